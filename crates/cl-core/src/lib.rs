@@ -1,0 +1,1 @@
+//! OpenCL devices, queues, buffers, programs and timing.

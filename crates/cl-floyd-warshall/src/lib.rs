@@ -1,0 +1,1 @@
+//! Exact all-pairs shortest paths, with routes, on any OpenCL device.

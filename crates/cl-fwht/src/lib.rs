@@ -1,0 +1,1 @@
+//! The fast Walsh-Hadamard transform on any OpenCL device.

@@ -1,0 +1,1 @@
+//! The cases that clkit checks and times (internal).

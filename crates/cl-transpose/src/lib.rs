@@ -1,0 +1,1 @@
+//! Matrix transposition on any OpenCL device, at the speed of a copy.

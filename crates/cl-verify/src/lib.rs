@@ -1,0 +1,1 @@
+//! Compares a kernel's output with a reference and says why it differs.

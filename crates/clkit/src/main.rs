@@ -1,0 +1,3 @@
+//! Verified OpenCL kernels on the command line.
+
+fn main() {}

@@ -1,0 +1,1 @@
+//! All-pairs shortest paths.

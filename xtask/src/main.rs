@@ -1,0 +1,3 @@
+//! Runs, tests, lints and packages the workspace (internal).
+
+fn main() {}
