@@ -1,3 +1,5 @@
 //! Verified OpenCL kernels on the command line.
 
-fn main() {}
+fn main() -> std::process::ExitCode {
+    clkit::main()
+}

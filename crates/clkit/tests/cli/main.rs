@@ -1,0 +1,6 @@
+//! Runs the `clkit` binary as a user would. One module a command.
+
+mod completions;
+mod help;
+mod npy;
+mod support;
