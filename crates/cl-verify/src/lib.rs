@@ -1,1 +1,52 @@
-//! Compares a kernel's output with a reference and says why it differs.
+//! Compares a kernel's output with a reference, and says why it differs.
+//!
+//! ```
+//! use cl_verify::{Tolerance, assert_close, compare, random, reference};
+//!
+//! let a = random::uniform(1, 1000, 0.0f32..123.0);
+//! let b = random::uniform(2, 1000, 0.0f32..123.0);
+//! let expected = reference::add(&a, &b)?;
+//!
+//! let mut actual: Vec<f32> = a.iter().zip(&b).map(|(a, b)| a + b).collect();
+//! assert_close(&actual, &expected, Tolerance::default());
+//!
+//! actual[992..].fill(0.0);
+//! let comparison = compare(&actual, &expected, Tolerance::default());
+//! assert_eq!(comparison.mismatches(), 8);
+//! println!("{comparison}");
+//! # Ok::<(), cl_verify::Error>(())
+//! ```
+//!
+//! | To | Use |
+//! |---|---|
+//! | Compare two slices | [`compare`], [`assert_close`], [`Tolerance`] |
+//! | Compare matrices, padded or not | [`compare_shaped`], [`assert_close_shaped`], [`Shape`] |
+//! | Make seeded inputs | [`random`] |
+//! | Catch missing and stray writes | [`guard`] |
+//! | Compute the right answer | [`reference`](mod@reference) |
+//! | Check shortest paths, whichever way ties fell | [`paths`] |
+//!
+//! Everything works on host slices, so the kernel may be OpenCL, CUDA or plain SIMD.
+
+#![forbid(unsafe_code)]
+
+mod compare;
+mod error;
+mod graph;
+pub mod guard;
+pub mod paths;
+pub mod random;
+pub mod reference;
+mod scalar;
+mod shape;
+mod tolerance;
+mod value;
+
+pub use compare::{Comparison, Difference, assert_close, assert_close_shaped, compare, compare_shaped};
+pub use error::Error;
+pub use graph::{Graph, Weight};
+pub use half::{bf16, f16};
+pub use scalar::{Scalar, convert};
+pub use shape::Shape;
+pub use tolerance::Tolerance;
+pub use value::Value;

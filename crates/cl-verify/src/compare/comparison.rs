@@ -1,0 +1,223 @@
+use super::array::{Array, Elements};
+use super::limits::relative_error;
+use super::scan::{Scan, Totals};
+use crate::error::require;
+use crate::tolerance::Rule;
+use crate::value::round_up;
+use crate::{Error, Shape, Tolerance, Value};
+
+/// How many of the first mismatches are kept.
+const LISTED: usize = 3;
+
+/// The outcome of [`compare`](crate::compare). `Display` gives a report of a few lines, whatever the size of the data.
+///
+/// Each measure of error is infinite if the slices could not be compared, or if a NaN or an infinity did not match.
+#[derive(Clone, Debug)]
+#[must_use = "a comparison asserts nothing until `passed` is checked"]
+pub struct Comparison {
+    pub(super) types: [&'static str; 2],
+    pub(super) tolerance: Tolerance,
+    pub(super) error: Option<Error>,
+    pub(super) compared: usize,
+    pub(super) totals: Totals,
+    pub(super) worst: Option<Difference>,
+    pub(super) first: Vec<Difference>,
+}
+
+/// One element of a result, beside its reference.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Difference {
+    /// The element's position in row-major order, padding not counted.
+    pub index: usize,
+    /// Its position along each dimension of the shape; `[index]` if none was given.
+    pub coordinates: Vec<usize>,
+    /// The result.
+    pub actual: Value,
+    /// The reference.
+    pub expected: Value,
+    /// `|actual - expected|`; infinite unless both are finite.
+    pub absolute_error: f64,
+    /// The absolute error over `|expected|`.
+    pub relative_error: f64,
+    /// The steps of the result's type between the two; `None` for NaN, infinity and floats of opposite sign.
+    pub ulps: Option<u64>,
+}
+
+impl Difference {
+    fn at(index: usize, scan: &Scan, shape: &Shape) -> Self {
+        let (actual, expected) = (scan.actual.get(index), scan.expected.get(index));
+        let finite = actual.float.is_finite() && expected.float.is_finite();
+        Self {
+            index,
+            coordinates: shape.coordinates(index),
+            actual,
+            expected,
+            absolute_error: if finite { actual.distance(expected) } else { f64::INFINITY },
+            relative_error: if finite { relative_error(actual, expected) } else { f64::INFINITY },
+            ulps: actual.ulps_to(expected),
+        }
+    }
+}
+
+impl Comparison {
+    pub(super) fn new(
+        actual: &dyn Elements,
+        expected: &dyn Elements,
+        shape: Option<&Shape>,
+        tolerance: Tolerance,
+    ) -> Self {
+        let mut comparison = Self {
+            types: [actual.format().name, expected.format().name],
+            tolerance,
+            error: None,
+            compared: 0,
+            totals: Totals::default(),
+            worst: None,
+            first: Vec::new(),
+        };
+        comparison.error = comparison.measure(actual, expected, shape).err();
+        comparison
+    }
+
+    fn measure(&mut self, actual: &dyn Elements, expected: &dyn Elements, shape: Option<&Shape>) -> Result<(), Error> {
+        let (actual_len, expected_len) = (actual.count(), expected.count());
+        require!(
+            shape.is_some() || actual_len == expected_len,
+            "the lengths differ: actual has {actual_len} elements and expected has {expected_len}"
+        );
+        let flat = Shape::new(&[actual_len]);
+        let shape = shape.unwrap_or(&flat);
+        let (len, columns) = (shape.checked_len(actual_len, expected_len)?, shape.columns());
+        let actual = Array { elements: actual, len, columns, stride: shape.actual_stride };
+        let expected = Array { elements: expected, len, columns, stride: shape.expected_stride };
+
+        self.tolerance = self.tolerance.resolve(actual, expected)?;
+        self.compared = len;
+        let mut scan = Scan::run(actual, expected, self.tolerance);
+        self.totals = scan.totals.clone();
+        if let Some(bound) = self.tolerance.relative_l2
+            && self.tolerance.rule == Rule::NormOnly
+            && self.finite_relative_l2() > bound
+        {
+            // Were every element within this, the norm would pass, so the ones outside it are to blame.
+            let share = Tolerance { relative_l2: None, ..self.tolerance }
+                .with_absolute(self.totals.reference.times(bound / 2.0 / (len as f64).sqrt()))
+                .with_relative(bound / 2.0);
+            scan = Scan::run(actual, expected, share);
+            self.totals.mismatches = scan.totals.mismatches;
+        }
+        self.worst = scan.worst().map(|index| Difference::at(index, &scan, shape));
+        self.first = scan.wrong.iter().take(LISTED).map(|index| Difference::at(index, &scan, shape)).collect();
+        Ok(())
+    }
+
+    /// Whether the result is within the tolerance.
+    #[must_use]
+    pub fn passed(&self) -> bool {
+        self.error.is_none() && self.totals.mismatches == 0 && self.norm_passed()
+    }
+
+    /// Why nothing was compared: the lengths differ, the shape does not fit, or the tolerance makes no sense.
+    pub fn error(&self) -> Option<&Error> {
+        self.error.as_ref()
+    }
+
+    /// The number of elements compared.
+    pub fn compared(&self) -> usize {
+        self.compared
+    }
+
+    /// The number of elements outside the tolerance. When a bound on the norm alone fails, these are the elements whose
+    /// error is more than their share of it.
+    pub fn mismatches(&self) -> usize {
+        self.totals.mismatches
+    }
+
+    /// How many of the mismatches have a NaN or an infinity on either side.
+    pub fn non_finite_mismatches(&self) -> usize {
+        self.totals.non_finite
+    }
+
+    /// The mismatch that is furthest outside the tolerance or, if there is none, the element with the largest absolute
+    /// error. `None` if nothing differs.
+    pub fn worst(&self) -> Option<&Difference> {
+        self.worst.as_ref()
+    }
+
+    /// The mismatch with the lowest index.
+    pub fn first_mismatch(&self) -> Option<&Difference> {
+        self.first.first()
+    }
+
+    /// The largest `|actual - expected|`.
+    pub fn max_absolute_error(&self) -> f64 {
+        self.or_infinite(self.totals.max_absolute)
+    }
+
+    /// The largest `|actual - expected| / |expected|`, which is infinite if an expected zero was missed.
+    pub fn max_relative_error(&self) -> f64 {
+        self.or_infinite(self.totals.max_relative)
+    }
+
+    /// The most ULPs between a pair; `None` if some pair has no such count (see [`Difference::ulps`]).
+    pub fn max_ulps(&self) -> Option<u64> {
+        (self.is_measurable() && !self.totals.opposite_signs).then_some(self.totals.max_ulps)
+    }
+
+    /// `‖actual - expected‖₂`.
+    pub fn l2_error(&self) -> f64 {
+        self.or_infinite(self.totals.error.times(1.0))
+    }
+
+    /// `‖actual - expected‖₂ / ‖expected‖₂`. Against an all-zero reference it is either zero or infinite.
+    pub fn relative_l2_error(&self) -> f64 {
+        self.or_infinite(self.finite_relative_l2())
+    }
+
+    /// The smallest tolerance of each kind that would pass alone, rounded up to three digits: absolute, relative, ULPs
+    /// and relative L2, less the kinds that cannot. Only [`Tolerance::exact`] if that would pass.
+    ///
+    /// ```
+    /// use cl_verify::{Tolerance, compare};
+    ///
+    /// let comparison = compare(&[0.0f32, 4.0], &[0.0, 5.0], Tolerance::exact());
+    /// assert_eq!(comparison.smallest_passing()[..2], [Tolerance::absolute(1.0), Tolerance::relative(0.2)]);
+    /// ```
+    pub fn smallest_passing(&self) -> Vec<Tolerance> {
+        let bound = |error: f64| Some(round_up(error)).filter(|bound| bound.is_finite());
+        let kinds = if self.max_absolute_error() == 0.0 {
+            vec![Some(Tolerance::exact())]
+        } else {
+            vec![
+                bound(self.max_absolute_error()).map(Tolerance::absolute),
+                bound(self.max_relative_error()).map(Tolerance::relative),
+                self.max_ulps().and_then(|ulps| ulps.try_into().ok()).map(Tolerance::ulps),
+                bound(self.relative_l2_error()).map(Tolerance::relative_l2),
+            ]
+        };
+        let nan_equal = self.tolerance.nan_equal || self.totals.matched_nan;
+        kinds.into_iter().flatten().map(|tolerance| Tolerance { nan_equal, ..tolerance }).collect()
+    }
+
+    #[track_caller]
+    pub(super) fn assert_passed(&self) {
+        assert!(self.passed(), "{self}");
+    }
+
+    pub(super) fn norm_passed(&self) -> bool {
+        self.tolerance.relative_l2.is_none_or(|bound| self.finite_relative_l2() <= bound)
+    }
+
+    pub(super) fn finite_relative_l2(&self) -> f64 {
+        self.totals.error.over(self.totals.reference)
+    }
+
+    fn is_measurable(&self) -> bool {
+        self.error.is_none() && self.totals.non_finite == 0
+    }
+
+    fn or_infinite(&self, error: f64) -> f64 {
+        if self.is_measurable() { error } else { f64::INFINITY }
+    }
+}

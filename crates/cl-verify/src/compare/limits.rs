@@ -1,0 +1,105 @@
+//! Turns a tolerance into plain numbers for the data at hand, and judges one element by them.
+
+use super::array::{Array, BLOCK};
+use super::norm::Norm;
+use super::scan::Block;
+use crate::error::require;
+use crate::tolerance::Rule;
+use crate::{Error, Tolerance, Value};
+
+/// How many elements the median magnitude is taken from.
+const MEDIAN_SAMPLE: usize = 1023;
+
+impl Tolerance {
+    /// The same tolerance with every part that depends on the data worked out.
+    pub(crate) fn resolve(self, actual: Array, expected: Array) -> Result<Self, Error> {
+        for bound in [self.absolute, self.relative, self.relative_l2.unwrap_or(0.0)] {
+            require!(bound >= 0.0, "a tolerance must be zero or more, not {bound}");
+        }
+        let (actual_type, expected_type) = (actual.format(), expected.format());
+        match self.rule {
+            Rule::Bounds | Rule::NormOnly => Ok(self),
+            Rule::Bitwise => {
+                let (a, e) = (actual_type.name, expected_type.name);
+                require!(a == e, "a bitwise comparison needs one type, but actual is {a} and expected is {e}");
+                Ok(self)
+            }
+            Rule::ByType => {
+                let Some(own) = &actual_type.float else { return Ok(self.with_absolute(0.0)) };
+                let coarser = expected_type.float.as_ref().filter(|other| other.epsilon > own.epsilon).unwrap_or(own);
+                let relative = coarser.default_tolerance;
+                let absolute = relative * median_magnitude(expected).min(1.0);
+                Ok(self.with_relative(relative).with_absolute(absolute.max(coarser.min_positive())))
+            }
+            Rule::Butterfly { length, growth } => {
+                let (norm, largest) = norm_and_largest(expected);
+                let spread = norm.times(growth).min(growth * largest * (length as f64).sqrt());
+                // Subnormal results keep an absolute precision, not a relative one.
+                let underflow = self.absolute * (expected.len as f64).sqrt() / norm.times(1.0);
+                let relative_l2 = self.relative_l2.map(|bound| if largest > 0.0 { bound + underflow } else { bound });
+                Ok(Self { rule: Rule::Bounds, absolute: self.absolute + spread, relative_l2, ..self })
+            }
+        }
+    }
+
+    /// The error that the absolute and relative parts allow beside a finite `expected`.
+    pub(crate) fn allowance(&self, expected: f64) -> f64 {
+        if expected == 0.0 { self.absolute } else { self.absolute + self.relative * expected.abs() }
+    }
+
+    /// Whether one element passes. The tolerance must be resolved.
+    pub(crate) fn accepts(&self, actual: Value, expected: Value) -> bool {
+        let (a, e) = (actual.float, expected.float);
+        if self.nan_equal && a.is_nan() && e.is_nan() {
+            return true;
+        }
+        if self.rule == Rule::Bitwise {
+            return actual.pattern == expected.pattern;
+        }
+        if !(a.is_finite() && e.is_finite()) {
+            return a == e;
+        }
+        self.rule == Rule::NormOnly
+            || actual.distance(expected) <= self.allowance(e)
+            // The product above can round below an error whose reported ratio is the bound itself.
+            || relative_error(actual, expected) <= self.relative
+            || self.ulps.is_some_and(|ulps| actual.is_within_ulps(expected, ulps))
+    }
+}
+
+/// The relative error of two finite values: zero if they are equal, and otherwise infinite if `expected` is zero.
+pub(crate) fn relative_error(actual: Value, expected: Value) -> f64 {
+    match actual.distance(expected) {
+        0.0 => 0.0,
+        f64::INFINITY => (actual.float / expected.float - 1.0).abs(),
+        distance => distance / expected.float.abs(),
+    }
+}
+
+/// The median of the first finite nonzero magnitude in each of many equal stretches; zero if there is none.
+fn median_magnitude(array: Array) -> f64 {
+    let stretch = array.len.div_ceil(MEDIAN_SAMPLE).max(1);
+    let mut buffer = [0.0; BLOCK];
+    let mut sample = Vec::with_capacity(MEDIAN_SAMPLE);
+    for start in (0..array.len).step_by(stretch) {
+        let end = array.len.min(start + stretch);
+        let usable = |value: &f64| value.is_finite() && *value != 0.0;
+        let first = Some(array.get(start).float).filter(usable).or_else(|| {
+            let mut blocks = (start..end).step_by(BLOCK);
+            blocks.find_map(|at| array.floats(at, &mut buffer).iter().take(end - at).copied().find(usable))
+        });
+        sample.extend(first.map(f64::abs));
+    }
+    sample.sort_unstable_by(f64::total_cmp);
+    sample.get(sample.len().saturating_sub(1) / 2).copied().unwrap_or(0.0)
+}
+
+/// The L2 norm and the largest magnitude of the finite elements.
+fn norm_and_largest(array: Array) -> (Norm, f64) {
+    let (mut norm, mut largest) = (Norm::default(), 0.0f64);
+    let mut buffer = [0.0; BLOCK];
+    for start in (0..array.len).step_by(BLOCK) {
+        largest = largest.max(Block::add_finite(array.floats(start, &mut buffer), &mut norm));
+    }
+    (norm, largest)
+}

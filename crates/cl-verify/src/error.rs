@@ -1,0 +1,42 @@
+use std::fmt;
+
+/// Why two slices cannot be compared, or why a reference has no answer.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Error {
+    /// The arguments do not fit together. The text says how.
+    Invalid(String),
+    /// An exact result does not fit its type.
+    Overflow {
+        /// The result's position in the output.
+        index: usize,
+    },
+    /// The graph has a cycle of negative total weight.
+    NegativeCycle {
+        /// A node on such a cycle.
+        node: usize,
+    },
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Invalid(reason) => f.write_str(reason),
+            Self::Overflow { index } => write!(f, "the result at index {index} overflows its type"),
+            Self::NegativeCycle { node } => write!(f, "node {node} is on a negative cycle"),
+        }
+    }
+}
+
+impl std::error::Error for Error {}
+
+/// Returns [`Error::Invalid`] with the formatted reason unless the condition holds.
+macro_rules! require {
+    ($condition:expr, $($reason:tt)+) => {
+        let holds: bool = $condition;
+        if !holds {
+            return Err($crate::Error::Invalid(format!($($reason)+)));
+        }
+    };
+}
+pub(crate) use require;

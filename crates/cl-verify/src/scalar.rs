@@ -1,0 +1,190 @@
+//! The element types, and the facts about each that the rest of the crate works from.
+
+use std::fmt::Debug;
+
+use half::{bf16, f16};
+
+use crate::Value;
+
+/// An element type: `f16`, `bf16`, `f32`, `f64` or any primitive integer. Sealed.
+pub trait Scalar: Sealed + Copy + Default + PartialOrd + Debug + Send + Sync + 'static {
+    /// The nearest `f64`, which is exact for all but integers beyond 2^53.
+    fn as_f64(self) -> f64;
+
+    /// The value of this type that is nearest to `value`, rounded once with ties to even. Integers saturate.
+    fn nearest(value: f64) -> Self;
+}
+
+/// Converts each element to the nearest value of another type, by way of `f64`.
+///
+/// ```
+/// use cl_verify::{convert, f16};
+///
+/// let halves: Vec<f16> = convert(&[1, 2049]);
+/// assert_eq!(convert::<_, f64>(&halves), [1.0, 2048.0]);
+/// ```
+pub fn convert<From: Scalar, To: Scalar>(values: &[From]) -> Vec<To> {
+    values.iter().map(|value| To::nearest(value.as_f64())).collect()
+}
+
+pub(crate) use sealed::{FloatFormat, Format, Sealed};
+
+mod sealed {
+    /// An element type described as data, so that the comparator is compiled once for all pairs of types.
+    #[derive(Debug)]
+    pub struct Format {
+        pub name: &'static str,
+        pub bits: u32,
+        /// `None` for integers.
+        pub float: Option<FloatFormat>,
+    }
+
+    #[derive(Debug)]
+    pub struct FloatFormat {
+        /// The gap between 1 and the next value.
+        pub epsilon: f64,
+        pub min_normal: f64,
+        pub max: f64,
+        /// The relative error that `Tolerance::default` allows.
+        pub default_tolerance: f64,
+        /// How many representable steps lie between zero and the nearest value.
+        pub steps_from_zero: fn(f64) -> u64,
+        /// The most ULPs between a pair of finite elements; `None` if some pair has opposite signs.
+        pub max_ulps: fn(&[f64], &[f64]) -> Option<u64>,
+    }
+
+    pub trait Sealed: Sized {
+        const FORMAT: &'static Format;
+
+        /// The bit pattern; signed integers are sign-extended.
+        fn to_pattern(self) -> u128;
+        /// The value with the low bits of `pattern`.
+        fn from_pattern(pattern: u128) -> Self;
+        /// The sum: wrapped for integers, correctly rounded for floats.
+        fn reference_sum(self, other: Self) -> Self;
+    }
+}
+
+impl FloatFormat {
+    /// The smallest positive value, which is also the spacing of the subnormals.
+    pub(crate) fn min_positive(&self) -> f64 {
+        self.min_normal * self.epsilon
+    }
+}
+
+impl<T: Scalar> From<T> for Value {
+    fn from(scalar: T) -> Self {
+        Self { format: T::FORMAT, pattern: scalar.to_pattern(), float: scalar.as_f64() }
+    }
+}
+
+macro_rules! integers {
+    ($($type:ident)*) => {$(
+        impl Scalar for $type {
+            #[inline]
+            fn as_f64(self) -> f64 {
+                self as f64
+            }
+
+            #[inline]
+            fn nearest(value: f64) -> Self {
+                value.round_ties_even() as Self
+            }
+        }
+
+        impl Sealed for $type {
+            const FORMAT: &'static Format = &Format { name: stringify!($type), bits: Self::BITS, float: None };
+
+            #[inline]
+            fn to_pattern(self) -> u128 {
+                self as u128
+            }
+
+            #[inline]
+            fn from_pattern(pattern: u128) -> Self {
+                pattern as Self
+            }
+
+            #[inline]
+            fn reference_sum(self, other: Self) -> Self {
+                self.wrapping_add(other)
+            }
+        }
+    )*};
+}
+
+integers!(i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize);
+
+macro_rules! float {
+    ($type:ident, $bits:ident, $signed:ident, $nearest:expr, $widen_const:expr, $default_tolerance:expr) => {
+        impl Scalar for $type {
+            #[inline]
+            fn as_f64(self) -> f64 {
+                self.into()
+            }
+
+            #[inline]
+            fn nearest(value: f64) -> Self {
+                $nearest(value)
+            }
+        }
+
+        impl Sealed for $type {
+            const FORMAT: &'static Format = &Format {
+                name: stringify!($type),
+                bits: $bits::BITS,
+                float: Some(FloatFormat {
+                    epsilon: $widen_const(Self::EPSILON),
+                    min_normal: $widen_const(Self::MIN_POSITIVE),
+                    max: $widen_const(Self::MAX),
+                    default_tolerance: $default_tolerance,
+                    steps_from_zero: |value| Self::nearest(value.abs()).to_bits().into(),
+                    max_ulps: |actual, expected| {
+                        // Signed lanes of the type's own width, and no branches, so that this vectorises.
+                        let (mut most, mut opposite): ($signed, $signed) = (0, 0);
+                        for (&a, &e) in actual.iter().zip(expected) {
+                            let [a, e] = [a, e].map(|value| Self::nearest(value).to_bits() as $signed);
+                            let [a_steps, e_steps] = [a & $signed::MAX, e & $signed::MAX];
+                            most = most.max(a_steps.wrapping_sub(e_steps).wrapping_abs());
+                            opposite |= (a ^ e) & a_steps.wrapping_neg() & e_steps.wrapping_neg();
+                        }
+                        (opposite >= 0).then_some(most as u64)
+                    },
+                }),
+            };
+
+            #[inline]
+            fn to_pattern(self) -> u128 {
+                self.to_bits().into()
+            }
+
+            #[inline]
+            fn from_pattern(pattern: u128) -> Self {
+                Self::from_bits(pattern as $bits)
+            }
+
+            #[inline]
+            fn reference_sum(self, other: Self) -> Self {
+                self + other
+            }
+        }
+    };
+}
+
+float!(f16, u16, i16, |value| f16::from_f32(round_to_odd(value)), f16::to_f64_const, 2e-3);
+float!(bf16, u16, i16, |value| bf16::from_f32(round_to_odd(value)), bf16::to_f64_const, 1.6e-2);
+float!(f32, u32, i32, |value| value as f32, widen_f32, 1e-5);
+float!(f64, u64, i64, std::convert::identity, std::convert::identity, 1e-12);
+
+const fn widen_f32(value: f32) -> f64 {
+    value as f64
+}
+
+/// Narrows so that a second rounding, to 16 bits, gives what a single one would. `half`'s own `from_f64` drops the
+/// low bits first, and so misrounds values just past a tie.
+#[inline]
+fn round_to_odd(value: f64) -> f32 {
+    let nearest = value as f32;
+    let toward_zero = nearest.to_bits() - u32::from(f64::from(nearest).abs() > value.abs());
+    f32::from_bits(toward_zero | u32::from(f64::from(nearest) != value))
+}

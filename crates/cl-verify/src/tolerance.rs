@@ -1,0 +1,244 @@
+use std::fmt;
+
+use crate::Scalar;
+use crate::scalar::FloatFormat;
+use crate::value::Brief;
+
+/// How far a result may be from its reference.
+///
+/// An element passes if `|actual - expected| <= absolute + relative * |expected|`, or if it is within the ULPs
+/// allowed. A relative L2 bound must hold as well. Under every tolerance an infinity matches only itself, and NaN fails
+/// unless [`with_nan_equal`](Self::with_nan_equal) or [`bitwise`](Self::bitwise) asks otherwise. A bound that is
+/// negative or NaN fails the comparison.
+///
+/// ```
+/// use cl_verify::{Tolerance, compare};
+///
+/// let (actual, expected) = ([1e-9f32, 1000.001], [0.0, 1000.0]);
+/// assert!(!compare(&actual, &expected, Tolerance::absolute(1e-6)).passed());
+/// assert!(!compare(&actual, &expected, Tolerance::relative(1e-5)).passed());
+/// assert!(compare(&actual, &expected, Tolerance::absolute(1e-6).with_relative(1e-5)).passed());
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[must_use]
+pub struct Tolerance {
+    pub(crate) rule: Rule,
+    pub(crate) absolute: f64,
+    pub(crate) relative: f64,
+    pub(crate) ulps: Option<u32>,
+    pub(crate) relative_l2: Option<f64>,
+    pub(crate) nan_equal: bool,
+}
+
+/// Where the bound on each element comes from.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Rule {
+    /// The tolerance's own fields.
+    Bounds,
+    /// The types and the size of the data.
+    ByType,
+    /// Nowhere: only the norm is bounded.
+    NormOnly,
+    Bitwise,
+    /// The fields, plus `growth` times the norm of one transform of `length`.
+    Butterfly {
+        length: usize,
+        growth: f64,
+    },
+}
+
+impl Tolerance {
+    /// The classic absolute comparator: every element within 0.001.
+    pub const CLASSIC_ABSOLUTE: Self = Self::absolute(1e-3);
+
+    /// The classic norm comparator: a relative L2 error of at most 1e-6.
+    pub const CLASSIC_RELATIVE_L2: Self = Self::relative_l2(1e-6);
+
+    /// Equal values, whatever their types. `0.0` equals `-0.0`.
+    ///
+    /// To ask that a narrow result be its `f64` reference correctly rounded, use `ulps(0)`.
+    pub const fn exact() -> Self {
+        Self { rule: Rule::Bounds, absolute: 0.0, relative: 0.0, ulps: None, relative_l2: None, nan_equal: false }
+    }
+
+    /// The same type and the same bits. `0.0` differs from `-0.0`, and a NaN matches one with the same payload.
+    pub const fn bitwise() -> Self {
+        Self { rule: Rule::Bitwise, ..Self::exact() }
+    }
+
+    /// `|actual - expected| <= bound` for every element.
+    pub const fn absolute(bound: f64) -> Self {
+        Self::exact().with_absolute(bound)
+    }
+
+    /// `|actual - expected| <= bound * |expected|` for every element, so an expected zero must be met exactly.
+    pub const fn relative(bound: f64) -> Self {
+        Self::exact().with_relative(bound)
+    }
+
+    /// Every element at most `count` steps of its own type from the reference, which is first rounded to that type.
+    ///
+    /// Floats of opposite sign never pass; add [`with_absolute`](Self::with_absolute) for results near zero. An
+    /// integer's step is 1.
+    pub const fn ulps(count: u32) -> Self {
+        Self::exact().with_ulps(count)
+    }
+
+    /// `‖actual - expected‖₂ <= bound * ‖expected‖₂`. An all-zero reference must be met exactly.
+    ///
+    /// A norm alone can hide one bad element among millions. [`butterfly`](Self::butterfly), or any other tolerance
+    /// followed by [`with_relative_l2`](Self::with_relative_l2), bounds the elements too.
+    pub const fn relative_l2(bound: f64) -> Self {
+        Self { rule: Rule::NormOnly, ..Self::exact() }.with_relative_l2(bound)
+    }
+
+    /// The bound for results of type `T` that are each a sum of `terms` values of one sign, added in any order.
+    ///
+    /// Let `u` be half the epsilon of the arithmetic, which is `f32` for the 16-bit types. Each addition errs by at most
+    /// `u` times its result, and no partial sum exceeds `Σ|x|`. So the error is at most `terms * u * Σ|x|`, which leaves
+    /// one rounding for forming the terms, as in a dot product. The same again with the `u` of `f64` covers the
+    /// reference, and a 16-bit result is rounded once more, to its own type. With terms of one sign `Σ|x|` is the sum
+    /// itself, so the bound is relative. Integers are exact.
+    ///
+    /// This is the worst case, a running total. In a tree a term meets fewer additions: pass the depth plus one.
+    pub fn sum<T: Scalar>(terms: usize) -> Self {
+        Rounding::of::<T>(terms).map_or(Self::exact(), |rounding| {
+            Self::absolute(rounding.underflow).with_relative(rounding.arithmetic + rounding.storage)
+        })
+    }
+
+    /// As [`sum`](Self::sum), for terms of both signs and of at most `largest` in magnitude.
+    ///
+    /// Such terms cancel, so the result says nothing of `Σ|x|`, and `terms * largest` stands in for it.
+    pub fn signed_sum<T: Scalar>(terms: usize, largest: f64) -> Self {
+        Rounding::of::<T>(terms).map_or(Self::exact(), |rounding| {
+            Self::absolute(rounding.underflow + rounding.arithmetic * terms as f64 * largest)
+                .with_relative(rounding.storage)
+        })
+    }
+
+    /// The bound for Walsh-Hadamard transforms of `length` with results of type `T`, in any batch, order and scaling.
+    ///
+    /// Let `u` be as in [`sum`](Self::sum), and `s = log₂(length) + 2`: a rounding for each stage, and two for a scale
+    /// factor and its product.
+    ///
+    /// - **The norm.** A stage is an orthogonal map times √2, so it carries earlier errors along at the same relative
+    ///   size and adds at most `u`. The relative L2 error is at most `s * u`.
+    /// - **Each element.** An output is a tree of sums over its inputs `x`, so it errs by at most
+    ///   `s * u * ‖x‖₁ <= s * u * √length * ‖x‖₂ = s * u * ‖y‖₂`, where `y` is that transform's output. In a batch, `‖y‖₂`
+    ///   is at most the norm of the whole reference, and at most `√length` times its largest element; the lesser counts.
+    ///
+    /// Both must hold. Each also allows for an `f64` reference's own rounding, and for one last rounding to a 16-bit
+    /// type. A length with an odd factor `q > 1` is taken to use a dense factor of order `4q`, whose sums add `4q` to
+    /// `s`: a generous allowance, though no longer a worst case. Integers are exact.
+    ///
+    /// ```
+    /// use cl_verify::{Tolerance, assert_close, convert, random, reference::Hadamard};
+    ///
+    /// let expected = Hadamard::new(1024).apply(&random::uniform(7, 1024, 0.0f32..255.0))?;
+    /// let actual: Vec<f32> = convert(&expected);
+    /// assert_close(&actual, &expected, Tolerance::butterfly::<f32>(1024));
+    /// # Ok::<(), cl_verify::Error>(())
+    /// ```
+    pub fn butterfly<T: Scalar>(length: usize) -> Self {
+        let stages = length.max(1).trailing_zeros() as usize;
+        let odd = length >> stages;
+        let dense_sums = if odd > 1 { odd.saturating_mul(4) } else { 0 };
+        Rounding::of::<T>(dense_sums.saturating_add(stages + 2)).map_or(Self::exact(), |rounding| Self {
+            rule: Rule::Butterfly { length, growth: rounding.arithmetic },
+            absolute: rounding.underflow,
+            relative: rounding.storage,
+            relative_l2: Some(rounding.arithmetic + rounding.storage),
+            ..Self::exact()
+        })
+    }
+
+    /// Sets the absolute part of the bound on each element.
+    pub const fn with_absolute(self, bound: f64) -> Self {
+        Self { absolute: bound, ..self.with_own_bounds() }
+    }
+
+    /// Sets the relative part of the bound on each element.
+    pub const fn with_relative(self, bound: f64) -> Self {
+        Self { relative: bound, ..self.with_own_bounds() }
+    }
+
+    /// Also accepts an element that is within `count` ULPs.
+    pub const fn with_ulps(self, count: u32) -> Self {
+        Self { ulps: Some(count), ..self.with_own_bounds() }
+    }
+
+    /// Also requires a relative L2 error of at most `bound`.
+    pub const fn with_relative_l2(self, bound: f64) -> Self {
+        Self { relative_l2: Some(bound), ..self }
+    }
+
+    /// Lets any NaN match any other NaN.
+    pub const fn with_nan_equal(self) -> Self {
+        Self { nan_equal: true, ..self }
+    }
+
+    const fn with_own_bounds(self) -> Self {
+        match self.rule {
+            Rule::Butterfly { .. } => self,
+            _ => Self { rule: Rule::Bounds, ..self },
+        }
+    }
+}
+
+impl Default for Tolerance {
+    /// A bound on every element that suits the less precise of the two types; exact if the result is an integer.
+    ///
+    /// | Type | `f16` | `bf16` | `f32` | `f64` |
+    /// |---|---|---|---|---|
+    /// | Relative | 2e-3 | 1.6e-2 | 1e-5 | 1e-12 |
+    ///
+    /// The absolute part is the same figure, times the reference's median nonzero magnitude where that is below 1, so
+    /// small data does not pass by being small. It involves no norm. Setting a bound on elements replaces both parts.
+    fn default() -> Self {
+        Self { rule: Rule::ByType, ..Self::exact() }
+    }
+}
+
+impl fmt::Display for Tolerance {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let bounds = [("absolute", self.absolute), ("relative", self.relative)].into_iter();
+        let bounds = bounds.filter(|part| part.1 != 0.0).map(|(name, bound)| format!("{name} {}", Brief(bound)));
+        let bounds = bounds.collect::<Vec<_>>().join(" + ");
+        let elements = match (self.rule, self.ulps) {
+            (Rule::NormOnly, _) => None,
+            (Rule::ByType, _) => Some("the default for the type".to_owned()),
+            (Rule::Bitwise, _) => Some("bitwise".to_owned()),
+            (Rule::Butterfly { length, .. }, _) => Some(format!("butterflies of length {length}")),
+            (Rule::Bounds, None) if bounds.is_empty() => Some("exact".to_owned()),
+            (Rule::Bounds, None) => Some(bounds),
+            (Rule::Bounds, Some(ulps)) if bounds.is_empty() => Some(format!("{ulps} ULP")),
+            (Rule::Bounds, Some(ulps)) => Some(format!("{bounds} or {ulps} ULP")),
+        };
+        let norm = self.relative_l2.map(|bound| format!("relative L2 {}", Brief(bound)));
+        let nan = self.nan_equal.then(|| "NaN equal".to_owned());
+        f.write_str(&[elements, norm, nan].into_iter().flatten().collect::<Vec<_>>().join(", "))
+    }
+}
+
+/// What a chain of roundings can add up to, for results of one float type.
+struct Rounding {
+    /// The relative error of the chain, in the kernel and in an `f64` reference together.
+    arithmetic: f64,
+    /// The relative error of storing an `f32` result in 16 bits.
+    storage: f64,
+    /// The absolute error of a subnormal result.
+    underflow: f64,
+}
+
+impl Rounding {
+    fn of<T: Scalar>(roundings: usize) -> Option<Self> {
+        let float: &FloatFormat = T::FORMAT.float.as_ref()?;
+        let arithmetic_epsilon = float.epsilon.min(f32::EPSILON.into());
+        Some(Self {
+            arithmetic: roundings as f64 * (arithmetic_epsilon + f64::EPSILON) / 2.0,
+            storage: if float.epsilon > arithmetic_epsilon { float.epsilon / 2.0 } else { 0.0 },
+            underflow: float.min_positive(),
+        })
+    }
+}
