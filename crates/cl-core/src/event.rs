@@ -1,0 +1,61 @@
+use std::sync::Arc;
+use std::time::Duration;
+
+use opencl3::event::{
+    CL_PROFILING_COMMAND_END, CL_PROFILING_COMMAND_START, get_event_profiling_info, release_event, wait_for_events,
+};
+use opencl3::types::cl_event;
+
+use crate::Result;
+use crate::error::During;
+use crate::handle::Handle;
+
+/// A span of enqueued work, from its first command to its last.
+///
+/// Dropping it cancels nothing. Later commands on the same queue wait for it by themselves.
+#[derive(Debug, Clone, Default)]
+pub struct Event {
+    first_and_last: Option<(Arc<Handle>, Arc<Handle>)>,
+}
+
+impl Event {
+    /// The event of no work: it is complete, and took no time.
+    pub fn empty() -> Self {
+        Self::default()
+    }
+
+    /// # Safety
+    ///
+    /// `enqueued` is what an enqueue call just returned, so that its reference is the caller's.
+    pub(crate) unsafe fn adopt(enqueued: Result<cl_event, i32>, action: &'static str) -> Result<Self> {
+        // SAFETY: the caller owns the event.
+        let handle = Arc::new(unsafe { Handle::adopt(enqueued.during(action)?, release_event) });
+        Ok(Self { first_and_last: Some((handle.clone(), handle)) })
+    }
+
+    /// The span from the start of this work to the end of `later`, which was enqueued after it on the same queue.
+    #[must_use]
+    pub fn then(self, later: Self) -> Self {
+        let first_and_last = match (self.first_and_last, later.first_and_last) {
+            (Some((first, _)), Some((_, last))) => Some((first, last)),
+            (either, or) => either.or(or),
+        };
+        Self { first_and_last }
+    }
+
+    /// Blocks until the work is done.
+    pub fn wait(&self) -> Result<()> {
+        let Some((_, last)) = &self.first_and_last else { return Ok(()) };
+        wait_for_events(&[last.raw()]).during("complete the enqueued work")
+    }
+
+    /// Waits, and returns the time on the device's clock from the first command's start to the last one's end.
+    pub fn device_time(&self) -> Result<Duration> {
+        self.wait()?;
+        let Some((first, last)) = &self.first_and_last else { return Ok(Duration::ZERO) };
+        let clock = |event: &Handle, moment| get_event_profiling_info(event.raw(), moment).during("time an event");
+        let start = clock(first, CL_PROFILING_COMMAND_START)?.to_ulong();
+        let end = clock(last, CL_PROFILING_COMMAND_END)?.to_ulong();
+        Ok(Duration::from_nanos(end.saturating_sub(start)))
+    }
+}

@@ -1,0 +1,90 @@
+//! Buffers over the caller's own memory.
+
+use std::marker::PhantomData;
+use std::ops::Range;
+use std::ptr;
+
+use opencl3::command_queue::{CL_BLOCKING, enqueue_map_buffer, enqueue_unmap_mem_object};
+use opencl3::memory::{CL_MAP_READ, CL_MEM_READ_ONLY, CL_MEM_READ_WRITE, CL_MEM_USE_HOST_PTR};
+use parking_lot::Mutex;
+
+use crate::{Buffer, Element, Event, Queue, Result};
+
+/// The addresses that are lent to any device, by any thread. OpenCL leaves overlapping host-pointer buffers undefined.
+static LENT: Mutex<Vec<Range<usize>>> = Mutex::new(Vec::new());
+
+/// The sole right to lend a range of addresses.
+struct Claim(Range<usize>);
+
+impl Claim {
+    fn on<T: Element>(queue: &Queue, slice: &[T]) -> Option<Self> {
+        let wanted = slice.as_ptr().addr()..slice.as_ptr_range().end.addr();
+        let limits = queue.limits();
+        let suits = limits.shares_host_memory
+            && (1..=limits.max_allocation).contains(&(wanted.len() as u64))
+            && wanted.start.is_multiple_of(size_of::<T>());
+        let mut lent = LENT.lock();
+        (suits && lent.iter().all(|other| other.end <= wanted.start || wanted.end <= other.start)).then(|| {
+            lent.push(wanted.clone());
+            Self(wanted)
+        })
+    }
+}
+
+impl Drop for Claim {
+    fn drop(&mut self) {
+        LENT.lock().retain(|range| *range != self.0);
+    }
+}
+
+/// A slice that the device uses in place. Dropping it waits for the device, so it must never be forgotten.
+pub(super) struct Borrowed<'a, T: Element> {
+    pub(super) buffer: Buffer<T>,
+    _claim: Claim,
+    _slice: PhantomData<&'a [T]>,
+}
+
+impl<'a, T: Element> Borrowed<'a, T> {
+    /// `None` where the slice must be copied instead.
+    pub(super) fn input(queue: &Queue, slice: &'a [T]) -> Result<Option<Self>> {
+        let Some(claim) = Claim::on(queue, slice) else { return Ok(None) };
+        // SAFETY: the slice is borrowed for `'a`, and the flag says that kernels only read it.
+        unsafe { Self::lend(queue, claim, ptr::from_ref(slice).cast_mut(), CL_MEM_READ_ONLY) }.map(Some)
+    }
+
+    /// `Err` hands the slice back where it must be copied instead.
+    pub(super) fn output(queue: &Queue, slice: &'a mut [T]) -> Result<Result<Self, &'a mut [T]>> {
+        let Some(claim) = Claim::on(queue, slice) else { return Ok(Err(slice)) };
+        // SAFETY: the slice is borrowed exclusively for `'a`.
+        unsafe { Self::lend(queue, claim, slice, CL_MEM_READ_WRITE) }.map(Ok)
+    }
+
+    /// # Safety
+    ///
+    /// `slice` is not empty, and allows `access` throughout `'a`.
+    unsafe fn lend(queue: &Queue, claim: Claim, slice: *mut [T], access: u64) -> Result<Self> {
+        // SAFETY: the driver is done with the memory when `self` is dropped, which is within `'a`.
+        let buffer = unsafe { Buffer::create(queue, slice.len(), access | CL_MEM_USE_HOST_PTR, slice.cast()) }?;
+        Ok(Self { buffer, _claim: claim, _slice: PhantomData })
+    }
+
+    /// Waits for the device and brings the slice up to date: a driver may keep its own copy until the buffer is mapped.
+    pub(super) fn synchronise(&self) -> Result<()> {
+        let (queue, buffer) = (self.buffer.queue().as_raw(), self.buffer.as_raw());
+        let (bytes, mut mapped) = (self.buffer.len() * size_of::<T>(), ptr::null_mut());
+        // SAFETY: the range is the whole buffer, and the mapping is undone at once.
+        unsafe {
+            let map =
+                enqueue_map_buffer(queue, buffer, CL_BLOCKING, CL_MAP_READ, 0, bytes, &mut mapped, 0, ptr::null());
+            Event::adopt(map, "read results in place")?;
+            Event::adopt(enqueue_unmap_mem_object(queue, buffer, mapped, 0, ptr::null()), "unmap a buffer")?.wait()
+        }
+    }
+}
+
+impl<T: Element> Drop for Borrowed<'_, T> {
+    fn drop(&mut self) {
+        // Also after an error or a panic. If this fails, the queue is dead and runs nothing more.
+        let _ = self.buffer.queue().finish();
+    }
+}

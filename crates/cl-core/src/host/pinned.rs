@@ -1,0 +1,122 @@
+//! Page-locked host memory, which a discrete GPU reads and writes several times faster than ordinary memory.
+
+use std::sync::Arc;
+use std::{ptr, slice};
+
+use opencl3::command_queue::{
+    CL_BLOCKING, CL_NON_BLOCKING, enqueue_map_buffer, enqueue_read_buffer, enqueue_unmap_mem_object,
+    enqueue_write_buffer, finish,
+};
+use opencl3::memory::{
+    CL_MAP_READ, CL_MAP_WRITE, CL_MEM_ALLOC_HOST_PTR, CL_MEM_READ_WRITE, create_buffer, release_mem_object,
+};
+
+use crate::error::During;
+use crate::handle::Handle;
+use crate::{Event, Queue, Result, View, ViewMut};
+
+/// Bytes in a slot: large enough to hide the cost of a command, small enough for the link to start early.
+pub(super) const SLOT_BYTES: usize = 8 << 20;
+pub(super) const SLOTS: usize = 4;
+
+/// Slots that are used in turn, so that the host works on one while the link works on the others.
+#[derive(Default)]
+pub(crate) struct PinnedRing {
+    slots: [Option<Slot>; SLOTS],
+    /// The slot after the last one that an upload filled; that upload may still be under way.
+    pub(super) next: usize,
+}
+
+impl PinnedRing {
+    /// Runs `transfer` with a ring that no other thread is using.
+    pub(super) fn with(queue: &Queue, transfer: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+        let idle = &queue.context().idle_rings;
+        let mut ring = idle.lock().pop().unwrap_or_default();
+        transfer(&mut ring)?;
+        idle.lock().push(ring);
+        Ok(())
+    }
+
+    /// The slot for turn `turn`, pinned on first use.
+    pub(super) fn slot(&mut self, queue: &Queue, turn: usize) -> Result<&mut Slot> {
+        match &mut self.slots[turn % SLOTS] {
+            Some(slot) => Ok(slot),
+            empty => Ok(empty.insert(Slot::pin(queue)?)),
+        }
+    }
+}
+
+pub(super) struct Slot {
+    memory: *mut u8,
+    pending: Event,
+    buffer: Handle,
+    mapped_on: Arc<Handle>,
+}
+
+// SAFETY: the slot owns its mapping, which belongs to no thread.
+unsafe impl Send for Slot {}
+
+impl Slot {
+    fn pin(queue: &Queue) -> Result<Self> {
+        let (flags, access) = (CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, CL_MAP_READ | CL_MAP_WRITE);
+        let mut memory = ptr::null_mut();
+        // SAFETY: the driver allocates the memory; all of it is mapped, then initialised so that it can be a slice.
+        unsafe {
+            let raw = create_buffer(queue.raw_context(), flags, SLOT_BYTES, ptr::null_mut());
+            let buffer = Handle::adopt(raw.during("allocate pinned memory")?, release_mem_object);
+            let (commands, raw) = (queue.as_raw(), buffer.raw());
+            let map =
+                enqueue_map_buffer(commands, raw, CL_BLOCKING, access, 0, SLOT_BYTES, &mut memory, 0, ptr::null());
+            let pending = Event::adopt(map, "map pinned memory")?;
+            memory.cast::<u8>().write_bytes(0, SLOT_BYTES);
+            Ok(Self { memory: memory.cast(), pending, buffer, mapped_on: queue.handle().clone() })
+        }
+    }
+
+    /// Its bytes, once the link is done with them.
+    pub(super) fn bytes(&mut self) -> Result<&mut [u8]> {
+        self.pending.wait()?;
+        // SAFETY: the mapping is this long and initialised, and no transfer can start while `self` is borrowed.
+        Ok(unsafe { slice::from_raw_parts_mut(self.memory, SLOT_BYTES) })
+    }
+
+    /// Starts sending its first bytes to `to`.
+    pub(super) fn send(&mut self, to: ViewMut<'_, u8>) -> Result<()> {
+        let (to, memory) = (to.as_view(), self.bytes()?[..to.len()].as_ptr().cast());
+        // SAFETY: both ranges were just checked, and `bytes` and `drop` wait for the event.
+        self.pending = unsafe {
+            let queue = to.queue().as_raw();
+            let write =
+                enqueue_write_buffer(queue, to.raw(), CL_NON_BLOCKING, to.offset(), to.len(), memory, 0, ptr::null());
+            Event::adopt(write, "write to the device")
+        }?;
+        to.queue().flush()
+    }
+
+    /// Starts receiving `from` into its first bytes.
+    pub(super) fn receive(&mut self, from: View<'_, u8>) -> Result<()> {
+        let memory = self.bytes()?[..from.len()].as_mut_ptr().cast();
+        // SAFETY: both ranges were just checked, and `bytes` and `drop` wait for the event.
+        self.pending = unsafe {
+            let (queue, raw) = (from.queue().as_raw(), from.raw());
+            let read =
+                enqueue_read_buffer(queue, raw, CL_NON_BLOCKING, from.offset(), from.len(), memory, 0, ptr::null());
+            Event::adopt(read, "read from the device")
+        }?;
+        from.queue().flush()
+    }
+}
+
+impl Drop for Slot {
+    fn drop(&mut self) {
+        // Failures mean that the device is lost, and then nothing is left to wait for.
+        let _ = self.pending.wait();
+        let queue = self.mapped_on.raw();
+        // SAFETY: this is the mapping that `pin` made, and nothing uses it any more.
+        let _ = unsafe {
+            let unmap = enqueue_unmap_mem_object(queue, self.buffer.raw(), self.memory.cast(), 0, ptr::null());
+            Event::adopt(unmap, "unmap pinned memory")
+        };
+        let _ = finish(queue);
+    }
+}

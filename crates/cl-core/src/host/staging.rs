@@ -1,0 +1,143 @@
+use super::borrowed::Borrowed;
+use super::{Region, download, upload};
+use crate::{Buffer, Element, Error, Queue, Result, View, ViewMut};
+
+/// The most that a piece takes on a device that needs copies. Larger pieces are no faster.
+const COPIED_PIECE_BYTES: u64 = 256 << 20;
+
+/// An operand on the device.
+#[derive(Debug, Clone, Copy)]
+#[non_exhaustive]
+pub struct Staged<V> {
+    /// Its memory, from its first element on.
+    pub view: V,
+    /// Where its rows and planes lie in `view`: at the host's strides if it is used in place, and otherwise packed.
+    pub layout: Region,
+}
+
+/// Runs device code on pieces of host slices, and reuses its device memory from piece to piece.
+///
+/// ```
+/// use cl_core::Queue;
+/// use cl_core::host::{Region, Staging};
+///
+/// let (input, mut output) = ([1, 2, 3, 4, 5, 6], [0; 6]);
+/// let mut staging = Staging::new(&Queue::new()?);
+/// for start in [0, 3] {
+///     let piece = Region::contiguous(start, 3);
+///     staging.run([(&input, piece)], (&mut output, piece), |[from], mut to| to.view.copy_from(from.view))?;
+/// }
+/// assert_eq!(output, input);
+/// # Ok::<(), cl_core::Error>(())
+/// ```
+#[derive(Debug)]
+pub struct Staging<T> {
+    queue: Queue,
+    inputs: Vec<Option<Buffer<T>>>,
+    output: Option<Buffer<T>>,
+}
+
+impl<T: Element> Staging<T> {
+    /// Staging for `queue`. It allocates nothing until a piece needs it.
+    pub fn new(queue: &Queue) -> Self {
+        Self { queue: queue.clone(), inputs: Vec::new(), output: None }
+    }
+
+    /// How many elements each operand of a piece should span at most; at least 1. Work that cannot be split may
+    /// exceed it, up to the device's largest allocation.
+    pub fn piece_len(&self) -> usize {
+        let limits = self.queue.limits();
+        let fitting = limits.max_allocation.min(limits.global_memory / 4);
+        let bytes = if limits.shares_host_memory { fitting } else { fitting.min(COPIED_PIECE_BYTES) };
+        (usize::try_from(bytes).unwrap_or(usize::MAX) / size_of::<T>()).max(1)
+    }
+
+    /// Stages the inputs and the output, calls `work` to enqueue commands on them, and blocks until the host has the
+    /// output.
+    ///
+    /// `work` must write every element of the output's region, and nothing between its rows. After an error, that
+    /// region's values are unspecified. However the call ends, the device is done with the slices.
+    pub fn run<const INPUTS: usize, R, E: From<Error>>(
+        &mut self,
+        inputs: [(&[T], Region); INPUTS],
+        output: (&mut [T], Region),
+        work: impl FnOnce([Staged<View<'_, T>>; INPUTS], Staged<ViewMut<'_, T>>) -> Result<R, E>,
+    ) -> Result<R, E> {
+        self.stage(inputs, output, false, work)
+    }
+
+    /// As [`run`](Self::run), where the output starts with the host's values and is changed in place.
+    pub fn run_in_place<const INPUTS: usize, R, E: From<Error>>(
+        &mut self,
+        inputs: [(&[T], Region); INPUTS],
+        data: (&mut [T], Region),
+        work: impl FnOnce([Staged<View<'_, T>>; INPUTS], Staged<ViewMut<'_, T>>) -> Result<R, E>,
+    ) -> Result<R, E> {
+        self.stage(inputs, data, true, work)
+    }
+
+    fn stage<const INPUTS: usize, R, E: From<Error>>(
+        &mut self,
+        inputs: [(&[T], Region); INPUTS],
+        output: (&mut [T], Region),
+        output_is_read: bool,
+        work: impl FnOnce([Staged<View<'_, T>>; INPUTS], Staged<ViewMut<'_, T>>) -> Result<R, E>,
+    ) -> Result<R, E> {
+        self.inputs.resize_with(INPUTS.max(self.inputs.len()), || None);
+        let mut borrowed = [const { None }; INPUTS];
+        let mut staged = Vec::with_capacity(INPUTS);
+        for (((host, region), borrowed), spare) in inputs.into_iter().zip(&mut borrowed).zip(&mut self.inputs) {
+            region.check(host.len())?;
+            *borrowed = Borrowed::input(&self.queue, &host[region.span()])?;
+            staged.push(if let Some(borrowed) = borrowed {
+                Staged { view: borrowed.buffer.as_view(), layout: Region { offset: 0, ..region } }
+            } else {
+                let copy = reserve(&self.queue, spare, region.len())?;
+                send(copy.view_mut(..region.len())?, host, region)?;
+                Staged { view: copy.view(..region.len())?, layout: region.packed() }
+            });
+        }
+        let inputs = std::array::from_fn(|index| staged[index]);
+        with_output(&self.queue, &mut self.output, output, output_is_read, |output| work(inputs, output))
+    }
+}
+
+fn with_output<T: Element, R, E: From<Error>>(
+    queue: &Queue,
+    spare: &mut Option<Buffer<T>>,
+    (host, region): (&mut [T], Region),
+    is_read: bool,
+    work: impl FnOnce(Staged<ViewMut<'_, T>>) -> Result<R, E>,
+) -> Result<R, E> {
+    region.check(host.len())?;
+    let (host, region) = (&mut host[region.span()], Region { offset: 0, ..region });
+    match Borrowed::output(queue, host)? {
+        Ok(mut borrowed) => {
+            let result = work(Staged { view: borrowed.buffer.as_view_mut(), layout: region })?;
+            borrowed.synchronise()?;
+            Ok(result)
+        }
+        Err(host) => {
+            let mut copy = reserve(queue, spare, region.len())?.view_mut(..region.len())?;
+            if is_read {
+                send((&mut copy).into(), host, region)?;
+            }
+            let result = work(Staged { view: (&mut copy).into(), layout: region.packed() })?;
+            download(copy.as_view().cast()?, bytemuck::cast_slice_mut(host), region.in_bytes(size_of::<T>()))?;
+            Ok(result)
+        }
+    }
+}
+
+fn send<T: Element>(device: ViewMut<'_, T>, host: &[T], region: Region) -> Result<()> {
+    upload(device.cast()?, bytemuck::cast_slice(host), region.in_bytes(size_of::<T>()))
+}
+
+/// A buffer of at least `len` elements: the spare one, if that is large enough.
+fn reserve<'a, T: Element>(queue: &Queue, spare: &'a mut Option<Buffer<T>>, len: usize) -> Result<&'a mut Buffer<T>> {
+    spare.take_if(|buffer| buffer.len() < len);
+    match spare {
+        Some(buffer) => Ok(buffer),
+        None => Ok(spare.insert(Buffer::new(queue, len)?)),
+    }
+}

@@ -1,0 +1,111 @@
+//! Copying a region of host bytes to and from a packed range of device bytes.
+
+use std::ops::Range;
+use std::ptr;
+
+use opencl3::command_queue::{CL_BLOCKING, enqueue_read_buffer, enqueue_write_buffer};
+use rayon::prelude::*;
+
+use super::Region;
+use super::pinned::{PinnedRing, SLOT_BYTES, SLOTS};
+use crate::{Event, Queue, Result, View, ViewMut};
+
+/// Below this, the driver's own copy is as fast as ours, and needs no memory pinned.
+const PINNED_FROM: usize = 4 << 20;
+/// What one thread copies at a time.
+const TASK_BYTES: usize = 256 << 10;
+
+fn driver_copies(queue: &Queue, region: &Region) -> bool {
+    region.span().len() == region.len() && (queue.limits().shares_host_memory || region.len() < PINNED_FROM)
+}
+
+fn chunk(index: usize, len: usize) -> Range<usize> {
+    index * SLOT_BYTES..len.min((index + 1) * SLOT_BYTES)
+}
+
+/// Returns when `host` is no longer needed; the last chunks may still be on their way.
+pub(crate) fn upload(mut device: ViewMut<'_, u8>, host: &[u8], region: Region) -> Result<()> {
+    let (queue, len) = (device.as_view().queue().clone(), device.len());
+    if len == 0 {
+        return Ok(());
+    }
+    if driver_copies(&queue, &region) {
+        let (raw, from) = (device.as_view().raw(), host[region.span()][..len].as_ptr().cast());
+        // SAFETY: both ranges hold `len` bytes, and a blocking write is done with the host's when it returns.
+        return unsafe {
+            let write =
+                enqueue_write_buffer(queue.as_raw(), raw, CL_BLOCKING, device.offset(), len, from, 0, ptr::null());
+            Event::adopt(write, "write to the device").map(drop)
+        };
+    }
+    PinnedRing::with(&queue, |ring| {
+        for index in 0..len.div_ceil(SLOT_BYTES) {
+            let packed = chunk(index, len);
+            let slot = ring.slot(&queue, ring.next)?;
+            gather(&mut slot.bytes()?[..packed.len()], packed.start, host, &region);
+            slot.send(device.view_mut(packed)?)?;
+            ring.next = (ring.next + 1) % SLOTS;
+        }
+        Ok(())
+    })
+}
+
+/// Waits for earlier work on the queue, and returns when `host` has the result.
+pub(crate) fn download(device: View<'_, u8>, host: &mut [u8], region: Region) -> Result<()> {
+    let (queue, len) = (device.queue(), device.len());
+    if len == 0 {
+        return Ok(());
+    }
+    if driver_copies(queue, &region) {
+        let (raw, to) = (device.raw(), host[region.span()][..len].as_mut_ptr().cast());
+        // SAFETY: both ranges hold `len` bytes, and a blocking read is done with the host's when it returns.
+        return unsafe {
+            let read = enqueue_read_buffer(queue.as_raw(), raw, CL_BLOCKING, device.offset(), len, to, 0, ptr::null());
+            Event::adopt(read, "read from the device").map(drop)
+        };
+    }
+    PinnedRing::with(queue, |ring| {
+        let (chunks, first) = (len.div_ceil(SLOT_BYTES), ring.next);
+        let mut requested = 0;
+        for index in 0..chunks {
+            while requested < chunks.min(index + SLOTS) {
+                ring.slot(queue, first + requested)?.receive(device.view(chunk(requested, len))?)?;
+                requested += 1;
+            }
+            let packed = chunk(index, len);
+            scatter(&ring.slot(queue, first + index)?.bytes()?[..packed.len()], packed.start, host, 0, &region);
+        }
+        Ok(())
+    })
+}
+
+/// Fills `packed` with the region's bytes from its `start`th on.
+fn gather(packed: &mut [u8], start: usize, host: &[u8], region: &Region) {
+    packed.par_chunks_mut(TASK_BYTES).enumerate().for_each(|(task, packed)| {
+        let (start, mut filled) = (start + task * TASK_BYTES, 0);
+        for run in region.runs(start..start + packed.len()) {
+            packed[filled..][..run.len()].copy_from_slice(&host[run.clone()]);
+            filled += run.len();
+        }
+    });
+}
+
+/// The reverse of `gather`. `host` is the part of the slice from position `base` on.
+fn scatter(packed: &[u8], start: usize, host: &mut [u8], base: usize, region: &Region) {
+    if packed.len() > TASK_BYTES {
+        // Positions rise with the packed order, so the two halves write to separate parts of the slice.
+        let (front, back) = packed.split_at(packed.len() / 2);
+        let middle = region.position(start + front.len());
+        let (before, after) = host.split_at_mut(middle - base);
+        rayon::join(
+            || scatter(front, start, before, base, region),
+            || scatter(back, start + front.len(), after, middle, region),
+        );
+        return;
+    }
+    let mut taken = 0;
+    for run in region.runs(start..start + packed.len()) {
+        host[run.start - base..run.end - base].copy_from_slice(&packed[taken..][..run.len()]);
+        taken += run.len();
+    }
+}

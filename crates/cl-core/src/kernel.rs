@@ -1,0 +1,161 @@
+use std::ffi::{CString, c_void};
+use std::ptr;
+
+use opencl3::command_queue::enqueue_nd_range_kernel;
+use opencl3::kernel as cl;
+use parking_lot::Mutex;
+
+use crate::argument::sealed::Value;
+use crate::error::During;
+use crate::handle::Handle;
+use crate::{Argument, Error, Event, Queue, Result, codes, quirks};
+
+/// A kernel of a [`Program`](crate::Program), with its work-group size. Threads may share it.
+#[derive(Debug)]
+pub struct Kernel {
+    /// Locked from the first argument to the enqueue, since the driver keeps arguments in the kernel object.
+    handle: Mutex<Handle>,
+    queue: Queue,
+    name: String,
+    group: Vec<usize>,
+    parameters: u32,
+    static_local_memory: usize,
+}
+
+impl Kernel {
+    pub(crate) fn create(queue: &Queue, program: &Handle, name: &str, group: &[usize]) -> Result<Self> {
+        if !(1..=3).contains(&group.len()) || group.contains(&0) {
+            return Err(Error::invalid(format!("a work-group has one to three sizes above zero, not {group:?}")));
+        }
+        let unknown = || Error::invalid(format!("the program has no kernel called {name:?}"));
+        let raw = match cl::create_kernel(program.raw(), &CString::new(name).map_err(|_| unknown())?) {
+            Err(opencl3::error_codes::CL_INVALID_KERNEL_NAME) => return Err(unknown()),
+            created => created.during("create a kernel")?,
+        };
+        // SAFETY: a new kernel comes with one reference.
+        let handle = unsafe { Handle::adopt(raw, cl::release_kernel) };
+        let query = |what| cl::get_kernel_work_group_info(raw, queue.device().id(), what).during("query a kernel");
+        let kernel = Self {
+            handle: Mutex::new(handle),
+            queue: queue.clone(),
+            name: name.to_owned(),
+            group: group.to_vec(),
+            parameters: cl::get_kernel_info(raw, cl::CL_KERNEL_NUM_ARGS).during("query a kernel")?.to_uint(),
+            static_local_memory: query(cl::CL_KERNEL_LOCAL_MEM_SIZE)?.to_ulong() as usize,
+        };
+        let declared = query(cl::CL_KERNEL_COMPILE_WORK_GROUP_SIZE)?.to_vec_size().iter().product();
+        let reported = query(cl::CL_KERNEL_WORK_GROUP_SIZE)?.to_size();
+        kernel.check_group(quirks::kernel_group_limit(queue.device().info(), reported, declared))?;
+        kernel.check_local_memory(0)?;
+        Ok(kernel)
+    }
+
+    /// The work-items in each of its work-groups.
+    pub fn group_size(&self) -> usize {
+        self.group.iter().fold(1, |product, &size| product.saturating_mul(size))
+    }
+
+    /// Enqueues `groups` work-groups along each dimension, and returns at once. No groups is no work.
+    ///
+    /// The number of arguments, their sizes, their queue and the local memory are checked. See [`Argument`] for the
+    /// parameters that each one fills.
+    ///
+    /// # Safety
+    ///
+    /// Each argument has the type that the kernel declares. The kernel stays within the buffers and views that it is
+    /// given, has no data race, and writes only where the caller may: on a CPU device it runs in this process.
+    pub unsafe fn launch<const DIMENSIONS: usize>(
+        &self,
+        groups: [usize; DIMENSIONS],
+        arguments: &[&dyn Argument],
+    ) -> Result<Event> {
+        let global = self.global_size(&groups)?;
+        let handle = self.handle.lock();
+        self.bind(&handle, arguments)?;
+        if groups.contains(&0) {
+            return Ok(Event::empty());
+        }
+        // SAFETY: both size arrays have `DIMENSIONS` entries, and the caller vouches for what the kernel does.
+        unsafe {
+            let (queue, none) = (self.queue.as_raw(), ptr::null());
+            let (global, local) = (global.as_ptr(), self.group.as_ptr());
+            let event =
+                enqueue_nd_range_kernel(queue, handle.raw(), DIMENSIONS as u32, none, global, local, 0, ptr::null());
+            Event::adopt(event, "launch a kernel")
+        }
+    }
+
+    fn global_size(&self, groups: &[usize]) -> Result<[usize; 3]> {
+        let Self { name, group, .. } = self;
+        if groups.len() != group.len() {
+            return Err(Error::invalid(format!("kernel {name} has {} dimensions, not {}", group.len(), groups.len())));
+        }
+        let mut global = [1; 3];
+        for (items, (count, size)) in global.iter_mut().zip(groups.iter().zip(group)) {
+            *items = count.checked_mul(*size).ok_or_else(|| Error::invalid(format!("{count} groups are too many")))?;
+        }
+        Ok(global)
+    }
+
+    fn bind(&self, kernel: &Handle, arguments: &[&dyn Argument]) -> Result<()> {
+        let Self { name, parameters, .. } = self;
+        let (mut given, mut local_memory) = (0, 0usize);
+        let mut set = |size: usize, value: *const c_void| {
+            given += 1;
+            if given > *parameters {
+                return Ok(());
+            }
+            // SAFETY: `value` is null or has `size` bytes, which the driver copies; the kernel is locked.
+            unsafe { cl::set_kernel_arg(kernel.raw(), given - 1, size, value) }.map_err(|code| {
+                Error::invalid(format!("parameter {given} of kernel {name}: {}", codes::describe(code)))
+            })
+        };
+        for argument in arguments {
+            match argument.value() {
+                Value::Bytes(bytes) => set(bytes.len(), bytes.as_ptr().cast())?,
+                Value::Memory { owner, raw, offset } => {
+                    self.queue.check_owns(owner, "a kernel's buffer")?;
+                    set(size_of_val(&raw), ptr::from_ref(&raw).cast())?;
+                    offset.map_or(Ok(()), |offset| set(size_of_val(&offset), ptr::from_ref(&offset).cast()))?;
+                }
+                Value::Local(bytes) => {
+                    local_memory = local_memory.saturating_add(bytes);
+                    self.check_local_memory(local_memory)?;
+                    set(bytes, ptr::null())?;
+                }
+            }
+        }
+        if given != *parameters {
+            let hint = "a view fills two: its buffer and its offset";
+            return Err(Error::invalid(format!("kernel {name} has {parameters} parameters, but got {given} ({hint})")));
+        }
+        Ok(())
+    }
+
+    fn check_group(&self, kernel_limit: usize) -> Result<()> {
+        let needed = self.group_size();
+        let mut allowed = kernel_limit.min(self.queue.limits().max_work_group_size);
+        for (&size, &limit) in self.group.iter().zip(&self.queue.device().info().max_work_item_sizes) {
+            if size > limit {
+                allowed = allowed.min(limit);
+            }
+        }
+        if needed > allowed {
+            return Err(Error::GroupTooLarge { kernel: self.name.clone(), needed, allowed });
+        }
+        Ok(())
+    }
+
+    /// Checked here because PoCL aborts the process instead of refusing the launch.
+    fn check_local_memory(&self, from_arguments: usize) -> Result<()> {
+        let needed = self.static_local_memory.saturating_add(from_arguments);
+        let allowed = self.queue.device().limits().local_memory;
+        if needed > allowed {
+            return Err(Error::unsupported(format!(
+                "kernel {} needs {needed} bytes of local memory, but the device has {allowed}",
+                self.name
+            )));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,115 @@
+use std::collections::HashMap;
+use std::ffi::CString;
+use std::fmt::Display;
+use std::sync::Arc;
+
+use opencl3::program::{
+    CL_PROGRAM_BUILD_LOG, build_program, create_program_with_source, get_program_build_info, release_program,
+};
+use parking_lot::Mutex;
+
+use crate::error::During;
+use crate::handle::Handle;
+use crate::{Error, Kernel, Queue, Result};
+
+/// OpenCL C 1.2 text, with the macros, headers and options to build it with.
+///
+/// The compiler sees the macros, then the headers in order, then the text. Line numbers in its log count from the
+/// start of the text.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+#[must_use]
+pub struct Source {
+    defines: String,
+    headers: String,
+    text: String,
+    options: String,
+}
+
+impl Source {
+    /// A source of one text.
+    pub fn new(text: impl Into<String>) -> Self {
+        Self { defines: String::new(), headers: String::new(), text: text.into(), options: "-cl-std=CL1.2".to_owned() }
+    }
+
+    /// Adds `#define name value`.
+    pub fn with_define(mut self, name: &str, value: impl Display) -> Self {
+        self.defines += &format!("#define {name} {value}\n");
+        self
+    }
+
+    /// Adds `#define name 1` or `#define name 0`, for `#if name`.
+    pub fn with_flag(self, name: &str, on: bool) -> Self {
+        self.with_define(name, u8::from(on))
+    }
+
+    /// Adds code that the text builds on.
+    pub fn with_header(mut self, header: &str) -> Self {
+        self.headers += header;
+        self.headers.push('\n');
+        self
+    }
+
+    /// Adds compiler options.
+    pub fn with_options(mut self, options: &str) -> Self {
+        self.options += &format!(" {options}");
+        self
+    }
+}
+
+/// A built program. It is cheap to clone.
+#[derive(Debug, Clone)]
+pub struct Program {
+    handle: Arc<Handle>,
+    queue: Queue,
+}
+
+/// Each program has its own lock, so that one thread's build holds up only the threads that need the same one.
+#[derive(Default)]
+pub(crate) struct ProgramCache(Mutex<HashMap<Source, CacheEntry>>);
+
+type CacheEntry = Arc<Mutex<Option<Arc<Handle>>>>;
+
+impl Program {
+    /// Builds `source` for the queue's device. An equal source is built only once, and kept until the process ends.
+    ///
+    /// A source that does not compile gives [`Error::Build`], with the compiler's log.
+    pub fn build(queue: &Queue, source: &Source) -> Result<Self> {
+        let entry = queue.context().programs.0.lock().entry(source.clone()).or_default().clone();
+        let mut built = entry.lock();
+        let handle = match &*built {
+            Some(handle) => handle.clone(),
+            None => built.insert(Arc::new(compile(queue, source)?)).clone(),
+        };
+        Ok(Self { handle, queue: queue.clone() })
+    }
+
+    /// The kernel called `name`, to be launched in work-groups of `group` work-items along one to three dimensions.
+    ///
+    /// Fails with [`Error::GroupTooLarge`] or [`Error::Unsupported`] if the device cannot run it so.
+    pub fn kernel<const DIMENSIONS: usize>(&self, name: &str, group: [usize; DIMENSIONS]) -> Result<Kernel> {
+        Kernel::create(&self.queue, &self.handle, name, &group)
+    }
+
+    /// The compiler's messages, such as warnings.
+    pub fn log(&self) -> Result<String> {
+        build_log(&self.queue, &self.handle)
+    }
+}
+
+fn compile(queue: &Queue, source: &Source) -> Result<Handle> {
+    // One string that is never empty: `opencl3` crashes on anything else.
+    let text = format!("{}{}#line 1\n{}\n", source.defines, source.headers, source.text);
+    let options = CString::new(&*source.options).map_err(|_| Error::invalid("the build options contain a NUL"))?;
+    let raw = create_program_with_source(queue.raw_context(), &[&text]).during("create a program")?;
+    // SAFETY: a new program comes with one reference.
+    let program = unsafe { Handle::adopt(raw, release_program) };
+    match build_program(raw, &[queue.device().id()], &options, None, std::ptr::null_mut()) {
+        Ok(()) => Ok(program),
+        Err(code) => Err(Error::Build { code, log: build_log(queue, &program).unwrap_or_default() }),
+    }
+}
+
+fn build_log(queue: &Queue, program: &Handle) -> Result<String> {
+    let log = get_program_build_info(program.raw(), queue.device().id(), CL_PROGRAM_BUILD_LOG);
+    Ok(String::from(log.during("read a build log")?).trim().to_owned())
+}
