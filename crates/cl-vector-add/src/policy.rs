@@ -1,0 +1,69 @@
+//! Which kernel adds, and with what numbers.
+
+use cl_core::{DeviceKind, Limits};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Variant {
+    Vectors,
+    Blocks,
+}
+
+impl Variant {
+    pub(crate) const ALL: [Self; 2] = [Self::Vectors, Self::Blocks];
+
+    pub(crate) fn best(limits: &Limits) -> Self {
+        if limits.kind == DeviceKind::Cpu { Self::Blocks } else { Self::Vectors }
+    }
+
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Vectors => "vectors",
+            Self::Blocks => "blocks",
+        }
+    }
+}
+
+const GPU_GROUP: usize = 256;
+const GPU_VECTOR_BYTES: usize = 16;
+const CPU_LANES: usize = 16;
+const CPU_BLOCK_BYTES: usize = 256 << 10;
+/// An output this large would not stay in a core's share of the cache anyway.
+pub(crate) const CPU_STREAM_FROM_BYTES: usize = 4 << 20;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Recipe {
+    pub(crate) variant: Variant,
+    pub(crate) lanes: usize,
+    pub(crate) group: usize,
+    pub(crate) elements_per_group: usize,
+}
+
+pub(crate) fn recipe(variant: Variant, limits: &Limits, element_bytes: usize) -> Recipe {
+    match variant {
+        Variant::Vectors => {
+            let (lanes, group) = (GPU_VECTOR_BYTES / element_bytes, limits.group_size(GPU_GROUP));
+            Recipe { variant, lanes, group, elements_per_group: lanes * group }
+        }
+        Variant::Blocks => {
+            Recipe { variant, lanes: CPU_LANES, group: 1, elements_per_group: CPU_BLOCK_BYTES / element_bytes }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_kind_of_device_gets_its_own_kernel() {
+        assert_eq!(Variant::best(&Limits::typical_gpu()), Variant::Vectors);
+        assert_eq!(Variant::best(&Limits::typical_cpu()), Variant::Blocks);
+    }
+
+    #[test]
+    fn groups_shrink_to_the_limit() {
+        let mut limits = Limits::typical_gpu();
+        limits.max_work_group_size = 48;
+        assert_eq!(recipe(Variant::Vectors, &limits, 4).group, 32);
+    }
+}
