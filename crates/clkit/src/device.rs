@@ -1,9 +1,19 @@
 //! The `--device` argument.
 
+use anyhow::Result;
+use cl_core::{Device, Queue};
+
 /// Flatten this into the arguments of a command that runs on a device.
 #[derive(Debug, clap::Args)]
 pub struct DeviceArg {
     /// `gpu`, `cpu`, an index from `clkit devices`, or part of a name [default: the best device, a GPU before a CPU]
     #[arg(long, env = "CLKIT_DEVICE", value_name = "DEVICE")]
     pub device: Option<String>,
+}
+
+impl DeviceArg {
+    /// A queue on the chosen device.
+    pub fn queue(&self) -> Result<Queue> {
+        Ok(Queue::on(&Device::select(self.device.as_deref().unwrap_or_default())?)?)
+    }
 }
