@@ -1,0 +1,124 @@
+//! `add/TYPE/LENGTH`. Options: `in-place`; `bits`, for random bit patterns in place of small numbers; `classic`, for
+//! an absolute tolerance in place of equal bits.
+
+use std::time::Duration;
+
+use cl_core::{DeviceKind, Number, Queue, bf16, f16};
+use cl_vector_add::Plan;
+use cl_verify::{Scalar, Tolerance, compare, random, reference};
+use rayon::prelude::*;
+
+use crate::operand::{Audit, Operand, same_bits};
+use crate::problem::Result;
+use crate::trial::{Algorithm, Setup, Trial, for_element, passing};
+use crate::{Set, Work};
+
+pub(super) const ALGORITHM: Algorithm = Algorithm {
+    name: "add",
+    options: &["in-place", "bits", "classic"],
+    cases,
+    work: |id| Work::Bytes(3.0 * id.array_bytes()),
+    prepare: |setup| for_element!(prepare(setup): f16, bf16, f32, f64, i8, i16, i32, i64, u8, u16, u32, u64),
+};
+
+const TYPES: [&str; 12] = ["f16", "bf16", "f32", "f64", "i8", "i16", "i32", "i64", "u8", "u16", "u32", "u64"];
+
+fn cases(set: Set, queue: &Queue) -> Vec<String> {
+    let on_every_kernel = |types: &[&str], shapes: &[&str]| {
+        let mut ids = Vec::new();
+        for kernel in Plan::<f32>::variants(queue) {
+            for element in types {
+                ids.extend(shapes.iter().map(|shape| format!("{element}/{shape}/kernel={kernel}")));
+            }
+        }
+        ids
+    };
+    let listed = |ids: &[&str]| ids.iter().map(|&id| id.to_owned()).collect::<Vec<_>>();
+    let ids = match set {
+        Set::Quick => {
+            listed(&["f32/11444777/classic", "f32/1/offset=1", "f32/65537/bits/offset=1", "f32/1000003/host"])
+        }
+        Set::Full => [
+            on_every_kernel(
+                &TYPES,
+                &["37/offset=1", "262147/bits", "262147/bits/offset=3", "4099/bits/in-place/offset=1"],
+            ),
+            on_every_kernel(&["f32"], &["0", "1", "3", "4", "5", "1023", "1024", "1025", "65535", "65536", "65537"]),
+            on_every_kernel(&["u8", "f32"], &["4200001/offset=5", "100003/host/pieces=65536"]),
+            listed(&["f32/5000011/host/in-place/offset=1"]),
+        ]
+        .concat(),
+        Set::Sanitize => on_every_kernel(
+            &["u8", "f16", "bf16", "f32", "f64"],
+            &["5/offset=1", "1100", "1100/offset=1", "300/in-place/offset=3"],
+        ),
+        Set::Bench if queue.limits().kind == DeviceKind::Cpu => listed(&["f32/67108864", "f32/67108864/host"]),
+        Set::Bench => listed(&["f32/268435456", "f32/11444777", "f16/268435456", "f32/268435456/host"]),
+    };
+    ids.into_iter().map(|id| format!("add/{id}")).collect()
+}
+
+struct Addition<T> {
+    plan: Plan<T>,
+    a: Operand<T>,
+    b: Operand<T>,
+    /// `None` in place.
+    sum: Option<Operand<T>>,
+    on_host: bool,
+    tolerance: Tolerance,
+}
+
+fn prepare<T: Number + Scalar>(setup: &Setup) -> Result<Box<dyn Trial>> {
+    let Setup { id, queue, .. } = setup;
+    let [len] = id.dimensions(["LENGTH"])?;
+    let plan = setup.kernel().map_or_else(|| Plan::new(queue), |name| Plan::with_variant(queue, name))?;
+    setup.require_room::<T>(&[len; 3])?;
+    let values = |input| match id.has("bits") {
+        true => ordinary_bits(setup.seed_for(input), len),
+        false => random::uniform(setup.seed_for(input), len, T::nearest(0.0)..T::nearest(123.0)),
+    };
+    let (a, sum) = match id.has("in-place") {
+        true => (Operand::in_place(setup, values(0))?, None),
+        false => (Operand::input(setup, values(0))?, Some(Operand::output(setup, len)?)),
+    };
+    let tolerance = if id.has("classic") { Tolerance::absolute(0.001) } else { Tolerance::bitwise() };
+    Ok(Box::new(Addition { plan, a, b: Operand::input(setup, values(1))?, sum, on_host: setup.on_host(), tolerance }))
+}
+
+/// Random bit patterns, less those whose sum a device may choose: NaNs, infinities that could cancel to one, and
+/// numbers so small that a sum could be a subnormal `f32`.
+fn ordinary_bits<T: Scalar>(seed: u64, len: usize) -> Vec<T> {
+    let is_ordinary = |value: &T| (1e-25..f64::INFINITY).contains(&value.as_f64().abs());
+    random::bits(seed, len).into_iter().map(|value| Some(value).filter(is_ordinary).unwrap_or_default()).collect()
+}
+
+impl<T: Number + Scalar> Trial for Addition<T> {
+    fn variant(&self) -> &'static str {
+        self.plan.variant()
+    }
+
+    fn operands(&mut self) -> Vec<&mut dyn Audit> {
+        [&mut self.a, &mut self.b].into_iter().chain(&mut self.sum).map(|operand| operand as _).collect()
+    }
+
+    fn run(&mut self) -> Result<Duration> {
+        let Self { plan, a, b, .. } = self;
+        Ok(match (&mut self.sum, self.on_host) {
+            (Some(sum), false) => plan.enqueue(a.view(), b.view(), sum.view_mut())?.device_time()?,
+            (None, false) => plan.enqueue_in_place(a.view_mut(), b.view())?.device_time()?,
+            (Some(sum), true) => plan.run(a.slice(), b.slice(), sum.slice_mut()).map(|()| Duration::ZERO)?,
+            (None, true) => plan.run_in_place(a.slice_mut(), b.slice()).map(|()| Duration::ZERO)?,
+        })
+    }
+
+    fn verify(&self) -> Result<f64> {
+        const CHUNK: usize = 1 << 14;
+        let (a, b, actual) = (self.a.initial(), self.b.initial(), self.sum.as_ref().unwrap_or(&self.a).result());
+        // Equal bits pass every tolerance, and finding them needs no second array of gigabytes.
+        let chunks = a.par_chunks(CHUNK).zip(b.par_chunks(CHUNK)).zip(actual.par_chunks(CHUNK));
+        if chunks.all(|((a, b), actual)| reference::add(a, b).is_ok_and(|expected| same_bits(actual, &expected))) {
+            return Ok(0.0);
+        }
+        Ok(passing(compare(actual, &reference::add(a, b)?, self.tolerance))?.max_absolute_error())
+    }
+}

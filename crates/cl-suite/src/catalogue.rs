@@ -1,0 +1,45 @@
+use cl_core::Queue;
+
+use crate::CaseId;
+use crate::algorithms::{self, ALL};
+use crate::problem::{Problem, Result};
+
+/// A list of cases. Each algorithm adds its own to it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+pub enum Set {
+    /// The classic case, and awkward sizes on the device's own kernels. It builds few programs, so it takes seconds.
+    Quick,
+    /// The quick set, then every kernel variant that the device can run, every type, and sizes around each tile edge.
+    Full,
+    /// Every kernel variant at sizes small enough for a simulator.
+    Sanitize,
+    /// The sizes worth timing on this kind of device.
+    Bench,
+}
+
+/// The cases of `set` whose ids contain any of `filters`, or all of them if there is no filter.
+///
+/// A filter that is itself a whole id selects that case alone, listed or not. One that selects nothing is an error.
+pub fn select(set: Set, queue: &Queue, filters: &[String]) -> Result<Vec<CaseId>> {
+    let sets = if set == Set::Full { vec![Set::Quick, set] } else { vec![set] };
+    let listed = ALL.iter().flat_map(|algorithm| sets.iter().flat_map(|&set| (algorithm.cases)(set, queue)));
+    let listed: Vec<CaseId> = listed.map(|id| id.parse()).collect::<Result<_>>()?;
+    let mut selected = if filters.is_empty() { listed.clone() } else { Vec::new() };
+    for filter in filters {
+        selected.extend(matching(&listed, filter)?);
+    }
+    let mut seen = std::collections::HashSet::new();
+    selected.retain(|id| seen.insert(id.to_string()));
+    Ok(selected)
+}
+
+fn matching(listed: &[CaseId], filter: &str) -> Result<Vec<CaseId>> {
+    let whole = filter.parse::<CaseId>().ok().map(|id| algorithms::of(&id).map(|_| id));
+    let containing: Vec<CaseId> = listed.iter().filter(|id| id.as_str().contains(filter)).cloned().collect();
+    match whole {
+        Some(Ok(id)) => Ok(vec![id]),
+        _ if !containing.is_empty() => Ok(containing),
+        Some(Err(problem)) => Err(problem),
+        None => Err(Problem::Invalid(format!("no case matches {filter:?}; --list shows them"))),
+    }
+}
