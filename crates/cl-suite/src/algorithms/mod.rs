@@ -6,7 +6,7 @@ mod add;
 
 // mod fwht;
 
-// mod transpose;
+mod transpose;
 
 use crate::CaseId;
 use crate::problem::Result;
@@ -16,7 +16,7 @@ use crate::trial::Algorithm;
 pub(crate) const ALL: &[Algorithm] = &[
     add::ALGORITHM,
 
-    // transpose::ALGORITHM,
+    transpose::ALGORITHM,
 
     // fwht::ALGORITHM,
 

@@ -1,0 +1,202 @@
+//! `transpose/TYPE/ROWSxCOLUMNS` or `transpose/TYPE/BATCHxROWSxCOLUMNS`. Options: `pad-in=N` and
+//! `pad-out=N`, for elements after each row; `gap=N`, for elements after each matrix; `classic`, for values under 10,
+//! output rows padded by 32 and 100 timed runs.
+
+use std::time::Duration;
+
+use cl_core::{DeviceKind, Element, Queue, bf16, f16};
+use cl_transpose::{Plan, Spec};
+use cl_verify::reference::Transpose;
+use cl_verify::{Scalar, Shape, Tolerance, compare, compare_shaped, guard, random};
+use rayon::prelude::*;
+
+use crate::operand::{Audit, Operand, same_bits};
+use crate::problem::Result;
+use crate::trial::{Algorithm, Setup, Trial, for_element, passing};
+use crate::{Set, Work};
+
+pub(super) const ALGORITHM: Algorithm = Algorithm {
+    name: "transpose",
+    options: &["pad-in", "pad-out", "gap", "classic"],
+    cases,
+    work: |id| Work::Bytes(2.0 * id.array_bytes()),
+    prepare: |setup| for_element!(prepare(setup): u8, u16, f16, bf16, u32, f32, u64, f64, u128),
+};
+
+/// Each kernel's shapes: around its tile's edges, misaligned, and batched.
+const EDGES: [(&str, &[&str]); 2] = [
+    ("tiles", &["1x1", "63x65", "64x64", "127x129/offset=1", "256x384", "2x257x255/pad-in=3/pad-out=5/gap=1/offset=3"]),
+    ("blocks", &["1x1", "15x17", "5001x3", "3x5001", "3001x3x5", "1024x1088/offset=1", "2x1025x1023/pad-out=2/gap=1"]),
+];
+const SANITIZED: [(&str, &[&str]); 2] = [("tiles", &["135x131/offset=1"]), ("blocks", &["3x5x7", "601x19/offset=1"])];
+
+fn cases(set: Set, queue: &Queue) -> Vec<String> {
+    let runnable = Plan::<f32>::variants(queue, &Spec::new(1, 1));
+    let forced = |types: &[&str], kernels: &[(&str, &[&str])]| {
+        let mut ids = Vec::new();
+        for (kernel, shapes) in kernels.iter().filter(|(kernel, _)| runnable.contains(kernel)) {
+            for element in types {
+                ids.extend(shapes.iter().map(|shape| format!("{element}/{shape}/kernel={kernel}")));
+            }
+        }
+        ids
+    };
+    let listed = |ids: &[&str]| ids.iter().map(|&id| id.to_owned()).collect::<Vec<_>>();
+    let ids = match set {
+        Set::Quick => listed(&[
+            "f32/4096x256/classic",
+            "f32/1023x1025/offset=1",
+            "f32/100003x3",
+            "f32/3x100003",
+            "f32/1000x5x7",
+            "f32/999x1001/pad-in=2/pad-out=1/host",
+        ]),
+        Set::Full => [
+            forced(&["u8", "f16", "f32", "f64", "u128"], &EDGES),
+            forced(&["f32"], &[("tiles", &["40001x70"])]),
+            listed(&["f32/0x5"]),
+        ]
+        .concat(),
+        Set::Sanitize => forced(&["u8", "f32"], &SANITIZED),
+        Set::Bench if queue.limits().kind == DeviceKind::Cpu => {
+            listed(&["f32/8000x8000", "f32/8000x8000/host", "f32/7999x8001", "f32/16777216x3"])
+        }
+        Set::Bench => listed(&[
+            "f32/16384x16384",
+            "f32/16383x16385",
+            "f32/67108864x3",
+            "f32/3x67108864",
+            "f32/4194304x64",
+            "f32/1048576x16x16",
+            "f16/16384x16384",
+            "u8/32768x32768",
+        ]),
+    };
+    ids.into_iter().map(|id| format!("transpose/{id}")).collect()
+}
+
+struct Transposition<T> {
+    plan: Plan<T>,
+    reference: Transpose,
+    extent: [usize; 3],
+    input: Operand<T>,
+    output: Operand<T>,
+    on_host: bool,
+    timed_runs: usize,
+}
+
+fn prepare<T: Element + Scalar>(setup: &Setup) -> Result<Box<dyn Trial>> {
+    let Setup { id, queue, .. } = setup;
+    let extent @ [batch, rows, columns] = match *id.shape() {
+        [rows, columns] => [1, rows, columns],
+        _ => id.dimensions(["[BATCH]", "ROWS", "COLUMNS"])?,
+    };
+    let classic = id.has("classic");
+    let pad_out = id.value("pad-out")?.unwrap_or(if classic { 32 } else { 0 });
+    let pad_in = id.value("pad-in")?.unwrap_or(0);
+    let (from, to, gap) = (columns.saturating_add(pad_in), rows.saturating_add(pad_out), id.value("gap")?.unwrap_or(0));
+    let [next_from, next_to] =
+        [rows.saturating_mul(from), columns.saturating_mul(to)].map(|len| len.saturating_add(gap));
+    let spec =
+        Spec::new(rows, columns).with_batch(batch).with_row_strides(from, to).with_batch_strides(next_from, next_to);
+    let reference = Transpose::new(rows, columns).with_batch(batch).with_row_strides(from, to);
+    let reference = reference.with_batch_strides(next_from, next_to);
+
+    let plan = setup.kernel().map_or_else(|| Plan::new(queue, &spec), |name| Plan::with_variant(queue, &spec, name))?;
+    let (input_len, output_len) = (spec.input_len()?, spec.output_len()?);
+    setup.require_room::<T>(&[input_len, output_len])?;
+    let values = match classic {
+        true => random::uniform(setup.seed_for(0), input_len, T::nearest(0.0)..T::nearest(10.0)),
+        false => random::bits(setup.seed_for(0), input_len),
+    };
+    let (input, output) = (Operand::input(setup, values)?, Operand::output(setup, output_len)?);
+    let (on_host, timed_runs) = (setup.on_host(), if classic { 100 } else { 1 });
+    Ok(Box::new(Transposition { plan, reference, extent, input, output, on_host, timed_runs }))
+}
+
+/// Holds unpadded matrices against the reference a block at a time: on all cores, with no second array of gigabytes.
+fn matches_in_blocks<T: Element>(input: &[T], actual: &[T], [_, rows, columns]: [usize; 3]) -> bool {
+    const BLOCK: usize = 1 << 16;
+    let area = rows * columns;
+    if area <= BLOCK {
+        let chunk = BLOCK / area * area;
+        return input.par_chunks(chunk).zip(actual.par_chunks(chunk)).all(|(input, actual)| {
+            let mut expected = input.to_vec();
+            let reference = Transpose::new(rows, columns).with_batch(input.len() / area);
+            reference.apply(input, &mut expected).is_ok() && same_bits(actual, &expected)
+        });
+    }
+    let width = columns.min(BLOCK.isqrt().max(BLOCK / rows));
+    let (height, across) = (BLOCK / width, columns.div_ceil(width));
+    input.par_chunks(area).zip(actual.par_chunks(area)).all(|(input, actual)| {
+        (0..rows.div_ceil(height) * across).into_par_iter().all(|block| {
+            let (row, column) = (block / across * height, block % across * width);
+            let (height, width) = (height.min(rows - row), width.min(columns - column));
+            let mut expected = vec![T::default(); height * width];
+            let reference = Transpose::new(height, width).with_row_strides(columns, height);
+            let bytes = bytemuck::cast_slice::<T, u8>;
+            reference.apply(&input[row * columns + column..], &mut expected).is_ok()
+                && (expected.chunks(height).zip(actual[column * rows + row..].chunks(rows)))
+                    .all(|(expected, actual)| bytes(expected) == bytes(&actual[..height]))
+        })
+    })
+}
+
+impl<T: Element + Scalar> Trial for Transposition<T> {
+    fn variant(&self) -> &'static str {
+        self.plan.variant()
+    }
+
+    fn operands(&mut self) -> Vec<&mut dyn Audit> {
+        vec![&mut self.input, &mut self.output]
+    }
+
+    fn run(&mut self) -> Result<Duration> {
+        let Self { plan, input, .. } = self;
+        Ok(match (&mut self.output, self.on_host) {
+            (output, false) => plan.enqueue(input.view(), output.view_mut())?.device_time()?,
+            (output, true) => plan.run(input.slice(), output.slice_mut()).map(|()| Duration::ZERO)?,
+        })
+    }
+
+    fn verify(&self) -> Result<f64> {
+        let (input, actual) = (self.input.initial(), self.output.result());
+        let [batch, rows, columns] = self.extent;
+        let dense = !input.is_empty() && [input.len(), actual.len()] == [batch * rows * columns; 2];
+        if dense && matches_in_blocks(input, actual, self.extent) {
+            return Ok(0.0);
+        }
+        // Padding is compared too: it must still hold what it started with.
+        let mut expected = guard::poisoned(actual.len());
+        self.reference.apply(input, &mut expected)?;
+        let comparison = match dense {
+            true => compare_shaped(actual, &expected, &Shape::new(&[batch, columns, rows]), Tolerance::bitwise()),
+            false => compare(actual, &expected, Tolerance::bitwise()),
+        };
+        Ok(passing(comparison)?.max_absolute_error())
+    }
+
+    fn timed_runs(&self) -> usize {
+        self.timed_runs
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn one_wrong_element_anywhere_fails_the_comparison_in_blocks() {
+        for extent @ [batch, rows, columns] in [[5000, 3, 5], [2, 300, 301], [1, 40_000, 3], [1, 3, 40_000]] {
+            let input = random::bits::<u32>(1, batch * rows * columns);
+            let mut actual = input.clone();
+            Transpose::new(rows, columns).with_batch(batch).apply(&input, &mut actual).unwrap();
+            assert!(matches_in_blocks(&input, &actual, extent));
+            for index in [0, actual.len() / 3, actual.len() - 1] {
+                actual[index] ^= 1;
+                assert!(!matches_in_blocks(&input, &actual, extent), "{extent:?} at {index}");
+                actual[index] ^= 1;
+            }
+        }
+    }
+}

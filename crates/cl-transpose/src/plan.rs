@@ -1,0 +1,86 @@
+use std::marker::PhantomData;
+
+use cl_core::host::require_len;
+use cl_core::{Element, Error, Event, Queue, Result, View, ViewMut};
+
+use crate::launch::Launcher;
+use crate::policy::{Task, Variant};
+use crate::{Spec, host};
+
+/// A built transposition for one element type and one [`Spec`]. Threads may share it.
+///
+/// Operands may be longer than the spec needs; the rest is left alone. Plans for other shapes mostly reuse the queue's
+/// built programs, so they are cheap to make.
+///
+/// ```
+/// use cl_transpose::{Buffer, Plan, Queue, Spec};
+///
+/// let queue = Queue::new()?;
+/// // Two RGB pixels into three planes, each padded to four bytes.
+/// let plan = Plan::<u8>::new(&queue, &Spec::new(2, 3).with_row_strides(3, 4))?;
+/// let pixels = Buffer::from_slice(&queue, &[10, 20, 30, 11, 21, 31])?;
+/// let mut planes = Buffer::filled(&queue, 12, 0)?;
+/// plan.enqueue(&pixels, &mut planes)?;
+/// assert_eq!(planes.to_vec()?, [10, 11, 0, 0, 20, 21, 0, 0, 30, 31, 0, 0]);
+/// # Ok::<(), cl_transpose::Error>(())
+/// ```
+#[derive(Debug)]
+pub struct Plan<T> {
+    apart: Launcher,
+    element: PhantomData<T>,
+}
+
+impl<T: Element> Plan<T> {
+    /// Builds the kernel that suits the device and the shape. Fails if the strides overlap or the size overflows.
+    pub fn new(queue: &Queue, spec: &Spec) -> Result<Self> {
+        Self::build(queue, spec, None)
+    }
+
+    /// The kernels that [`with_variant`](Self::with_variant) can force on this device for this spec. They are for
+    /// testing and tuning, and their names may change between releases.
+    pub fn variants(queue: &Queue, spec: &Spec) -> Vec<&'static str> {
+        let runs =
+            |variant: &Variant| Self::task(spec).is_ok_and(|task| task.recipe(*variant, queue.limits()).is_some());
+        Variant::ALL.into_iter().filter(runs).map(Variant::name).collect()
+    }
+
+    /// Builds one of [`variants`](Self::variants), whether or not it is the fastest.
+    pub fn with_variant(queue: &Queue, spec: &Spec, name: &str) -> Result<Self> {
+        let Some(variant) = Variant::ALL.into_iter().find(|variant| variant.name() == name) else {
+            let known = Variant::ALL.map(Variant::name).join(", ");
+            return Err(Error::invalid(format!("no variant {name:?}; there are {known}")));
+        };
+        let plan = Self::build(queue, spec, Some(variant))?;
+        if plan.variant() != name {
+            return Err(Error::unsupported(format!("variant {name} cannot run this shape on this device")));
+        }
+        Ok(plan)
+    }
+
+    /// The kernel that it runs.
+    pub fn variant(&self) -> &'static str {
+        self.apart.recipe.variant.name()
+    }
+
+    /// Enqueues the transposition of device data, and returns at once.
+    pub fn enqueue<'a>(&self, input: impl Into<View<'a, T>>, output: impl Into<ViewMut<'a, T>>) -> Result<Event> {
+        self.apart.launch(input.into(), &output.into())
+    }
+
+    /// Transposes a host slice into another.
+    pub fn run(&self, input: &[T], output: &mut [T]) -> Result<()> {
+        let layout = &self.apart.task.layout;
+        require_len("the input", input.len(), layout.input.len())?;
+        require_len("the output", output.len(), layout.output.len())?;
+        if layout.is_empty() { Ok(()) } else { host::run(&self.apart, input, output) }
+    }
+
+    fn task(spec: &Spec) -> Result<Task> {
+        Ok(Task { layout: spec.layout()?, element_bytes: size_of::<T>() })
+    }
+
+    fn build(queue: &Queue, spec: &Spec, forced: Option<Variant>) -> Result<Self> {
+        let apart = Launcher::new(queue, Self::task(spec)?, forced)?;
+        Ok(Self { apart, element: PhantomData })
+    }
+}

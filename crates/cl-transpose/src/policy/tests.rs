@@ -1,0 +1,41 @@
+use super::*;
+use crate::Spec;
+
+fn task(spec: Spec, element_bytes: usize) -> Task {
+    Task { layout: spec.layout().unwrap(), element_bytes }
+}
+
+#[test]
+fn each_family_of_shapes_gets_its_own_kernel() {
+    for (spec, variant) in [
+        (Spec::new(16384, 16384), Variant::Tiles),
+        (Spec::new(16383, 16385), Variant::Tiles),
+        (Spec::new(1 << 22, 64), Variant::Tiles),
+    ] {
+        assert_eq!(task(spec, 4).best(&Limits::typical_gpu()).unwrap().variant, variant, "{spec:?}");
+        assert_eq!(task(spec, 4).best(&Limits::typical_cpu()).unwrap().variant, Variant::Blocks, "{spec:?}");
+    }
+}
+
+#[test]
+fn every_task_has_a_recipe_within_small_limits() {
+    for (max_work_group_size, local_memory) in [(1024, 32 << 10), (256, 4 << 10), (48, 32 << 10), (1, 1 << 10)] {
+        let mut limits = Limits::typical_gpu();
+        (limits.max_work_group_size, limits.local_memory) = (max_work_group_size, local_memory);
+        for (rows, columns) in [(0, 0), (1, 1), (3, 1 << 40), (1 << 40, 3), (70, 70), (100_000, 100_000)] {
+            for element_bytes in [1, 2, 4, 8, 16, 32] {
+                let task = task(Spec::new(rows, columns), element_bytes);
+                let recipe = task.best(&limits).unwrap();
+                assert!(recipe.group <= max_work_group_size, "{task:?}: {recipe:?}");
+                assert!(task.local_bytes(&recipe) <= local_memory, "{task:?}: {recipe:?}");
+            }
+        }
+    }
+}
+
+#[test]
+fn only_misaligned_output_gets_a_spare_row_of_tiles() {
+    let task = task(Spec::new(128, 6400), 4);
+    let recipe = task.recipe(Variant::Tiles, &Limits::typical_gpu()).unwrap();
+    assert_eq!([0, 8, 1].map(|offset| task.grid(&recipe, offset).down), [2, 2, 3]);
+}

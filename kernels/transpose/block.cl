@@ -1,0 +1,97 @@
+// A block on its way through a core's cache, for blocks.cl and block_pairs.cl.
+//
+// Macros
+//   VECTOR  sixteen T; left undefined where T is itself a vector
+//   HELD    elements of local memory
+
+#define LINE (64 / (int)sizeof(T))
+
+#if defined(__x86_64__) && defined(__clang__)
+#define STREAM(value, position) __builtin_nontemporal_store(value, position)
+#define END_STREAM() __builtin_ia32_sfence()
+#define PREFETCH(position) __builtin_prefetch((const void *)(size_t)(position), 0, 2)
+#else
+#define STREAM(value, position) (*(position) = (value))
+#define END_STREAM()
+#define PREFETCH(position)
+#endif
+
+INLINE void transpose_singly(__local T *to, int pitch, __global const T *from, ulong stride, int height, int width) {
+    if (height < width) {
+        for (long r = 0; r < height; r++)
+            for (long c = 0; c < width; c++) to[c * pitch + r] = from[r * stride + c];
+    } else {
+        for (long c = 0; c < width; c++)
+            for (long r = 0; r < height; r++) to[c * pitch + r] = from[r * stride + c];
+    }
+}
+
+#ifdef VECTOR
+#define SIDE 16
+#define ZIP(a, b) (VECTOR)(a.s0, b.s0, a.s1, b.s1, a.s2, b.s2, a.s3, b.s3, a.s4, b.s4, a.s5, b.s5, a.s6, b.s6, a.s7, b.s7)
+
+// Interleaving the upper rows with the lower ones, four times over, transposes 16 x 16.
+INLINE void transpose_square(__local T *to, int pitch, __global const T *from, ulong stride) {
+    VECTOR rows[SIDE], zipped[SIDE];
+#pragma unroll
+    for (int r = 0; r < SIDE; r++) {
+        rows[r] = vload16(0, from + r * stride);
+        PREFETCH(from + r * stride + 4 * LINE);
+    }
+#pragma unroll
+    for (int pass = 0; pass < 4; pass++) {
+#pragma unroll
+        for (int r = 0; r < SIDE / 2; r++) {
+            zipped[2 * r] = ZIP(rows[r].lo, rows[r + SIDE / 2].lo);
+            zipped[2 * r + 1] = ZIP(rows[r].hi, rows[r + SIDE / 2].hi);
+        }
+#pragma unroll
+        for (int r = 0; r < SIDE; r++) rows[r] = zipped[r];
+    }
+#pragma unroll
+    for (int c = 0; c < SIDE; c++) vstore16(rows[c], 0, to + c * pitch);
+}
+#else
+#define SIDE 4
+
+INLINE void transpose_square(__local T *to, int pitch, __global const T *from, ulong stride) {
+    transpose_singly(to, pitch, from, stride, SIDE, SIDE);
+}
+#endif
+
+// Element (r, c) of the block goes to `held[c * pitch + r]`. The last squares overlap their neighbours.
+INLINE void load_block(__local T *held, int pitch, __global const T *from, ulong stride, int height, int width) {
+    if (height < SIDE || width < SIDE) {
+        transpose_singly(held, pitch, from, stride, height, width);
+        return;
+    }
+    for (int y = 0; y < height; y += SIDE) {
+        for (int x = 0; x < width; x += SIDE) {
+            const int r = min(y, height - SIDE), c = min(x, width - SIDE);
+            transpose_square(held + c * pitch + r, pitch, from + r * stride + c, stride);
+        }
+    }
+}
+
+typedef struct {
+    T element[LINE];
+} Line;
+
+// With `stream`, whole cache lines bypass the cache, which spares reading them first.
+INLINE void store_run(__global T *to, __local const T *from, int length, bool stream) {
+    int at = 0;
+    if (stream) {
+        for (const int head = min(length, (int)(-phase(to, LINE) % LINE)); at < head; at++) to[at] = from[at];
+        for (; at + LINE <= length; at += LINE) {
+            const union {
+                Line line;
+                uint16 bits;
+            } copy = {*(__local const Line *)(from + at)};
+            STREAM(copy.bits, (__global uint16 *)(to + at));
+        }
+    }
+    for (; at < length; at++) to[at] = from[at];
+}
+
+// An odd number of cache lines that holds `height` elements, so that a row of the block spreads over the cache's sets.
+INLINE int pitch_for(int height) { return ((height + LINE - 1) / LINE | 1) * LINE; }
