@@ -1,16 +1,9 @@
 // out = a + b, one block of BLOCK elements a work-item, in wide vectors. For CPUs. `out` may be `a`.
+// Needs stream.cl.
 //
 // Macros: those of arithmetic.cl; BLOCK, a multiple of LANES; STREAM_FROM, in elements.
 // Launch: one dimension, groups of one work-item, len / BLOCK of them, rounded up.
-// Limit: memory bandwidth. From STREAM_FROM on, stores bypass the cache, which spares reading the output first.
-
-#if defined(__x86_64__) && defined(__clang__)
-#define STREAM(value, position) __builtin_nontemporal_store(value, position)
-#define END_STREAM() __builtin_ia32_sfence()
-#else
-#define STREAM(value, position) (*(position) = (value))
-#define END_STREAM()
-#endif
+// Limit: memory bandwidth. From STREAM_FROM on, stores bypass the cache.
 
 #define SUM_AT(at) sum_vector(JOIN(vload, LANES)(0, a + (at)), JOIN(vload, LANES)(0, b + (at)))
 

@@ -4,6 +4,10 @@
 //! expects, its launch geometry and what limits its speed.
 
 pub mod add;
+pub mod ceilings;
 pub mod floyd_warshall;
 pub mod fwht;
 pub mod transpose;
+
+/// A header with stores that bypass a CPU's cache.
+pub const STREAM: &str = include_str!("../common/stream.cl");

@@ -64,11 +64,16 @@ impl Case {
 
     /// Checks the borders, the inputs and the result of the last run, and returns the error against the reference.
     pub fn verify(&mut self) -> Result<f64> {
-        self.trial.operands().into_iter().try_for_each(|operand| operand.inspect())?;
+        self.inspect()?;
         self.trial.verify()
     }
 
-    /// Hashes of the results that [`verify`](Self::verify) saw.
+    /// Checks the borders and the inputs of the last run, and reads its results.
+    pub(crate) fn inspect(&mut self) -> Result<()> {
+        self.trial.operands().into_iter().try_for_each(|operand| operand.inspect())
+    }
+
+    /// Hashes of the results that were last read.
     pub(crate) fn digests(&mut self) -> Vec<u64> {
         self.trial.operands().into_iter().map(|operand| operand.digest()).collect()
     }

@@ -3,21 +3,22 @@
 //! This crate is internal, and may change in any release. A [`CaseId`] and a seed say all there is to a case, so any
 //! result can be repeated from its id.
 
-#![deny(unsafe_code)]
-
 mod algorithms;
+pub mod bench;
 mod case;
 mod catalogue;
+pub mod check;
 mod id;
 mod operand;
 mod problem;
+mod text;
 mod trial;
 
 pub use case::Case;
 pub use catalogue::{Set, select};
 pub use id::CaseId;
 pub use problem::Problem;
-pub use trial::Work;
+pub use trial::{Unit, Work};
 
 /// The seed of every case's inputs, unless another is asked for.
 pub const DEFAULT_SEED: u64 = 1;

@@ -31,6 +31,28 @@ pub enum Work {
     Updates(f64),
 }
 
+/// What a rate counts each second.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+pub enum Unit {
+    /// See [`Work::Bytes`].
+    #[serde(rename = "bytes/s")]
+    Bytes,
+    /// See [`Work::Updates`].
+    #[serde(rename = "updates/s")]
+    Updates,
+}
+
+impl Work {
+    /// The rate of doing this in `seconds`; `None` where no time was measured.
+    pub(crate) fn rate(self, seconds: f64) -> Option<(f64, Unit)> {
+        let (amount, unit) = match self {
+            Self::Bytes(bytes) => (bytes, Unit::Bytes),
+            Self::Updates(updates) => (updates, Unit::Updates),
+        };
+        (seconds > 0.0).then_some((amount / seconds, unit))
+    }
+}
+
 /// One prepared case. The runner poisons and restores the operands, checks their borders, and checks that inputs stay
 /// as they were.
 pub(crate) trait Trial {

@@ -134,6 +134,7 @@ fn source<T: Number>(recipe: &Recipe) -> Source {
     let source = match recipe.variant {
         Variant::Vectors => Source::new(kernels::VECTORS).with_define("GROUP", recipe.group),
         Variant::Blocks => Source::new(kernels::BLOCKS)
+            .with_header(cl_kernels::STREAM)
             .with_define("BLOCK", recipe.elements_per_group)
             .with_define("STREAM_FROM", policy::CPU_STREAM_FROM_BYTES / size_of::<T>()),
     };

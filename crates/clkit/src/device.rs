@@ -6,7 +6,8 @@ use cl_core::{Device, Queue};
 /// Flatten this into the arguments of a command that runs on a device.
 #[derive(Debug, clap::Args)]
 pub struct DeviceArg {
-    /// `gpu`, `cpu`, an index from `clkit devices`, or part of a name [default: the best device, a GPU before a CPU]
+    /// `gpu`, `cpu`, an index from `clkit devices`, or part of a name; `check` also takes `all`
+    /// [default: the best device, a GPU before a CPU]
     #[arg(long, env = "CLKIT_DEVICE", value_name = "DEVICE")]
     pub device: Option<String>,
 }
@@ -14,6 +15,11 @@ pub struct DeviceArg {
 impl DeviceArg {
     /// A queue on the chosen device.
     pub fn queue(&self) -> Result<Queue> {
-        Ok(Queue::on(&Device::select(self.device.as_deref().unwrap_or_default())?)?)
+        Ok(Queue::on(&Device::select(self.selector())?)?)
+    }
+
+    /// What was asked for; empty for the best device.
+    pub fn selector(&self) -> &str {
+        self.device.as_deref().unwrap_or_default()
     }
 }

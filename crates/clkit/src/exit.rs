@@ -4,7 +4,9 @@ use std::io;
 use std::process::ExitCode;
 
 use cl_core::Error;
+use cl_suite::Problem;
 
+use crate::isolation::DriverFailure;
 use crate::terminal;
 
 const FAILED: u8 = 1;
@@ -23,8 +25,16 @@ pub(crate) fn report(error: &anyhow::Error) -> ExitCode {
         return ExitCode::SUCCESS;
     }
     terminal::note(format_args!("error: {error:#}"));
-    let device_failed = error.chain().filter_map(|cause| cause.downcast_ref()).any(is_device_failure);
-    ExitCode::from(if device_failed { NO_DEVICE } else { BAD_INPUT })
+    ExitCode::from(if blames_device(error) { NO_DEVICE } else { BAD_INPUT })
+}
+
+/// Whether the device or its driver is at fault, and not the input.
+pub(crate) fn blames_device(error: &anyhow::Error) -> bool {
+    error.chain().any(|cause| {
+        cause.is::<DriverFailure>()
+            || cause.downcast_ref().is_some_and(is_device_failure)
+            || matches!(cause.downcast_ref(), Some(Problem::Driver(_) | Problem::Wrong(_)))
+    })
 }
 
 fn is_device_failure(error: &Error) -> bool {

@@ -6,9 +6,11 @@
 #![forbid(unsafe_code)]
 
 pub mod array;
+mod bench_chart;
 mod commands;
 pub mod device;
 pub mod exit;
+mod isolation;
 pub mod memory;
 pub mod npy;
 pub mod output;

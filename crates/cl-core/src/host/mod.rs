@@ -8,11 +8,13 @@
 //! - Any other device gets a copy through pinned memory, which all cores fill while the link carries the chunk before.
 
 mod borrowed;
+mod link;
 mod pinned;
 mod region;
 mod staging;
 mod transfer;
 
+pub use link::LinkRates;
 pub(crate) use pinned::PinnedRing;
 pub use region::Region;
 pub use staging::{Staged, Staging};

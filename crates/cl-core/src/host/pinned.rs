@@ -48,7 +48,8 @@ impl PinnedRing {
 
 pub(super) struct Slot {
     memory: *mut u8,
-    pending: Event,
+    /// The last transfer that used it.
+    pub(super) pending: Event,
     buffer: Handle,
     mapped_on: Arc<Handle>,
 }

@@ -1,11 +1,18 @@
 //! The subcommands, one file each.
 
+mod bench;
+mod check;
 mod completions;
+mod devices;
 
 use std::process::ExitCode;
 
 use anyhow::Result;
+use cl_suite::CaseId;
 use clap::{Parser, Subcommand};
+use serde_json::json;
+
+use crate::{isolation, terminal};
 
 /// Verified OpenCL kernels: check and time a device, or run the algorithms on your files.
 #[derive(Debug, Parser)]
@@ -28,13 +35,34 @@ Exit codes:
 
 #[derive(Debug, Subcommand)]
 enum Command {
+    Devices(devices::Args),
+    Check(check::Args),
+    Bench(bench::Args),
     Completions(completions::Args),
+    #[command(name = isolation::CHILD_COMMAND, hide = true)]
+    CheckWorker,
 }
 
 impl Cli {
     pub(crate) fn run(self) -> Result<ExitCode> {
         match self.command {
+            Command::Devices(args) => devices::run(args),
+            Command::Check(args) => check::run(args),
+            Command::Bench(args) => bench::run(args),
             Command::Completions(args) => completions::run(args),
+            Command::CheckWorker => isolation::serve(),
         }
     }
+}
+
+/// The `--list` of `check` and `bench`.
+fn print_ids(mut ids: Vec<CaseId>, as_json: bool) -> Result<ExitCode> {
+    let mut seen = std::collections::HashSet::new();
+    ids.retain(|id| seen.insert(id.to_string()));
+    if as_json {
+        terminal::print_json(&json!({ "cases": ids.iter().map(|id| json!({ "id": id })).collect::<Vec<_>>() }))?;
+    } else {
+        ids.iter().try_for_each(terminal::print)?;
+    }
+    Ok(ExitCode::SUCCESS)
 }

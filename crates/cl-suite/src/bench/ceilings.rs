@@ -1,0 +1,113 @@
+use std::fmt;
+
+use cl_core::host::LinkRates;
+use cl_core::{Buffer, DeviceKind, Program, Queue, Source};
+use cl_kernels::ceilings as kernels;
+use cl_verify::{Tolerance, compare, random};
+use serde::Serialize;
+
+use super::Samples;
+use crate::problem::Result;
+use crate::trial::passing;
+use crate::{CaseId, DEFAULT_SEED, Unit, text};
+
+/// The most that a device can do, as measured on it.
+#[derive(Debug, Clone, Serialize)]
+pub struct Ceilings {
+    /// Bytes read plus bytes written each second, in a copy far larger than the cache.
+    pub copy: f64,
+    /// 32-bit add-and-min updates a second, from registers.
+    pub add_min: f64,
+    /// Bytes a second from pinned host memory; `None` on a device that shares the host's memory.
+    pub to_device: Option<f64>,
+    /// Bytes a second to pinned host memory.
+    pub to_host: Option<f64>,
+}
+
+impl Ceilings {
+    /// Measures them, in about a second.
+    pub fn measure(queue: &Queue) -> Result<Self> {
+        let link = (!queue.limits().shares_host_memory).then(|| LinkRates::measure(queue)).transpose()?;
+        Ok(Self {
+            copy: copy_rate(queue)?,
+            add_min: add_min_rate(queue)?,
+            to_device: link.map(|link| link.to_device),
+            to_host: link.map(|link| link.to_host),
+        })
+    }
+
+    pub(super) fn bounding(&self, id: &CaseId, unit: Unit) -> f64 {
+        match (unit, self.to_device.zip(self.to_host)) {
+            (Unit::Updates, _) => self.add_min,
+            (Unit::Bytes, Some((there, back))) if id.has("host") => there.max(back),
+            (Unit::Bytes, _) => self.copy,
+        }
+    }
+}
+
+impl fmt::Display for Ceilings {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let bytes = |rate| text::rate(rate, Unit::Bytes);
+        write!(f, "Ceilings: copy {}, add-and-min {}, ", bytes(self.copy), text::rate(self.add_min, Unit::Updates))?;
+        match self.to_device.zip(self.to_host) {
+            Some((there, back)) => write!(f, "host link {} in and {} out", bytes(there), bytes(back)),
+            None => f.write_str("no host link (shared memory)"),
+        }
+    }
+}
+
+fn require_equal(actual: &[u32], expected: &[u32]) -> Result<()> {
+    passing(compare(actual, expected, Tolerance::exact())).map(drop)
+}
+
+fn vector_of(lanes: usize) -> String {
+    if lanes == 1 { "uint".to_owned() } else { format!("uint{lanes}") }
+}
+
+/// The faster of the driver's copy and a kernel's: PoCL's own copy uses one core.
+fn copy_rate(queue: &Queue) -> Result<f64> {
+    let limits = queue.limits();
+    let (bytes, lanes, run, group) = match limits.kind {
+        DeviceKind::Cpu => (256 << 20, 16, 4096, 1),
+        _ => (1 << 30, 4, 1, limits.group_size(256)),
+    };
+    let len =
+        (1 << limits.max_allocation.min(limits.global_memory / 4).min(bytes).max(1 << 20).ilog2()) / size_of::<u32>();
+    let values = random::bits::<u32>(DEFAULT_SEED, len);
+    let (from, mut to) = (Buffer::from_slice(queue, &values)?, Buffer::filled(queue, len, 0)?);
+    let source = Source::new(kernels::COPY).with_header(cl_kernels::STREAM);
+    let source = source.with_define("VECTOR", vector_of(lanes)).with_define("RUN", run);
+    let kernel = Program::build(queue, &source)?.kernel("copy", [group])?;
+    let by_kernel = Samples::take(|| {
+        // SAFETY: all these sizes are powers of two, so the work-items cover the two buffers exactly.
+        Ok(unsafe { kernel.launch([len / (lanes * run * group)], &[&from, &to]) }?.device_time()?)
+    })?;
+    let tail = len - (1 << 16);
+    require_equal(&to.view(tail..)?.to_vec()?, &values[tail..])?;
+    let by_driver = Samples::take(|| Ok(to.as_view_mut().copy_from(&from)?.device_time()?))?;
+    Ok(2.0 * size_of_val(&*values) as f64 / by_kernel.median().min(by_driver.median()))
+}
+
+fn add_min_rate(queue: &Queue) -> Result<f64> {
+    const STEP: u32 = 7;
+    let limits = queue.limits();
+    // As many values as stay in the registers, and about 10 ms of work.
+    let (lanes, chains, group, groups_per_unit, rounds) = match limits.kind {
+        DeviceKind::Cpu => ((limits.vector_bytes / 4).next_power_of_two().min(16), 12, 1, 8, 1u32 << 18),
+        _ => (1, 16, limits.group_size(256), 64, 1 << 12),
+    };
+    let groups = groups_per_unit * limits.compute_units;
+    let mut expected = random::uniform(DEFAULT_SEED, groups * group * chains * lanes, 0..1u32 << 20);
+    let values = Buffer::from_slice(queue, &expected)?;
+    let source = Source::new(kernels::ADD_MIN).with_define("VECTOR", vector_of(lanes)).with_define("CHAINS", chains);
+    let kernel = Program::build(queue, &source)?.kernel("add_min", [group])?;
+    // SAFETY: the buffer has `chains` vectors for each work-item.
+    let samples = Samples::take(|| Ok(unsafe { kernel.launch([groups], &[&values, &STEP, &rounds]) }?.device_time()?))?;
+    // Each value meets only its partner, so the first round settles it.
+    for item in expected.chunks_mut(chains * lanes) {
+        let (front, back) = item.split_at_mut(chains * lanes / 2);
+        front.iter_mut().zip(back).for_each(|(x, y)| (*x, *y) = ((*y + STEP).min(*x), (*x + STEP).min(*y)));
+    }
+    require_equal(&values.to_vec()?, &expected)?;
+    Ok(values.len() as f64 * f64::from(rounds) / samples.median())
+}

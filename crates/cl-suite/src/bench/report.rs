@@ -1,0 +1,63 @@
+use std::fmt;
+
+use serde::Serialize;
+
+use super::{Ceilings, Measurement};
+use crate::check::DeviceSummary;
+use crate::text::{self, cell};
+
+/// A benchmark run. It prints as a table, and serialises as the command's JSON.
+#[derive(Debug, Serialize)]
+pub struct Report {
+    /// Where it ran.
+    pub device: DeviceSummary,
+    /// What that device can do at best.
+    pub ceilings: Ceilings,
+    /// The cases, in the order that they ran.
+    pub cases: Vec<Measurement>,
+}
+
+impl Report {
+    /// Whether something was timed, and nothing was wrong or regressed.
+    pub fn succeeded(&self) -> bool {
+        self.cases.iter().any(|case| case.seconds.is_some())
+            && !self.cases.iter().any(|case| case.status.is_failure() || case.regressed)
+    }
+}
+
+impl Measurement {
+    /// The rate with its unit, such as `3020 GB/s`.
+    pub fn rate_text(&self) -> String {
+        cell(self.rate.zip(self.unit), |(rate, unit)| text::rate(rate, unit))
+    }
+
+    fn cells(&self) -> [String; 7] {
+        let verdict = if self.regressed { " REGRESSED" } else { "" };
+        [
+            self.id.clone(),
+            cell(self.kernel, str::to_owned),
+            self.seconds.map_or_else(|| self.status.words().to_owned(), text::time),
+            cell(self.spread, |spread| format!("{:.1}%", 100.0 * spread)),
+            self.rate_text(),
+            cell(self.share_of_ceiling, |share| format!("{share:.2}")),
+            cell(self.seconds.zip(self.baseline_seconds), |(now, before)| {
+                format!("{:+.1}%{verdict}", 100.0 * (now / before - 1.0))
+            }),
+        ]
+    }
+}
+
+impl fmt::Display for Report {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let header = ["case", "kernel", "median", "spread", "rate", "of ceiling", "against baseline"];
+        let shown = header.len() - usize::from(self.cases.iter().all(|case| case.baseline_seconds.is_none()));
+        let rows = self.cases.iter().map(|case| case.cells()[..shown].to_vec());
+        write!(f, "{}\n{}\n\n{}", self.device, self.ceilings, text::table(&header[..shown], 2, rows))?;
+        for case in &self.cases {
+            if let Some(message) = &case.message {
+                write!(f, "\n\n{}: {}\n{message}", case.status.words(), case.id)?;
+            }
+        }
+        Ok(())
+    }
+}

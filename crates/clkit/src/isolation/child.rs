@@ -1,0 +1,54 @@
+use std::collections::hash_map::{Entry, HashMap};
+use std::process::ExitCode;
+use std::sync::mpsc;
+use std::{io, process, thread};
+
+use anyhow::Result;
+use cl_core::{Device, Queue};
+use cl_suite::check::{self, DeviceSummary};
+
+use super::{REPLY_MARK, Reply, Request};
+use crate::{exit, terminal};
+
+/// Answers requests until standard input closes.
+pub(crate) fn serve() -> Result<ExitCode> {
+    let (sender, requests) = mpsc::channel();
+    thread::spawn(move || {
+        io::stdin().lines().map_while(Result::ok).try_for_each(|line| sender.send(line)).ok();
+        // The parent is gone. Leave now, even if the other thread is stuck in the driver.
+        process::exit(0);
+    });
+    let mut queues = HashMap::new();
+    for line in requests {
+        let reply = answer(serde_json::from_str(&line)?, &mut queues).unwrap_or_else(|error| {
+            let kind = if exit::blames_device(&error) { Reply::DriverFailed } else { Reply::WrongUsage };
+            kind(format!("{error:#}"))
+        });
+        send(&reply)?;
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+fn send(reply: &Reply) -> Result<()> {
+    terminal::print(format!("{REPLY_MARK}{}", serde_json::to_string(reply)?))
+}
+
+fn answer(request: Request, queues: &mut HashMap<usize, Queue>) -> Result<Reply> {
+    let mut queue_on = |index: usize| -> Result<Queue> {
+        Ok(match queues.entry(index) {
+            Entry::Occupied(open) => open.get().clone(),
+            Entry::Vacant(new) => new.insert(Queue::on(&Device::select(&index.to_string())?)?).clone(),
+        })
+    };
+    Ok(match request {
+        Request::Devices { selector } => {
+            let all = selector.trim().eq_ignore_ascii_case("all");
+            let devices = if all { Device::all()? } else { vec![Device::select(&selector)?] };
+            Reply::Devices(devices.iter().map(DeviceSummary::of).collect())
+        }
+        Request::Cases { device, set, filters } => Reply::Cases(cl_suite::select(set, &queue_on(device)?, &filters)?),
+        Request::Run { device, id, options } => {
+            Reply::Outcome(check::run(&id, &queue_on(device)?, &options, || drop(send(&Reply::Alive)))?)
+        }
+    })
+}
