@@ -1,0 +1,222 @@
+// All three phases for CPU devices (see weights.cl): explicit vectors, no barriers, no local memory.
+//
+// A panel is a run of tiles, each TILE pivots by TILE lines, small enough for the first-level cache.
+//
+// Macros:
+//   ROWS, VECTORS   the block of cells that `update` keeps in registers
+// Launch, in groups of 1: `factor`, one; `extend`, one for each tile, by two sides; `update`, one for each tile,
+// columns by rows. Limited by arithmetic.
+
+#define LOAD(pointer) PASTE(vload, LANES)(0, pointer)
+#define STORE(value, pointer) PASTE(vstore, LANES)(value, 0, pointer)
+#define TILE_VECTORS (TILE / LANES)
+
+// The built-in `prefetch` does nothing on PoCL.
+#if defined(__clang__) && (defined(__x86_64__) || defined(__aarch64__))
+#define PREFETCH(pointer) __builtin_prefetch((const void*)(size_t)(pointer), 1)
+#else
+#define PREFETCH(pointer) prefetch(pointer, LANES)
+#endif
+
+typedef union {
+    T cells[TILE][TILE];
+    V vectors[TILE][TILE_VECTORS];
+} Tile;
+
+// Reads a tile of the matrix, with NONE beyond the edge.
+static void read_tile(Tile* tile, global const T* matrix, uint n, uint top, uint left) {
+    const uint rows = min(n - top, (uint)TILE), columns = min(n - left, (uint)TILE);
+    for (uint i = 0; i < TILE; i++) {
+        global const T* row = matrix + (ulong)(top + i) * n + left;
+        if (i < rows && columns == TILE) {
+            for (uint v = 0; v < TILE_VECTORS; v++) tile->vectors[i][v] = LOAD(row + v * LANES);
+        } else {
+            for (uint j = 0; j < TILE; j++) tile->cells[i][j] = i < rows && j < columns ? row[j] : NONE;
+        }
+    }
+}
+
+static void transpose_tile(Tile* tile) {
+    for (uint i = 1; i < TILE; i++) {
+        for (uint j = 0; j < i; j++) {
+            const T below = tile->cells[i][j];
+            tile->cells[i][j] = tile->cells[j][i];
+            tile->cells[j][i] = below;
+        }
+    }
+}
+
+// Copies a tile in the matrix's form to one in the panels' form, and returns its traits.
+static uint write_panel(global V* panel, const Tile* tile) {
+    V lowest = (V)NONE, highest = (V)0;
+    for (uint k = 0; k < TILE; k++) {
+        for (uint v = 0; v < TILE_VECTORS; v++) {
+            const V cells = tile->vectors[k][v], finite = cells == (V)NONE ? (V)0 : cells;
+            lowest = LESSER(lowest, cells);
+            highest = GREATER(highest, finite);
+            panel[k * TILE_VECTORS + v] = swap_far(cells);
+        }
+    }
+    const bool large = any(highest >= (V)QUICK) || (SIGNED && any(lowest <= (V)(-QUICK)));
+    return (any(lowest != (V)NONE) ? HAS_FINITE : 0) | (large ? HAS_LARGE : 0);
+}
+
+// Leaves in `factors[i][j]` the diagonal tile's cell as it stands at step min(i, j). It is too small a part of the
+// work to need the quick arithmetic.
+kernel GROUP_OF(1) void factor(global const T* restrict matrix, ulong matrix_offset, uint n, uint first,
+                               SCRATCH(uint, status), SCRATCH(V, factors), SCRATCH(uint, traits)) {
+    if (has_stopped(status)) return;
+    Tile tile;
+    read_tile(&tile, matrix + matrix_offset, n, first, first);
+    for (uint k = 0; k < TILE; k++) {
+        if (SIGNED && tile.cells[k][k] < 0) {
+            status[NEGATIVE_PIVOT] = first + k;
+            return;
+        }
+        union {
+            T cells[TILE];
+            V vectors[TILE_VECTORS];
+        } onward;
+        for (uint j = 0; j < TILE; j++) onward.cells[j] = j > k ? tile.cells[k][j] : NONE;
+        for (uint i = k + 1; i < TILE; i++) {
+            const T to_pivot = tile.cells[i][k];
+            if (to_pivot == NONE) continue;
+            for (uint v = k / LANES; v < TILE_VECTORS; v++) {
+                tile.vectors[i][v] = relax_exactly(tile.vectors[i][v], (V)to_pivot, onward.vectors[v]);
+            }
+        }
+    }
+    traits[PIVOT_TRAITS] = write_panel(factors, &tile);
+}
+
+// Forward substitution on TILE lines at once, from the panels' form in `panel` to the matrix's form in `lines`.
+INLINE void substitute(Tile* lines, global const V* panel, global const T* factors, uint side, const bool exact) {
+    const uint earlier_step = side == ROW_SIDE ? 1 : TILE, later_step = side == ROW_SIDE ? TILE : 1;
+    for (uint later = 0; later < TILE; later++) {
+        V cells[TILE_VECTORS];
+#pragma unroll
+        for (int v = 0; v < TILE_VECTORS; v++) {
+            cells[v] = panel[later * TILE_VECTORS + v];
+            if (exact) cells[v] = swap_far(cells[v]);
+        }
+        for (uint k = 0; k < later; k++) {
+            const V between = (V)factors[k * earlier_step + later * later_step];
+#pragma unroll
+            for (int v = 0; v < TILE_VECTORS; v++) {
+                cells[v] = exact ? relax_exactly(cells[v], swap_far(between), lines->vectors[k][v])
+                                 : relax_quickly(cells[v], between, lines->vectors[k][v]);
+            }
+        }
+#pragma unroll
+        for (int v = 0; v < TILE_VECTORS; v++) lines->vectors[later][v] = exact ? cells[v] : settle(cells[v]);
+    }
+    for (uint k = 0; k < TILE && !exact; k++) {
+        for (uint v = 0; v < TILE_VECTORS; v++) lines->vectors[k][v] = swap_far(lines->vectors[k][v]);
+    }
+}
+
+static bool is_empty(const Tile* tile) {
+    V lowest = (V)NONE;
+    for (uint k = 0; k < TILE; k++) {
+        for (uint v = 0; v < TILE_VECTORS; v++) lowest = LESSER(lowest, tile->vectors[k][v]);
+    }
+    return all(lowest == (V)NONE);
+}
+
+kernel GROUP_OF(1) void extend(global const T* restrict matrix, ulong matrix_offset, uint n, uint first,
+                               SCRATCH(const uint, status), SCRATCH(const T, factors), SCRATCH(uint, traits),
+                               SCRATCH(V, row_panel), SCRATCH(V, column_panel)) {
+    const uint index = get_group_id(0), side = get_group_id(1);
+    global V* panel = (side == ROW_SIDE ? row_panel : column_panel) + (size_t)index * TILE * TILE_VECTORS;
+    traits[PANEL_TRAITS(side, index)] = 0;
+    if (has_stopped(status)) return;
+
+    Tile given, solved;
+    read_tile(&given, matrix + matrix_offset, n, side == ROW_SIDE ? first : index * TILE,
+              side == ROW_SIDE ? index * TILE : first);
+    if (is_empty(&given)) return;
+    if (side == COLUMN_SIDE) transpose_tile(&given);
+
+    uint seen = write_panel(panel, &given) | traits[PIVOT_TRAITS];
+    if (!(seen & HAS_LARGE)) {
+        substitute(&solved, panel, factors, side, false);
+        seen = write_panel(panel, &solved);
+        if (seen & HAS_LARGE) write_panel(panel, &given);
+    }
+    if (seen & HAS_LARGE) {
+        substitute(&solved, panel, factors, side, true);
+        seen = write_panel(panel, &solved);
+    }
+    traits[PANEL_TRAITS(side, index)] = seen;
+}
+
+// Lowers up to `count` cells to `offered`, where that is finite.
+INLINE void merge(global T* cells, int count, V offered, const bool exact) {
+    if (!exact) offered = offered < (V)HORIZON ? offered : (V)NONE;
+    if (count >= LANES) {
+        const V kept = LOAD(cells);
+        STORE(LESSER(kept, offered), cells);
+    } else {
+        T lanes[LANES];
+        STORE(offered, lanes);
+#pragma unroll 1
+        for (int lane = 0; lane < count; lane++) cells[lane] = LESSER(cells[lane], lanes[lane]);
+    }
+}
+
+INLINE void update_tile(global T* tile, uint n, int rows, int columns, global const T* to_pivots,
+                        global const V* from_pivots, const bool exact) {
+    for (int top = 0; top < rows; top += ROWS) {
+        for (int left = 0; left < columns; left += VECTORS * LANES) {
+            global T* block = tile + (ulong)top * n + left;
+            V best[ROWS][VECTORS];
+#pragma unroll
+            for (int r = 0; r < ROWS; r++) {
+#pragma unroll
+                for (int v = 0; v < VECTORS; v++) {
+                    best[r][v] = exact ? (V)NONE : (V)HORIZON;
+                    PREFETCH(block + (ulong)r * n + (v + 1) * LANES - 1);
+                }
+            }
+            for (int k = 0; k < TILE; k++) {
+#pragma unroll
+                for (int r = 0; r < ROWS; r++) {
+                    const V a = (V)to_pivots[k * TILE + top + r];
+#pragma unroll
+                    for (int v = 0; v < VECTORS; v++) {
+                        const V b = from_pivots[k * TILE_VECTORS + left / LANES + v];
+                        best[r][v] = exact ? relax_exactly(best[r][v], swap_far(a), swap_far(b))
+                                           : relax_quickly(best[r][v], a, b);
+                    }
+                }
+            }
+#pragma unroll
+            for (int r = 0; r < ROWS; r++) {
+#pragma unroll
+                for (int v = 0; v < VECTORS; v++) {
+                    const int count = top + r < rows ? columns - left - v * LANES : 0;
+                    merge(block + (ulong)r * n + v * LANES, count, best[r][v], exact);
+                }
+            }
+        }
+    }
+}
+
+kernel GROUP_OF(1) void update(global T* restrict matrix, ulong matrix_offset, uint n, uint first_band,
+                               SCRATCH(const uint, traits), SCRATCH(const V, row_panel),
+                               SCRATCH(const T, column_panel), uint one) {
+    const uint band = first_band + get_group_id(1), stripe = get_group_id(0);
+    const uint column_traits = traits[PANEL_TRAITS(COLUMN_SIDE, band)];
+    const uint row_traits = traits[PANEL_TRAITS(ROW_SIDE, stripe)];
+    if (!(column_traits & row_traits & HAS_FINITE)) return;
+
+    global T* tile = matrix + matrix_offset + (ulong)band * TILE * n + stripe * TILE;
+    const int rows = min(n - band * TILE, (uint)TILE), columns = min(n - stripe * TILE, (uint)TILE);
+    column_panel += (size_t)band * TILE * TILE;
+    row_panel += (size_t)stripe * TILE * TILE_VECTORS;
+    if ((column_traits | row_traits) & HAS_LARGE) {
+        update_tile(tile, n, rows, columns, column_panel, row_panel, true);
+    } else {
+        update_tile(tile, n, rows, columns, column_panel, row_panel, false);
+    }
+}

@@ -1,0 +1,137 @@
+// What all Floyd-Warshall kernels share: arithmetic on weights, and the status words.
+//
+// A solve goes in rounds of TILE pivots, and each round in three launches:
+//   factor   finds, within the diagonal tile, row k and column k as they stand at step k of the textbook loop;
+//   extend   finds the same for the rest of each row and column, and keeps them in two panels;
+//   update   lowers every cell to the min-plus product of the panels.
+// So each cell meets the very sums that the textbook loop forms, in the same order.
+//
+// There are two arithmetics. The quick one is a bare add and min. It holds while every finite operand is under QUICK
+// in magnitude, with FAR standing in for NONE: no sum wraps, and a sum is finite exactly if it is under HORIZON. The
+// exact one saturates at TOO_LONG and TOO_SHORT. `extend` notes each panel tile's traits, and `update` picks by them.
+//
+// Macros:
+//   T, BITS      the weight type, and the unsigned integer of its size
+//   FLOATING     1 for float and double
+//   SIGNED       1 if T can be negative
+//   WIDTH        bits in T
+//   LANES        weights in a V: 1 or a vector width
+//   TILE         pivots in a round
+//   GROUP        work-items in a group
+
+#if FLOATING && WIDTH == 64
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#endif
+
+#define PASTE_(a, b) a##b
+#define PASTE(a, b) PASTE_(a, b)
+#define INLINE static inline __attribute__((always_inline))
+#define GROUP_OF(size) __attribute__((reqd_work_group_size(size, 1, 1)))
+
+#if LANES == 1
+typedef T V;
+#else
+typedef PASTE(T, LANES) V;
+#endif
+
+#if FLOATING
+#if WIDTH == 64
+#define TOO_LONG DBL_MAX
+#define EPSILON DBL_EPSILON
+#define QUICK 0x1p1022
+#else
+#define TOO_LONG FLT_MAX
+#define EPSILON FLT_EPSILON
+#define QUICK 0x1p126f
+#endif
+#define NONE ((T)INFINITY)
+#define FAR NONE
+#define HORIZON NONE
+#else
+#define NONE ((T)((BITS)~(BITS)0 >> SIGNED))
+#define TOO_LONG ((T)(NONE - 1))
+#define FAR ((T)(NONE / 2))
+#define QUICK ((T)((T)1 << (WIDTH - 2 - 2 * SIGNED)))
+#define HORIZON (SIGNED ? (T)(2 * QUICK) : FAR)
+#endif
+#define TOO_SHORT (-TOO_LONG)
+
+// Of equals the first stays, as in the textbook loop: that decides the sign of a zero.
+#if FLOATING
+#define LESSER(kept, offered) ((offered) < (kept) ? (offered) : (kept))
+#define GREATER(kept, offered) ((offered) > (kept) ? (offered) : (kept))
+#else
+#define LESSER(kept, offered) min(kept, offered)
+#define GREATER(kept, offered) max(kept, offered)
+#endif
+
+INLINE V relax_quickly(V cell, V a, V b) {
+#if SIGNED && !FLOATING && LANES == 1
+    // An attempt that is then thrown away may wrap, which only unsigned sums are allowed to.
+    const V sum = (V)((BITS)a + (BITS)b);
+#else
+    const V sum = a + b;
+#endif
+    return LESSER(cell, sum);
+}
+
+// NONE and TOO_LONG absorb whatever is added to them, negative weights too.
+INLINE V relax_exactly(V cell, V a, V b) {
+#if FLOATING
+    V sum = a + b;
+#else
+    V sum = add_sat(a, b);
+#endif
+    sum = LESSER(sum, (V)TOO_LONG);
+#if SIGNED
+    sum = GREATER(sum, (V)TOO_SHORT);
+#endif
+    const V longer = GREATER(a, b);
+    sum = longer >= (V)TOO_LONG ? longer : sum;
+    return LESSER(cell, sum);
+}
+
+// Between the matrix's form and the panels', either way. Being a swap, it loses no value.
+INLINE V swap_far(V x) {
+    return x == (V)NONE ? (V)FAR : x == (V)FAR ? (V)NONE : x;
+}
+
+// A quick result in the panels' form.
+INLINE V settle(V x) {
+    return x < (V)HORIZON ? x : (V)FAR;
+}
+
+// The traits of a set of weights in the panels' form.
+#define HAS_FINITE 1u
+#define HAS_LARGE 2u
+#define HAS_SIGN 4u
+
+#if SIGNED
+#define IS_LARGE(x) ((x) != FAR && ((x) >= QUICK || (x) <= -QUICK))
+#else
+#define IS_LARGE(x) ((x) != FAR && (x) >= QUICK)
+#endif
+
+// `traits` holds a word for the diagonal tile, then one for each tile of the row panel and of the column panel.
+#define PIVOT_TRAITS 0
+#define PANEL_TRAITS(side, tile) (1 + 2 * (tile) + (side))
+#define ROW_SIDE 0
+#define COLUMN_SIDE 1
+
+// The status words. Each starts as NO_NODE and is only lowered. A word for each row follows, naming a faulty column.
+#define NO_NODE 0xffffffffu
+#define INVALID_ROW 0
+#define NEGATIVE_PIVOT 1
+#define NEGATIVE_DIAGONAL 2
+#define OVERFLOW_ROW 3
+#define UNROUTED_ROW 4
+#define DEEPEST 5  // DEEPEST_BIAS less the exponent of the most negative float distance
+#define FAULTY_COLUMNS 6
+#define DEEPEST_BIAS 2048
+
+INLINE bool has_stopped(global const uint* status) {
+    return (status[INVALID_ROW] & status[NEGATIVE_PIVOT]) != NO_NODE;
+}
+
+// A view arrives as a pointer and an offset. The plan's own scratch buffers are whole, so their offsets go unused.
+#define SCRATCH(type, name) global type* restrict name, ulong name##_offset
