@@ -36,17 +36,17 @@ INLINE T saved_weight(global const uint* low_halves, global const uint* high_hal
 INLINE bool is_tight(T weight, T distance, T scale) {
 #if FLOATING
     // Rounding on a zero-cost cycle can undercut the only edge to a node, so near misses count.
-    return weight != NONE && weight - distance <= 32 * EPSILON * scale + 4 * EPSILON * fabs(weight);
+    return weight != NONE && weight - distance <= (scale > 0 ? 32 : 1) * EPSILON * (scale + fabs(weight));
 #else
     return weight != NONE && weight == distance;
 #endif
 }
 
 kernel GROUP_OF(GROUP) void list_edges(global const T* restrict matrix, ulong matrix_offset, uint n,
-                                       SCRATCH(const uint, status), global const uint* restrict predecessors,
-                                       ulong predecessors_offset, SCRATCH(const uint, high_halves),
-                                       SCRATCH(uint, degrees), SCRATCH(T, lightest), SCRATCH(uint, targets),
-                                       SCRATCH(T, weights)) {
+                                       global const uint* restrict status, global const uint* restrict predecessors,
+                                       ulong predecessors_offset, global const uint* restrict high_halves,
+                                       global uint* restrict degrees, global T* restrict lightest, global uint* restrict targets,
+                                       global T* restrict weights) {
     local uint degree;
     local T lightest_of[GROUP];
     const uint row = get_group_id(0), item = get_local_id(0);
@@ -79,9 +79,9 @@ kernel GROUP_OF(GROUP) void list_edges(global const T* restrict matrix, ulong ma
 
 // Bit b of `hub_edges[w][j]` says that node 32 w + b is a hub with a tight edge to j. Words without hubs stay unset.
 kernel GROUP_OF(GROUP) void map_hubs(global const T* restrict matrix, ulong matrix_offset, uint n,
-                                     SCRATCH(const uint, status), global const uint* restrict predecessors,
-                                     ulong predecessors_offset, SCRATCH(const uint, high_halves),
-                                     SCRATCH(const uint, degrees), SCRATCH(uint, hub_edges)) {
+                                     global const uint* restrict status, global const uint* restrict predecessors,
+                                     ulong predecessors_offset, global const uint* restrict high_halves,
+                                     global const uint* restrict degrees, global uint* restrict hub_edges) {
     const uint word = get_group_id(0), top = 32 * word;
     const T scale = cancellation_scale(status);
     uint hubs = 0;
@@ -127,12 +127,12 @@ INLINE bool widen(Tolerance* tolerance, T scale) {
 #define OFFERED 0x80000000u
 
 kernel GROUP_OF(GROUP) void grow_routes(global const T* restrict matrix, ulong matrix_offset, uint n,
-                                        SCRATCH(uint, status), global uint* restrict predecessors,
-                                        ulong predecessors_offset, uint first_source, SCRATCH(const T, farthest),
-                                        SCRATCH(const uint, reached), SCRATCH(const uint, degrees),
-                                        SCRATCH(const T, lightest), SCRATCH(const uint, targets),
-                                        SCRATCH(const T, weights), SCRATCH(const uint, hub_edges),
-                                        SCRATCH(uint, searches)) {
+                                        global uint* restrict status, global uint* restrict predecessors,
+                                        ulong predecessors_offset, uint first_source, global const T* restrict farthest,
+                                        global const uint* restrict reached, global const uint* restrict degrees,
+                                        global const T* restrict lightest, global const uint* restrict targets,
+                                        global const T* restrict weights, global const uint* restrict hub_edges,
+                                        global uint* restrict searches) {
     local uint tail, has_hubs;
     const uint item = get_local_id(0), source = first_source + get_group_id(0), words = (n + 31) / 32;
     global const T* distances = matrix + matrix_offset + (ulong)source * n;
@@ -143,7 +143,7 @@ kernel GROUP_OF(GROUP) void grow_routes(global const T* restrict matrix, ulong m
     const T limit = farthest[source];
     Tolerance tolerance = {0, 0};
 #if FLOATING
-    tolerance.relative = 2 * EPSILON;
+    tolerance.relative = EPSILON;
 #endif
 
     for (ulong node = item; node < n; node += GROUP) before[node] = node == source ? source : NO_NODE;

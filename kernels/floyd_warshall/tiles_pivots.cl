@@ -38,7 +38,7 @@ INLINE T cell_or_none(global const T* matrix, uint n, uint row, uint column) {
 
 // Leaves in `factors[i][j]` the diagonal tile's cell as it stands at step min(i, j).
 kernel GROUP_OF(GROUP) void factor(global const T* restrict matrix, ulong matrix_offset, uint n, uint first,
-                                   SCRATCH(uint, status), SCRATCH(T, factors), SCRATCH(uint, traits)) {
+                                   global uint* restrict status, global T* restrict factors, global uint* restrict traits) {
     local T pivot_row[2][TILE], pivot_column[2][TILE];
     local uint is_large;
     const uint item = get_local_id(0), x = item % SIDE, y = item / SIDE;
@@ -163,8 +163,8 @@ INLINE void fetch_slab(T* fetched, global const T* factors, uint side, uint stag
 }
 
 kernel GROUP_OF(GROUP) void extend(global const T* restrict matrix, ulong matrix_offset, uint n, uint first,
-                                   SCRATCH(const uint, status), SCRATCH(const T, factors), SCRATCH(uint, traits),
-                                   SCRATCH(T, row_panel), SCRATCH(WORD, column_panel)) {
+                                   global const uint* restrict status, global const T* restrict factors, global uint* restrict traits,
+                                   global T* restrict row_panel, global WORD* restrict column_panel) {
     local T slabs[2][CHUNK][TILE + 4] __attribute__((aligned(16))), solved[CHUNK][STRIP];
     local uint quick_traits;
     const uint item = get_local_id(0), lane = item % STRIP, team = item / STRIP;

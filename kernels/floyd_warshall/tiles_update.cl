@@ -157,8 +157,8 @@ static void update_exactly(global T* tile, uint n, uint rows, uint columns, glob
 
 // `one` is 1: an argument, so that the compiler cannot turn the multiplications of SPLIT_ROWS back into additions.
 kernel GROUP_OF(UPDATE_GROUP) void update(global T* restrict matrix, ulong matrix_offset, uint n, uint first_band,
-                                          SCRATCH(const uint, traits), SCRATCH(const WORD4, row_panel),
-                                          SCRATCH(const WORD4, column_panel), uint one) {
+                                          global const uint* restrict traits, global const WORD4* restrict row_panel,
+                                          global const WORD4* restrict column_panel, uint one) {
     local WORD4 to_pivots[BUFFERS][DEPTH * COLUMN_QUADS], from_pivots[BUFFERS][DEPTH * ROW_QUADS];
     const uint item = get_local_id(0), band = first_band + get_group_id(1), stripe = get_group_id(0);
     const uint column_traits = traits[PANEL_TRAITS(COLUMN_SIDE, band)];

@@ -64,7 +64,7 @@ static uint write_panel(global V* panel, const Tile* tile) {
 // Leaves in `factors[i][j]` the diagonal tile's cell as it stands at step min(i, j). It is too small a part of the
 // work to need the quick arithmetic.
 kernel GROUP_OF(1) void factor(global const T* restrict matrix, ulong matrix_offset, uint n, uint first,
-                               SCRATCH(uint, status), SCRATCH(V, factors), SCRATCH(uint, traits)) {
+                               global uint* restrict status, global V* restrict factors, global uint* restrict traits) {
     if (has_stopped(status)) return;
     Tile tile;
     read_tile(&tile, matrix + matrix_offset, n, first, first);
@@ -124,8 +124,8 @@ static bool is_empty(const Tile* tile) {
 }
 
 kernel GROUP_OF(1) void extend(global const T* restrict matrix, ulong matrix_offset, uint n, uint first,
-                               SCRATCH(const uint, status), SCRATCH(const T, factors), SCRATCH(uint, traits),
-                               SCRATCH(V, row_panel), SCRATCH(V, column_panel)) {
+                               global const uint* restrict status, global const T* restrict factors, global uint* restrict traits,
+                               global V* restrict row_panel, global V* restrict column_panel) {
     const uint index = get_group_id(0), side = get_group_id(1);
     global V* panel = (side == ROW_SIDE ? row_panel : column_panel) + (size_t)index * TILE * TILE_VECTORS;
     traits[PANEL_TRAITS(side, index)] = 0;
@@ -203,8 +203,8 @@ INLINE void update_tile(global T* tile, uint n, int rows, int columns, global co
 }
 
 kernel GROUP_OF(1) void update(global T* restrict matrix, ulong matrix_offset, uint n, uint first_band,
-                               SCRATCH(const uint, traits), SCRATCH(const V, row_panel),
-                               SCRATCH(const T, column_panel), uint one) {
+                               global const uint* restrict traits, global const V* restrict row_panel,
+                               global const T* restrict column_panel, uint one) {
     const uint band = first_band + get_group_id(1), stripe = get_group_id(0);
     const uint column_traits = traits[PANEL_TRAITS(COLUMN_SIDE, band)];
     const uint row_traits = traits[PANEL_TRAITS(ROW_SIDE, stripe)];

@@ -132,6 +132,3 @@ INLINE V settle(V x) {
 INLINE bool has_stopped(global const uint* status) {
     return (status[INVALID_ROW] & status[NEGATIVE_PIVOT]) != NO_NODE;
 }
-
-// A view arrives as a pointer and an offset. The plan's own scratch buffers are whole, so their offsets go unused.
-#define SCRATCH(type, name) global type* restrict name, ulong name##_offset

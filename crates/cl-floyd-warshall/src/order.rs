@@ -1,0 +1,172 @@
+//! An order of nodes in which most tiles of a sparse graph stay empty until the last rounds.
+//!
+//! It is nested dissection. A few nodes that cut the graph in two go last, and each part is ordered likewise. No path
+//! joins the parts until those nodes are pivots, so the earlier rounds touch only their own part's tiles.
+
+use rayon::prelude::*;
+
+use crate::{Edge, NO_PREDECESSOR, ShortestPaths, Weight};
+
+/// A part this small lies within a tile or two, whatever its order.
+const SMALLEST_PART: usize = 16;
+/// Breadth-first searches for a part's cut, each from the far end of the last.
+const SWEEPS: usize = 4;
+/// A cut leaves at least one node in this many on each side, which bounds the depth.
+const WORST_BALANCE: usize = 8;
+
+pub(crate) struct Order {
+    /// The original number of the node at each position.
+    pub(crate) nodes: Vec<u32>,
+    positions: Vec<u32>,
+}
+
+impl Order {
+    pub(crate) fn of<T>(edges: &[Edge<T>], count: usize) -> Self {
+        let mut neighbours = vec![Vec::new(); count];
+        for edge in edges {
+            neighbours[edge.from as usize].push(edge.to);
+            neighbours[edge.to as usize].push(edge.from);
+        }
+        let nodes = Dissection { neighbours, placed: vec![false; count], level: vec![UNSEEN; count] }.order();
+        let mut positions = vec![0; count];
+        for (position, &node) in (0..).zip(&nodes) {
+            positions[node as usize] = position;
+        }
+        Self { nodes, positions }
+    }
+
+    pub(crate) fn apply<T: Copy>(&self, edges: &[Edge<T>]) -> Vec<Edge<T>> {
+        let position = |node: u32| self.positions[node as usize];
+        edges.iter().map(|edge| Edge::new(position(edge.from), position(edge.to), edge.weight)).collect()
+    }
+
+    /// Puts results back into the original numbering, in place.
+    pub(crate) fn undo<T: Weight>(&self, mut paths: ShortestPaths<T>) -> ShortestPaths<T> {
+        let original = |position: u32| self.nodes.get(position as usize).copied().unwrap_or(NO_PREDECESSOR);
+        rayon::join(
+            || self.undo_matrix(&mut paths.distances, |distance| distance),
+            || paths.predecessors.as_mut().map(|predecessors| self.undo_matrix(predecessors, original)),
+        );
+        paths
+    }
+
+    fn undo_matrix<C: Copy + Send + Sync>(&self, matrix: &mut [C], convert: impl Fn(C) -> C + Sync) {
+        let n = self.nodes.len();
+        matrix.par_chunks_mut(n).for_each_init(Vec::new, |shuffled, row| {
+            row.clone_into(shuffled);
+            for (cell, &position) in row.iter_mut().zip(&self.positions) {
+                *cell = convert(shuffled[position as usize]);
+            }
+        });
+
+        let (mut done, mut first_row) = (vec![false; n], Vec::new());
+        for first in 0..n {
+            if done[first] {
+                continue;
+            }
+            matrix[first * n..][..n].clone_into(&mut first_row);
+            let mut row = first;
+            while self.positions[row] as usize != first {
+                let source = self.positions[row] as usize;
+                matrix.copy_within(source * n..(source + 1) * n, row * n);
+                (row, done[source]) = (source, true);
+            }
+            matrix[row * n..][..n].copy_from_slice(&first_row);
+        }
+    }
+}
+
+const UNSEEN: u32 = u32::MAX;
+
+struct Dissection {
+    neighbours: Vec<Vec<u32>>,
+    placed: Vec<bool>,
+    /// Hops from the start of the current search.
+    level: Vec<u32>,
+}
+
+impl Dissection {
+    fn order(mut self) -> Vec<u32> {
+        let mut last_first = Vec::with_capacity(self.placed.len());
+        let mut waiting: Vec<u32> = (0..self.placed.len() as u32).collect();
+        while let Some(start) = waiting.pop() {
+            if self.placed[start as usize] {
+                continue;
+            }
+            let (part, cut) = self.best_cut(start);
+            let mut placing = cut.unwrap_or_else(|| part.clone());
+            // Well-connected nodes fill the most tiles.
+            placing.sort_by_key(|&node| std::cmp::Reverse(self.neighbours[node as usize].len()));
+            placing.iter().for_each(|&node| self.placed[node as usize] = true);
+            last_first.extend(placing);
+            waiting.extend(part);
+        }
+        last_first.reverse();
+        last_first
+    }
+
+    /// The connected part around `start`, and the nodes that cut it best.
+    fn best_cut(&mut self, mut start: u32) -> (Vec<u32>, Option<Vec<u32>>) {
+        let (mut part, mut best) = (Vec::new(), None::<(f64, Vec<u32>)>);
+        for _ in 0..SWEEPS {
+            part = self.search(start);
+            start = part[part.len() - 1];
+            let mut before = 0;
+            for level in part.chunk_by(|&a, &b| self.level[a as usize] == self.level[b as usize]) {
+                let cut: Vec<_> = level.iter().copied().filter(|&node| self.leads_onward(node)).collect();
+                before += level.len();
+                let smaller_side = (before - cut.len()).min(part.len() - before);
+                let cost = cut.len() as f64 / smaller_side as f64;
+                if smaller_side * WORST_BALANCE >= part.len() && best.as_ref().is_none_or(|best| cost < best.0) {
+                    best = Some((cost, cut));
+                }
+            }
+            part.iter().for_each(|&node| self.level[node as usize] = UNSEEN);
+            if part.len() <= SMALLEST_PART {
+                return (part, None);
+            }
+        }
+        (part, best.map(|(_, cut)| cut))
+    }
+
+    fn search(&mut self, start: u32) -> Vec<u32> {
+        let (mut found, mut next) = (vec![start], 0);
+        self.level[start as usize] = 0;
+        while let Some(&node) = found.get(next) {
+            for &neighbour in &self.neighbours[node as usize] {
+                if !self.placed[neighbour as usize] && self.level[neighbour as usize] == UNSEEN {
+                    self.level[neighbour as usize] = self.level[node as usize] + 1;
+                    found.push(neighbour);
+                }
+            }
+            next += 1;
+        }
+        found
+    }
+
+    fn leads_onward(&self, node: u32) -> bool {
+        let onward = self.level[node as usize] + 1;
+        self.neighbours[node as usize].iter().any(|&neighbour| self.level[neighbour as usize] == onward)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_grid_is_cut_into_halves_that_do_not_touch() {
+        const SIDE: u32 = 20;
+        let right = (0..SIDE * SIDE).filter(|node| node % SIDE != SIDE - 1).map(|node| Edge::new(node, node + 1, ()));
+        let edges: Vec<_> = right.chain((SIDE..SIDE * SIDE).map(|node| Edge::new(node - SIDE, node, ()))).collect();
+        let order = Order::of(&edges, 400);
+
+        let mut sorted = order.nodes.clone();
+        sorted.sort_unstable();
+        assert!(sorted.into_iter().eq(0..400));
+        let renumbered = order.apply(&edges);
+        let crosses =
+            |edge: &Edge<()>, at| edge.from.min(edge.to) < at && (at..400 - SIDE).contains(&edge.from.max(edge.to));
+        assert!((150..250).any(|at| !renumbered.iter().any(|edge| crosses(edge, at))));
+    }
+}

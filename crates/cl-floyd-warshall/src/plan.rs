@@ -1,0 +1,193 @@
+use std::marker::PhantomData;
+use std::ops::ControlFlow;
+
+use cl_core::host::{self, Region, Staging};
+use cl_core::{Event, Queue, ViewMut};
+
+use crate::graph::check_matrix_len;
+use crate::order::Order;
+use crate::policy::{self, Variant};
+use crate::solver::{Callback, Solver};
+use crate::{Error, Graph, Pending, Progress, Result, ShortestPaths, Spec, Weight, cycle};
+
+/// Built kernels and scratch memory for graphs of one size. Threads may share it; their solves take turns.
+///
+/// ```
+/// use cl_floyd_warshall::{Edge, Graph, Plan, Queue, Spec};
+///
+/// let plan = Plan::<u32>::new(&Queue::new()?, &Spec::new(3).with_routes(true))?;
+/// let paths = plan.run(Graph::Edges(&[Edge::new(0, 1, 0), Edge::new(1, 2, 2), Edge::new(0, 2, 9)]))?;
+/// assert_eq!(paths.distance(0, 2), Some(2));
+/// assert_eq!(paths.route(0, 2), Some(vec![0, 1, 2]));
+/// # Ok::<(), cl_floyd_warshall::Error>(())
+/// ```
+#[derive(Debug)]
+pub struct Plan<T> {
+    solver: Solver,
+    weight: PhantomData<T>,
+}
+
+impl<T: Weight> Plan<T> {
+    /// Builds the kernels that suit the device.
+    ///
+    /// A solve that does not fit on it is refused with [`cl_core::Error::TooLarge`] before anything is allocated.
+    pub fn new(queue: &Queue, spec: &Spec) -> Result<Self> {
+        Self::build(queue, spec, None)
+    }
+
+    /// The kernels that [`with_variant`](Self::with_variant) can force on this device. They are for testing and
+    /// tuning, and their names may change between releases.
+    pub fn variants(queue: &Queue, _spec: &Spec) -> Vec<&'static str> {
+        let runs = |variant: &Variant| queue.limits().require::<T>().is_ok() && variant.runs_on(queue.limits());
+        Variant::ALL.into_iter().filter(runs).map(Variant::name).collect()
+    }
+
+    /// Builds one of [`variants`](Self::variants), whether or not it suits the device.
+    pub fn with_variant(queue: &Queue, spec: &Spec, name: &str) -> Result<Self> {
+        let variant = Variant::ALL.into_iter().find(|variant| variant.name() == name);
+        let known = || Variant::ALL.map(Variant::name).join(", ");
+        let variant = variant.ok_or_else(|| Error::invalid(format!("no variant {name:?}; there are {}", known())))?;
+        Self::build(queue, spec, Some(variant))
+    }
+
+    /// The kernels that it runs.
+    pub fn variant(&self) -> &'static str {
+        self.solver.recipe.variant.name()
+    }
+
+    /// Solves a graph in host memory, with routes if the spec has them.
+    pub fn run(&self, graph: Graph<'_, T>) -> Result<ShortestPaths<T>> {
+        self.run_graph(graph, None)
+    }
+
+    /// As [`run`](Self::run), and calls `progress` after each step. [`ControlFlow::Break`] ends the solve with
+    /// [`Error::Cancelled`]. The callback must not use this plan.
+    ///
+    /// ```
+    /// use std::ops::ControlFlow;
+    /// use cl_floyd_warshall::{Error, Graph, Plan, Queue, Spec};
+    ///
+    /// let plan = Plan::<u32>::new(&Queue::new()?, &Spec::new(500))?;
+    /// let stopped = plan.run_with_progress(Graph::Matrix(&vec![1; 500 * 500]), |progress| {
+    ///     if 2 * progress.done < progress.total { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    /// });
+    /// assert_eq!(stopped, Err(Error::Cancelled));
+    /// # Ok::<(), Error>(())
+    /// ```
+    pub fn run_with_progress(
+        &self,
+        graph: Graph<'_, T>,
+        mut progress: impl FnMut(Progress) -> ControlFlow<()>,
+    ) -> Result<ShortestPaths<T>> {
+        self.run_graph(graph, Some(&mut progress))
+    }
+
+    /// Turns a host matrix of weights into distances, without routes. After an error it holds nothing of use.
+    pub fn run_in_place(&self, matrix: &mut [T]) -> Result<()> {
+        check_matrix_len("the weight matrix", matrix.len(), self.solver.spec.nodes())?;
+        self.run_slices(matrix, None, None)
+    }
+
+    /// Enqueues turning a device matrix of weights into distances, and returns at once.
+    ///
+    /// ```
+    /// use cl_floyd_warshall::{Buffer, Plan, Queue, Spec};
+    ///
+    /// let queue = Queue::new()?;
+    /// let mut matrix = Buffer::from_slice(&queue, &[0u32, 1, 7, 7, 0, 1, 1, 7, 0])?;
+    /// Plan::new(&queue, &Spec::new(3))?.enqueue_in_place(&mut matrix)?.wait()?;
+    /// assert_eq!(matrix.to_vec()?, [0, 1, 2, 2, 0, 1, 1, 2, 0]);
+    /// # Ok::<(), cl_floyd_warshall::Error>(())
+    /// ```
+    pub fn enqueue_in_place<'a>(&self, matrix: impl Into<ViewMut<'a, T>>) -> Result<Pending> {
+        self.enqueue(matrix.into(), None, None)
+    }
+
+    /// As [`enqueue_in_place`](Self::enqueue_in_place), and fills a matrix of
+    /// [predecessors](ShortestPaths::predecessors). The spec must have routes.
+    pub fn enqueue_with_routes<'a>(
+        &self,
+        matrix: impl Into<ViewMut<'a, T>>,
+        predecessors: impl Into<ViewMut<'a, u32>>,
+    ) -> Result<Pending> {
+        self.enqueue(matrix.into(), Some(predecessors.into()), None)
+    }
+
+    /// Solves in place on the device, with routes if `predecessors` is given, and blocks. It calls `progress` as
+    /// [`run_with_progress`](Self::run_with_progress) does.
+    pub fn run_on_device<'a>(
+        &self,
+        matrix: impl Into<ViewMut<'a, T>>,
+        predecessors: Option<ViewMut<'a, u32>>,
+        mut progress: impl FnMut(Progress) -> ControlFlow<()>,
+    ) -> Result<Event> {
+        self.enqueue(matrix.into(), predecessors, Some(&mut progress))?.wait()
+    }
+
+    fn build(queue: &Queue, spec: &Spec, forced: Option<Variant>) -> Result<Self> {
+        queue.limits().require::<T>()?;
+        Ok(Self { solver: Solver::new(queue, spec, T::FORMAT, forced)?, weight: PhantomData })
+    }
+
+    fn run_graph(&self, graph: Graph<'_, T>, callback: Option<Callback<'_>>) -> Result<ShortestPaths<T>> {
+        let nodes = self.solver.spec.nodes();
+        graph.check(nodes)?;
+        let reorders = policy::reorders(self.solver.queue.limits(), &T::FORMAT, nodes);
+        let solved = match reorders.then(|| graph.edges_up_to(nodes, nodes * policy::SPARSE_DEGREE)).flatten() {
+            None => self.run_as_numbered(graph, callback),
+            Some(edges) => {
+                let order = Order::of(&edges, nodes);
+                let solved = self.run_as_numbered(Graph::Edges(&order.apply(&edges)), callback);
+                solved.map(|paths| order.undo(paths)).map_err(|error| error.renumbered(&order.nodes))
+            }
+        };
+        solved.map_err(|error| match error {
+            Error::NegativeCycleThrough { node } => cycle::find(graph, nodes, node).map_or(error, Error::NegativeCycle),
+            other => other,
+        })
+    }
+
+    fn run_as_numbered(&self, graph: Graph<'_, T>, callback: Option<Callback<'_>>) -> Result<ShortestPaths<T>> {
+        let spec = &self.solver.spec;
+        let mut distances = graph.to_matrix(spec.nodes())?;
+        let mut predecessors = spec.routes().then(|| host::zeroed(distances.len())).transpose()?;
+        self.run_slices(&mut distances, predecessors.as_deref_mut(), callback)?;
+        Ok(ShortestPaths { nodes: spec.nodes(), distances, predecessors })
+    }
+
+    fn run_slices(
+        &self,
+        matrix: &mut [T],
+        predecessors: Option<&mut [u32]>,
+        callback: Option<Callback<'_>>,
+    ) -> Result<()> {
+        let (queue, all) = (&self.solver.queue, Region::contiguous(0, matrix.len()));
+        let solved = Staging::new(queue).run_in_place([], (matrix, all), |[], matrix| match predecessors {
+            None => self.enqueue(matrix.view, None, callback)?.wait(),
+            Some(predecessors) => Staging::new(queue).run([], (predecessors, all), |[], predecessors| {
+                self.enqueue(matrix.view, Some(predecessors.view), callback)?.wait()
+            }),
+        });
+        solved.map(drop)
+    }
+
+    fn enqueue(
+        &self,
+        matrix: ViewMut<'_, T>,
+        predecessors: Option<ViewMut<'_, u32>>,
+        callback: Option<Callback<'_>>,
+    ) -> Result<Pending> {
+        let Solver { queue, spec, .. } = &self.solver;
+        check_matrix_len("the weight matrix", matrix.len(), spec.nodes())?;
+        matrix.require("the weight matrix", queue, matrix.len())?;
+        if let Some(predecessors) = &predecessors {
+            if !spec.routes() {
+                return Err(Error::invalid("this plan finds no routes; build it with `Spec::with_routes`".into()));
+            }
+            check_matrix_len("the predecessor matrix", predecessors.len(), spec.nodes())?;
+            predecessors.require("the predecessor matrix", queue, matrix.len())?;
+        }
+        // SAFETY: the solver was built for `T`, and the rest was just checked.
+        unsafe { self.solver.enqueue(&matrix, predecessors.as_ref(), callback) }
+    }
+}

@@ -1,0 +1,138 @@
+//! Which kernels solve, and with what numbers.
+
+use cl_core::{DeviceKind, Limits};
+
+use crate::weight::Format;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Variant {
+    Tiles,
+    SmallTiles,
+    Vectors,
+}
+
+impl Variant {
+    /// In a GPU's order of preference.
+    pub(crate) const ALL: [Self; 3] = [Self::Tiles, Self::SmallTiles, Self::Vectors];
+
+    pub(crate) fn best(limits: &Limits) -> Self {
+        let suits = |variant: &Self| limits.kind != DeviceKind::Cpu && variant.runs_on(limits);
+        Self::ALL.into_iter().find(suits).unwrap_or(Self::Vectors)
+    }
+
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Tiles => "tiles",
+            Self::SmallTiles => "small-tiles",
+            Self::Vectors => "vectors",
+        }
+    }
+
+    pub(crate) fn runs_on(self, limits: &Limits) -> bool {
+        let local_memory = match self {
+            Self::Tiles => 32 << 10,
+            Self::SmallTiles => 16 << 10,
+            Self::Vectors => 0,
+        };
+        self.side().pow(2) <= limits.max_work_group_size && local_memory <= limits.local_memory
+    }
+
+    /// Work-items along each side of a group.
+    fn side(self) -> usize {
+        match self {
+            Self::Tiles => 16,
+            Self::SmallTiles => 8,
+            Self::Vectors => 1,
+        }
+    }
+}
+
+/// The most tight edges that a node keeps in a list.
+pub(crate) const LIST: usize = 256;
+/// A graph with more edges a node than this has no small cuts to reorder by.
+pub(crate) const SPARSE_DEGREE: usize = 32;
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) struct Recipe {
+    pub(crate) variant: Variant,
+    /// Pivots in a round.
+    pub(crate) tile: usize,
+    pub(crate) group: usize,
+    /// Weights in a word of the column panel.
+    pub(crate) pack: usize,
+    /// Groups of `extend` for each tile.
+    pub(crate) strips: usize,
+    /// The family's other macros.
+    pub(crate) macros: Vec<(&'static str, usize)>,
+    pub(crate) updates_per_launch: u64,
+    pub(crate) sources_per_launch: usize,
+}
+
+pub(crate) fn recipe(variant: Variant, limits: &Limits, format: &Format) -> Recipe {
+    let (side, wide) = (variant.side(), format.bytes == 8);
+    // A small GPU's compute unit manages 2^31 updates a second or more, and an eighth of that in 64 bits.
+    let updates_per_launch = (limits.compute_units as u64) << if wide { 25 } else { 28 };
+    let sources_per_launch = (8 * limits.compute_units).max(128);
+    if variant == Variant::Vectors {
+        let lanes = (limits.vector_bytes.max(16).next_power_of_two() / format.bytes).min(16);
+        // AVX-512 has 32 vector registers, and its predecessors 16.
+        let vectors = if limits.vector_bytes >= 64 { 4 } else { 2 };
+        let macros = vec![("LANES", lanes), ("ROWS", 4), ("VECTORS", vectors), ("TEAM", 1)];
+        return Recipe {
+            variant,
+            tile: 64,
+            group: 1,
+            pack: 1,
+            strips: 1,
+            macros,
+            updates_per_launch,
+            sources_per_launch,
+        };
+    }
+    let (cells, pack) = (if wide { 4 } else { 8 }, if format.bytes == 2 { 2 } else { 1 });
+    let (tile, group) = (side * cells, side * side);
+    let macros = vec![
+        ("LANES", 1),
+        ("SIDE", side),
+        ("CELLS", cells),
+        ("PACK", pack),
+        ("DEPTH", 16),
+        ("BUFFERS", 1),
+        ("MODE", 0),
+        ("UNROLL", 1),
+        ("SPLIT_ROWS", 0),
+        ("PACKED_PTX", 0),
+        ("TEAM", 8),
+    ];
+    Recipe { variant, tile, group, pack, strips: 8 * tile / group, macros, updates_per_launch, sources_per_launch }
+}
+
+/// Whether a sparse graph is worth reordering. Floats never are, since their sums depend on the order.
+pub(crate) fn reorders(limits: &Limits, format: &Format, nodes: usize) -> bool {
+    !format.is_float() && nodes >= if limits.kind == DeviceKind::Cpu { 256 } else { 16384 }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_kind_of_device_gets_its_own_kernels() {
+        assert_eq!(Variant::best(&Limits::typical_gpu()), Variant::Tiles);
+        assert_eq!(Variant::best(&Limits::typical_cpu()), Variant::Vectors);
+    }
+
+    #[test]
+    fn a_smaller_gpu_gets_smaller_groups() {
+        for (group, local_memory, expected) in [
+            (128, 48 << 10, Variant::SmallTiles),
+            (1024, 16 << 10, Variant::SmallTiles),
+            (48, 48 << 10, Variant::Vectors),
+            (1, 48 << 10, Variant::Vectors),
+        ] {
+            let mut limits = Limits::typical_gpu();
+            (limits.max_work_group_size, limits.local_memory) = (group, local_memory);
+            assert_eq!(Variant::best(&limits), expected);
+        }
+    }
+}

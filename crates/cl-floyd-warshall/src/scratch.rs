@@ -1,0 +1,101 @@
+//! The device memory that a solve needs beside its matrices.
+
+use cl_core::{Buffer, Error, Limits, Queue, Result};
+
+use crate::Spec;
+use crate::policy::{LIST, Recipe};
+use crate::weight::Format;
+
+/// The kernels' parameters of the same names, as bytes.
+#[derive(Debug)]
+pub(crate) struct Scratch<B = Buffer<u8>> {
+    pub(crate) factors: B,
+    pub(crate) traits: B,
+    pub(crate) row_panel: B,
+    pub(crate) column_panel: B,
+    pub(crate) farthest: B,
+    pub(crate) reached: B,
+    pub(crate) high_halves: B,
+    pub(crate) degrees: B,
+    pub(crate) lightest: B,
+    pub(crate) targets: B,
+    pub(crate) weights: B,
+    pub(crate) hub_edges: B,
+    pub(crate) searches: B,
+}
+
+const WORD: u128 = size_of::<u32>() as u128;
+
+impl<B> Scratch<B> {
+    /// Calls `make` with the bytes of each buffer. The matrix must fit on a device, so that no size overflows.
+    fn make(spec: &Spec, recipe: &Recipe, format: &Format, mut make: impl FnMut(u128) -> Result<B>) -> Result<Self> {
+        let [n, tile, weight, pack, list, sources] =
+            [spec.nodes(), recipe.tile, format.bytes, recipe.pack, LIST, recipe.sources_per_launch].map(|n| n as u128);
+        let (tiles, routed) = (n.div_ceil(tile), if spec.routes() { n } else { 0 });
+        Ok(Self {
+            factors: make(tile * tile * weight)?,
+            traits: make((1 + 2 * tiles) * WORD)?,
+            row_panel: make(tiles * tile * tile * weight)?,
+            column_panel: make(tiles * tile * tile * weight * pack)?,
+            farthest: make(n * weight)?,
+            reached: make(n * WORD)?,
+            high_halves: make(routed * n * weight.saturating_sub(WORD))?,
+            degrees: make(routed * WORD)?,
+            lightest: make(routed * weight)?,
+            targets: make(routed * list * WORD)?,
+            weights: make(routed * list * weight)?,
+            hub_edges: make(routed * n.div_ceil(32) * WORD)?,
+            searches: make(routed.min(sources) * (n + n.div_ceil(32)) * WORD)?,
+        })
+    }
+}
+
+impl Scratch {
+    pub(crate) fn allocate(queue: &Queue, spec: &Spec, recipe: &Recipe, format: &Format) -> Result<Self> {
+        Self::make(spec, recipe, format, |bytes| Buffer::new(queue, usize::try_from(bytes).unwrap_or(usize::MAX)))
+    }
+}
+
+/// Refuses a solve that does not fit on the device, matrices included.
+pub(crate) fn check_fit(limits: &Limits, spec: &Spec, recipe: &Recipe, format: &Format) -> Result<()> {
+    let (nodes, mut total) = (spec.nodes(), 0);
+    let cells = (nodes as u128).pow(2);
+    let mut add = |what: &str, bytes: u128| {
+        let allowed = limits.max_allocation.min(isize::MAX as u64);
+        if bytes > allowed.into() {
+            return Err(Error::too_large(format!("the {what} of {nodes} nodes"), bytes, allowed));
+        }
+        total += bytes;
+        Ok(())
+    };
+    add(&format!("{} distance matrix", format.name), cells.saturating_mul(format.bytes as u128))?;
+    add("predecessor matrix", if spec.routes() { cells * WORD } else { 0 })?;
+    Scratch::make(spec, recipe, format, |bytes| add("scratch buffer for a solve", bytes))?;
+    if total > limits.global_memory.into() {
+        return Err(Error::too_large(format!("a solve of {nodes} nodes"), total, limits.global_memory));
+    }
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::policy::{self, Variant};
+    use crate::weight::sealed::Sealed;
+
+    #[test]
+    fn scratch_is_a_small_part_of_a_large_solve() {
+        let (limits, nodes) = (Limits::typical_gpu(), 66_000);
+        let recipe = policy::recipe(Variant::Tiles, &limits, &u32::FORMAT);
+        for (routes, matrices_over_scratch) in [(false, 250), (true, 15)] {
+            let (spec, mut total) = (Spec::new(nodes).with_routes(routes), 0);
+            check_fit(&limits, &spec, &recipe, &u32::FORMAT).unwrap();
+            Scratch::make(&spec, &recipe, &u32::FORMAT, |bytes| {
+                total += bytes;
+                Ok(())
+            })
+            .unwrap();
+            assert!(total * matrices_over_scratch < (nodes as u128).pow(2) * WORD, "{total} bytes");
+        }
+    }
+}
