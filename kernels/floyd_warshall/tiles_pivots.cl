@@ -6,8 +6,16 @@
 // Macros:
 //   SIDE, CELLS   TILE = SIDE * CELLS, and GROUP = SIDE * SIDE
 //   PACK          weights in a WORD of `update`
+//   ON_CPU        1 on a CPU device
 // Launch: `factor`, one group; `extend`, TILE / STRIP groups for each tile, by two sides.
 // Limited by the latency of a chain of barriers.
+
+// Unrolling keeps arrays in a GPU's registers. A CPU runs this family only to test it, and would compile for long.
+#if ON_CPU
+#define UNROLLED _Pragma("unroll 1")
+#else
+#define UNROLLED _Pragma("unroll")
+#endif
 
 #if PACK == 2
 typedef uint WORD;
@@ -53,43 +61,34 @@ kernel GROUP_OF(GROUP) void factor(global const T* restrict matrix, ulong matrix
     // Cells are dealt out cyclically, so that the work shrinks evenly as rows and columns become final.
     T cells[CELLS][CELLS];
     bool large = false;
-#pragma unroll
-    for (int r = 0; r < CELLS; r++) {
-#pragma unroll
-        for (int c = 0; c < CELLS; c++) {
+    UNROLLED for (int r = 0; r < CELLS; r++) {
+        UNROLLED for (int c = 0; c < CELLS; c++) {
             cells[r][c] = swap_far(cell_or_none(matrix, n, first + y + r * SIDE, first + x + c * SIDE));
             large |= IS_LARGE(cells[r][c]);
         }
     }
 
-#pragma unroll
-    for (int m = 0; m < CELLS; m++) {
+    UNROLLED for (int m = 0; m < CELLS; m++) {
 #pragma unroll 1
         for (uint step = 0; step < SIDE; step++) {
             local T *row = pivot_row[step % 2] + x, *column = pivot_column[step % 2] + y;
             if (y == step) {
-#pragma unroll
-                for (int c = m; c < CELLS; c++) row[c * SIDE] = c > m || x > step ? cells[m][c] : FAR;
+                UNROLLED for (int c = m; c < CELLS; c++) row[c * SIDE] = c > m || x > step ? cells[m][c] : FAR;
             }
             if (x == step) {
-#pragma unroll
-                for (int r = m; r < CELLS; r++) column[r * SIDE] = r > m || y > step ? cells[r][m] : FAR;
+                UNROLLED for (int r = m; r < CELLS; r++) column[r * SIDE] = r > m || y > step ? cells[r][m] : FAR;
             }
             barrier(CLK_LOCAL_MEM_FENCE);
-#pragma unroll
-            for (int r = m; r < CELLS; r++) {
-#pragma unroll
-                for (int c = m; c < CELLS; c++) {
+            UNROLLED for (int r = m; r < CELLS; r++) {
+                UNROLLED for (int c = m; c < CELLS; c++) {
                     cells[r][c] = relax_quickly(cells[r][c], column[r * SIDE], row[c * SIDE]);
                 }
             }
         }
     }
 
-#pragma unroll
-    for (int r = 0; r < CELLS; r++) {
-#pragma unroll
-        for (int c = 0; c < CELLS; c++) {
+    UNROLLED for (int r = 0; r < CELLS; r++) {
+        UNROLLED for (int c = 0; c < CELLS; c++) {
             const T cell = settle(cells[r][c]);
             large |= IS_LARGE(cell);
             factors[(y + r * SIDE) * TILE + x + c * SIDE] = cell;
@@ -155,8 +154,7 @@ INLINE uint2 slab_place(uint side, uint at) {
 }
 
 INLINE void fetch_slab(T* fetched, global const T* factors, uint side, uint stage) {
-#pragma unroll
-    for (int load = 0; load < SLAB_LOADS; load++) {
+    UNROLLED for (int load = 0; load < SLAB_LOADS; load++) {
         const uint2 place = slab_place(side, get_local_id(0) + load * GROUP);
         fetched[load] = between_pivots(factors, side, stage * CHUNK + place.x, place.y);
     }
@@ -176,46 +174,38 @@ kernel GROUP_OF(GROUP) void extend(global const T* restrict matrix, ulong matrix
     T cells[CHUNK], fetched[SLAB_LOADS];
     fetch_slab(fetched, factors, side, 0);
     uint seen = 0;
-#pragma unroll
-    for (int m = 0; m < CHUNK; m++) {
+    UNROLLED for (int m = 0; m < CHUNK; m++) {
         cells[m] = swap_far(line_cell(matrix, n, side, line, first + team * CHUNK + m));
         seen |= IS_LARGE(cells[m]) ? HAS_LARGE : 0;
     }
 
 #pragma unroll 1
     for (uint stage = 0; stage < TEAMS; stage++) {
-#pragma unroll
-        for (int load = 0; load < SLAB_LOADS; load++) {
+        UNROLLED for (int load = 0; load < SLAB_LOADS; load++) {
             const uint2 place = slab_place(side, item + load * GROUP);
             slabs[stage % 2][place.x][place.y] = fetched[load];
         }
         barrier(CLK_LOCAL_MEM_FENCE);
         fetch_slab(fetched, factors, side, (stage + 1) % TEAMS);
         if (team == stage) {
-#pragma unroll
-            for (int k = 0; k < CHUNK; k++) {
-#pragma unroll
-                for (int m = k + 1; m < CHUNK; m++) {
+            UNROLLED for (int k = 0; k < CHUNK; k++) {
+                UNROLLED for (int m = k + 1; m < CHUNK; m++) {
                     cells[m] = relax_quickly(cells[m], slabs[stage % 2][k][team * CHUNK + m], cells[k]);
                 }
             }
-#pragma unroll
-            for (int k = 0; k < CHUNK; k++) solved[k][lane] = cells[k];
+            UNROLLED for (int k = 0; k < CHUNK; k++) solved[k][lane] = cells[k];
         }
         barrier(CLK_LOCAL_MEM_FENCE);
         if (team > stage) {
-#pragma unroll
-            for (int k = 0; k < CHUNK; k++) {
-#pragma unroll
-                for (int m = 0; m < CHUNK; m++) {
+            UNROLLED for (int k = 0; k < CHUNK; k++) {
+                UNROLLED for (int m = 0; m < CHUNK; m++) {
                     cells[m] = relax_quickly(cells[m], slabs[stage % 2][k][team * CHUNK + m], solved[k][lane]);
                 }
             }
         }
     }
 
-#pragma unroll
-    for (int m = 0; m < CHUNK; m++) {
+    UNROLLED for (int m = 0; m < CHUNK; m++) {
         const T cell = settle(cells[m]);
         seen |= traits_of(cell);
         store_line(row_panel, column_panel, side, line, team * CHUNK + m, cell);

@@ -49,8 +49,7 @@ INLINE uint row_of(uint y, int r) {
 }
 
 INLINE void read_words(WORD* words, local const WORD4* first, const int stride) {
-#pragma unroll
-    for (int quad = 0; quad < CELLS / 4; quad++) {
+    UNROLLED for (int quad = 0; quad < CELLS / 4; quad++) {
         const WORD4 four = first[quad * stride];
         words[4 * quad] = four.x, words[4 * quad + 1] = four.y, words[4 * quad + 2] = four.z;
         words[4 * quad + 3] = four.w;
@@ -67,17 +66,13 @@ INLINE void relax_stage(WORD cells[CELLS][CELLS], local const WORD4* to_pivots, 
 #pragma unroll UNROLL
     for (int k = 0; k < DEPTH; k += 2) {
         WORD a[2][CELLS], b[2][CELLS];
-#pragma unroll
-        for (int next = 0; next < 2; next++) {
+        UNROLLED for (int next = 0; next < 2; next++) {
             read_words(a[next], to_pivots + (k + next) * COLUMN_QUADS, SIDE);
             read_words(b[next], from_pivots + (k + next) * ROW_QUADS, ACROSS);
         }
-#pragma unroll
-        for (int r = 0; r < CELLS; r++) {
-#pragma unroll
-            for (int c = 0; c < CELLS; c++) {
-#pragma unroll
-                for (int next = 0; next < 2; next++) {
+        UNROLLED for (int r = 0; r < CELLS; r++) {
+            UNROLLED for (int c = 0; c < CELLS; c++) {
+                UNROLLED for (int next = 0; next < 2; next++) {
                     const WORD sum = c < SPLIT_ROWS ? a[next][r] * one + b[next][c] : add_words(a[next][r], b[next][c]);
                     cells[r][c] = lesser_word(cells[r][c], sum, has_sign);
                 }
@@ -89,14 +84,11 @@ INLINE void relax_stage(WORD cells[CELLS][CELLS], local const WORD4* to_pivots, 
 // `rows` and `columns` say how much of the tile lies within the matrix.
 INLINE void load_cells(WORD cells[CELLS][CELLS], global const T* tile, uint n, uint rows, uint columns) {
     const uint x = get_local_id(0) % ACROSS, y = get_local_id(0) / ACROSS;
-#pragma unroll
-    for (int r = 0; r < CELLS; r++) {
+    UNROLLED for (int r = 0; r < CELLS; r++) {
         global const T* row = tile + (ulong)row_of(y, r) * n + x * PACK;
-#pragma unroll
-        for (int c = 0; c < CELLS; c++) {
+        UNROLLED for (int c = 0; c < CELLS; c++) {
             T lanes[PACK];
-#pragma unroll
-            for (int lane = 0; lane < PACK; lane++) {
+            UNROLLED for (int lane = 0; lane < PACK; lane++) {
                 const uint column = c * SIDE + lane;
                 lanes[lane] = row_of(y, r) < rows && column + x * PACK < columns ? row[column] : NONE;
             }
@@ -114,11 +106,9 @@ INLINE void load_cells(WORD cells[CELLS][CELLS], global const T* tile, uint n, u
 // No bounds are needed: the panels are FAR beyond the matrix's edge, so those cells never come under the horizon.
 INLINE void store_cells(WORD cells[CELLS][CELLS], global T* tile, uint n) {
     const uint x = get_local_id(0) % ACROSS, y = get_local_id(0) / ACROSS;
-#pragma unroll
-    for (int r = 0; r < CELLS; r++) {
+    UNROLLED for (int r = 0; r < CELLS; r++) {
         global T* row = tile + (ulong)row_of(y, r) * n + x * PACK;
-#pragma unroll
-        for (int c = 0; c < CELLS; c++) {
+        UNROLLED for (int c = 0; c < CELLS; c++) {
 #if PACK == 2
             const T low = (T)cells[r][c], high = (T)(cells[r][c] >> 16);
             if (low < HORIZON) row[c * SIDE] = low;
@@ -136,19 +126,16 @@ static void update_exactly(global T* tile, uint n, uint rows, uint columns, glob
     for (uint block = get_local_id(0); block < TILE * TILE / 16; block += UPDATE_GROUP) {
         const uint top = block / (TILE / 4) * 4, left = block % (TILE / 4) * 4;
         T best[4][4];
-#pragma unroll
-        for (int at = 0; at < 16; at++) best[at / 4][at % 4] = NONE;
+        UNROLLED for (int at = 0; at < 16; at++) best[at / 4][at % 4] = NONE;
 #pragma unroll 1
         for (uint k = 0; k < TILE; k++) {
-#pragma unroll
-            for (int at = 0; at < 16; at++) {
+            UNROLLED for (int at = 0; at < 16; at++) {
                 const T a = swap_far((T)to_pivots[k * TILE + top + at / 4]);
                 const T b = swap_far(from_pivots[k * TILE + shuffled(left + at % 4)]);
                 best[at / 4][at % 4] = relax_exactly(best[at / 4][at % 4], a, b);
             }
         }
-#pragma unroll
-        for (int at = 0; at < 16; at++) {
+        UNROLLED for (int at = 0; at < 16; at++) {
             global T* cell = tile + (ulong)(top + at / 4) * n + left + at % 4;
             if (top + at / 4 < rows && left + at % 4 < columns) *cell = LESSER(*cell, best[at / 4][at % 4]);
         }
@@ -176,15 +163,15 @@ kernel GROUP_OF(UPDATE_GROUP) void update(global T* restrict matrix, ulong matri
 
     WORD4 next_to[COLUMN_LOADS], next_from[ROW_LOADS];
 #define FETCH(stage) \
-    _Pragma("unroll") for (int load = 0; load < COLUMN_LOADS; load++) next_to[load] = column_panel[((stage) * COLUMN_LOADS + load) * UPDATE_GROUP + item]; \
-    _Pragma("unroll") for (int load = 0; load < ROW_LOADS; load++) next_from[load] = row_panel[((stage) * ROW_LOADS + load) * UPDATE_GROUP + item];
+    UNROLLED for (int load = 0; load < COLUMN_LOADS; load++) next_to[load] = column_panel[((stage) * COLUMN_LOADS + load) * UPDATE_GROUP + item]; \
+    UNROLLED for (int load = 0; load < ROW_LOADS; load++) next_from[load] = row_panel[((stage) * ROW_LOADS + load) * UPDATE_GROUP + item];
 #define PUT(stage) \
-    _Pragma("unroll") for (int load = 0; load < COLUMN_LOADS; load++) to_pivots[(stage) % BUFFERS][load * UPDATE_GROUP + item] = next_to[load]; \
-    _Pragma("unroll") for (int load = 0; load < ROW_LOADS; load++) from_pivots[(stage) % BUFFERS][load * UPDATE_GROUP + item] = next_from[load];
+    UNROLLED for (int load = 0; load < COLUMN_LOADS; load++) to_pivots[(stage) % BUFFERS][load * UPDATE_GROUP + item] = next_to[load]; \
+    UNROLLED for (int load = 0; load < ROW_LOADS; load++) from_pivots[(stage) % BUFFERS][load * UPDATE_GROUP + item] = next_from[load];
 #define CP(to, from) asm volatile("cp.async.cg.shared.global [%0], [%1], 16;" :: "r"((uint)(size_t)(to)), "l"(from) : "memory");
 #define ASYNC(stage) \
-    _Pragma("unroll") for (int load = 0; load < COLUMN_LOADS; load++) CP(&to_pivots[(stage) % BUFFERS][load * UPDATE_GROUP + item], &column_panel[((stage) * COLUMN_LOADS + load) * UPDATE_GROUP + item]) \
-    _Pragma("unroll") for (int load = 0; load < ROW_LOADS; load++) CP(&from_pivots[(stage) % BUFFERS][load * UPDATE_GROUP + item], &row_panel[((stage) * ROW_LOADS + load) * UPDATE_GROUP + item])
+    UNROLLED for (int load = 0; load < COLUMN_LOADS; load++) CP(&to_pivots[(stage) % BUFFERS][load * UPDATE_GROUP + item], &column_panel[((stage) * COLUMN_LOADS + load) * UPDATE_GROUP + item]) \
+    UNROLLED for (int load = 0; load < ROW_LOADS; load++) CP(&from_pivots[(stage) % BUFFERS][load * UPDATE_GROUP + item], &row_panel[((stage) * ROW_LOADS + load) * UPDATE_GROUP + item])
 #if MODE == 1
     FETCH(0)
 #elif MODE == 2

@@ -103,6 +103,7 @@ pub(crate) fn recipe(variant: Variant, limits: &Limits, format: &Format) -> Reci
         ("SPLIT_ROWS", 0),
         ("PACKED_PTX", 0),
         ("TEAM", 8),
+        ("ON_CPU", usize::from(limits.kind == DeviceKind::Cpu)),
     ];
     Recipe { variant, tile, group, pack, strips: 8 * tile / group, macros, updates_per_launch, sources_per_launch }
 }
