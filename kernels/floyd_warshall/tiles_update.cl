@@ -202,7 +202,7 @@ kernel GROUP_OF(UPDATE_GROUP) void update(global T* restrict matrix, ulong matri
 #endif
         local const WORD4* a = to_pivots[stage % BUFFERS] + item / ACROSS;
         local const WORD4* b = from_pivots[stage % BUFFERS] + item % ACROSS;
-        if (FLOATING && WIDTH == 32 && ((column_traits | row_traits) & HAS_SIGN)) {
+        if (WIDTH == 32 ? (column_traits | row_traits) & HAS_SIGN * FLOATING : 0) {
             relax_stage(cells, a, b, one, true);
         } else {
             relax_stage(cells, a, b, one, false);

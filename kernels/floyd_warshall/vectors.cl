@@ -9,6 +9,7 @@
 
 #define LOAD(pointer) PASTE(vload, LANES)(0, pointer)
 #define STORE(value, pointer) PASTE(vstore, LANES)(value, 0, pointer)
+#define UNROLLED _Pragma("unroll")
 #define TILE_VECTORS (TILE / LANES)
 
 // The built-in `prefetch` does nothing on PoCL.
@@ -57,7 +58,10 @@ static uint write_panel(global V* panel, const Tile* tile) {
             panel[k * TILE_VECTORS + v] = swap_far(cells);
         }
     }
-    const bool large = any(highest >= (V)QUICK) || (SIGNED && any(lowest <= (V)(-QUICK)));
+    bool large = any(highest >= (V)QUICK);
+#if SIGNED
+    large |= any(lowest <= (V)(-QUICK));
+#endif
     return (any(lowest != (V)NONE) ? HAS_FINITE : 0) | (large ? HAS_LARGE : 0);
 }
 
@@ -69,10 +73,12 @@ kernel GROUP_OF(1) void factor(global const T* restrict matrix, ulong matrix_off
     Tile tile;
     read_tile(&tile, matrix + matrix_offset, n, first, first);
     for (uint k = 0; k < TILE; k++) {
-        if (SIGNED && tile.cells[k][k] < 0) {
+#if SIGNED
+        if (tile.cells[k][k] < 0) {
             status[NEGATIVE_PIVOT] = first + k;
             return;
         }
+#endif
         union {
             T cells[TILE];
             V vectors[TILE_VECTORS];
@@ -94,21 +100,18 @@ INLINE void substitute(Tile* lines, global const V* panel, global const T* facto
     const uint earlier_step = side == ROW_SIDE ? 1 : TILE, later_step = side == ROW_SIDE ? TILE : 1;
     for (uint later = 0; later < TILE; later++) {
         V cells[TILE_VECTORS];
-#pragma unroll
-        for (int v = 0; v < TILE_VECTORS; v++) {
+        UNROLLED for (int v = 0; v < TILE_VECTORS; v++) {
             cells[v] = panel[later * TILE_VECTORS + v];
             if (exact) cells[v] = swap_far(cells[v]);
         }
         for (uint k = 0; k < later; k++) {
             const V between = (V)factors[k * earlier_step + later * later_step];
-#pragma unroll
-            for (int v = 0; v < TILE_VECTORS; v++) {
+            UNROLLED for (int v = 0; v < TILE_VECTORS; v++) {
                 cells[v] = exact ? relax_exactly(cells[v], swap_far(between), lines->vectors[k][v])
                                  : relax_quickly(cells[v], between, lines->vectors[k][v]);
             }
         }
-#pragma unroll
-        for (int v = 0; v < TILE_VECTORS; v++) lines->vectors[later][v] = exact ? cells[v] : settle(cells[v]);
+        UNROLLED for (int v = 0; v < TILE_VECTORS; v++) lines->vectors[later][v] = exact ? cells[v] : settle(cells[v]);
     }
     for (uint k = 0; k < TILE && !exact; k++) {
         for (uint v = 0; v < TILE_VECTORS; v++) lines->vectors[k][v] = swap_far(lines->vectors[k][v]);
@@ -150,55 +153,73 @@ kernel GROUP_OF(1) void extend(global const T* restrict matrix, ulong matrix_off
     traits[PANEL_TRAITS(side, index)] = seen;
 }
 
-// Lowers up to `count` cells to `offered`, where that is finite.
-INLINE void merge(global T* cells, int count, V offered, const bool exact) {
-    if (!exact) offered = offered < (V)HORIZON ? offered : (V)NONE;
+// Lowers up to `count` cells to `offered`.
+static __attribute__((noinline)) void merge_some(global T* cells, int count, const V* offered) {
     if (count >= LANES) {
         const V kept = LOAD(cells);
-        STORE(LESSER(kept, offered), cells);
+        STORE(LESSER(kept, *offered), cells);
     } else {
-        T lanes[LANES];
-        STORE(offered, lanes);
-#pragma unroll 1
-        for (int lane = 0; lane < count; lane++) cells[lane] = LESSER(cells[lane], lanes[lane]);
+        for (int lane = 0; lane < count; lane++) cells[lane] = LESSER(cells[lane], ((const T*)offered)[lane]);
     }
 }
 
-INLINE void update_tile(global T* tile, uint n, int rows, int columns, global const T* to_pivots,
-                        global const V* from_pivots, const bool exact) {
-    for (int top = 0; top < rows; top += ROWS) {
-        for (int left = 0; left < columns; left += VECTORS * LANES) {
-            global T* block = tile + (ulong)top * n + left;
-            V best[ROWS][VECTORS];
-#pragma unroll
-            for (int r = 0; r < ROWS; r++) {
-#pragma unroll
-                for (int v = 0; v < VECTORS; v++) {
-                    best[r][v] = exact ? (V)NONE : (V)HORIZON;
-                    PREFETCH(block + (ulong)r * n + (v + 1) * LANES - 1);
-                }
-            }
-            for (int k = 0; k < TILE; k++) {
-#pragma unroll
-                for (int r = 0; r < ROWS; r++) {
-                    const V a = (V)to_pivots[k * TILE + top + r];
-#pragma unroll
-                    for (int v = 0; v < VECTORS; v++) {
-                        const V b = from_pivots[k * TILE_VECTORS + left / LANES + v];
-                        best[r][v] = exact ? relax_exactly(best[r][v], swap_far(a), swap_far(b))
-                                           : relax_quickly(best[r][v], a, b);
-                    }
-                }
-            }
-#pragma unroll
-            for (int r = 0; r < ROWS; r++) {
-#pragma unroll
-                for (int v = 0; v < VECTORS; v++) {
-                    const int count = top + r < rows ? columns - left - v * LANES : 0;
-                    merge(block + (ulong)r * n + v * LANES, count, best[r][v], exact);
-                }
+// `rows` and `columns` say how much of the tile lies within the matrix.
+static void update_exactly(global T* tile, uint n, int rows, int columns, global const T* to_pivots,
+                           global const V* from_pivots) {
+    Tile onward;
+    for (int k = 0; k < TILE; k++) {
+        for (int v = 0; v < TILE_VECTORS; v++) onward.vectors[k][v] = swap_far(from_pivots[k * TILE_VECTORS + v]);
+    }
+    for (int row = 0; row < rows; row++) {
+        V best[TILE_VECTORS];
+        for (int v = 0; v < TILE_VECTORS; v++) best[v] = (V)NONE;
+        for (int k = 0; k < TILE; k++) {
+            const V a = swap_far((V)to_pivots[k * TILE + row]);
+            for (int v = 0; v < TILE_VECTORS; v++) best[v] = relax_exactly(best[v], a, onward.vectors[k][v]);
+        }
+        for (int v = 0; v * LANES < columns; v++) {
+            const V offered = best[v];
+            merge_some(tile + (ulong)row * n + v * LANES, columns - v * LANES, &offered);
+        }
+    }
+}
+
+INLINE void update_block(global T* block, uint n, int rows, int columns, global const T* to_pivots,
+                         global const V* from_pivots) {
+    V best[ROWS][VECTORS];
+    UNROLLED for (int r = 0; r < ROWS; r++) {
+        UNROLLED for (int v = 0; v < VECTORS; v++) {
+            best[r][v] = (V)HORIZON;
+            PREFETCH(block + (ulong)r * n + (v + 1) * LANES - 1);
+        }
+    }
+    for (int k = 0; k < TILE; k++) {
+        UNROLLED for (int r = 0; r < ROWS; r++) {
+            UNROLLED for (int v = 0; v < VECTORS; v++) {
+                const V a = (V)to_pivots[k * TILE + r], b = from_pivots[k * TILE_VECTORS + v];
+                best[r][v] = relax_quickly(best[r][v], a, b);
             }
         }
+    }
+
+    V offered[ROWS][VECTORS];
+    const bool whole = rows >= ROWS && columns >= VECTORS * LANES;
+    UNROLLED for (int r = 0; r < ROWS; r++) {
+        UNROLLED for (int v = 0; v < VECTORS; v++) best[r][v] = best[r][v] < (V)HORIZON ? best[r][v] : (V)NONE;
+    }
+    if (whole) {
+        UNROLLED for (int r = 0; r < ROWS; r++) {
+            UNROLLED for (int v = 0; v < VECTORS; v++) {
+                global T* cells = block + (ulong)r * n + v * LANES;
+                const V kept = LOAD(cells);
+                STORE(LESSER(kept, best[r][v]), cells);
+            }
+        }
+        return;
+    }
+    UNROLLED for (int at = 0; at < ROWS * VECTORS; at++) offered[at / VECTORS][at % VECTORS] = best[at / VECTORS][at % VECTORS];
+    for (int r = 0; r < min(rows, ROWS); r++) {
+        for (int v = 0; v < VECTORS; v++) merge_some(block + (ulong)r * n + v * LANES, columns - v * LANES, &offered[r][v]);
     }
 }
 
@@ -215,8 +236,13 @@ kernel GROUP_OF(1) void update(global T* restrict matrix, ulong matrix_offset, u
     column_panel += (size_t)band * TILE * TILE;
     row_panel += (size_t)stripe * TILE * TILE_VECTORS;
     if ((column_traits | row_traits) & HAS_LARGE) {
-        update_tile(tile, n, rows, columns, column_panel, row_panel, true);
-    } else {
-        update_tile(tile, n, rows, columns, column_panel, row_panel, false);
+        update_exactly(tile, n, rows, columns, column_panel, row_panel);
+        return;
+    }
+    for (int top = 0; top < rows; top += ROWS) {
+        for (int left = 0; left < columns; left += VECTORS * LANES) {
+            update_block(tile + (ulong)top * n + left, n, rows - top, columns - left, column_panel + top,
+                         row_panel + left / LANES);
+        }
     }
 }

@@ -47,8 +47,6 @@ impl Variant {
     }
 }
 
-/// The most tight edges that a node keeps in a list.
-pub(crate) const LIST: usize = 256;
 /// A graph with more edges a node than this has no small cuts to reorder by.
 pub(crate) const SPARSE_DEGREE: usize = 32;
 
@@ -66,6 +64,13 @@ pub(crate) struct Recipe {
     pub(crate) macros: Vec<(&'static str, usize)>,
     pub(crate) updates_per_launch: u64,
     pub(crate) sources_per_launch: usize,
+}
+
+impl Recipe {
+    /// The most tight edges that a node keeps in a list. A random complete graph of 8192 nodes has about 115.
+    pub(crate) fn list_len(&self) -> usize {
+        2 * self.tile
+    }
 }
 
 pub(crate) fn recipe(variant: Variant, limits: &Limits, format: &Format) -> Recipe {

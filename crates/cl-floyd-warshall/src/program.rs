@@ -3,7 +3,7 @@
 use cl_core::{Kernel, Program, Queue, Result, Source};
 use cl_kernels::floyd_warshall as text;
 
-use crate::policy::{self, Recipe, Variant};
+use crate::policy::{Recipe, Variant};
 use crate::weight::Format;
 
 #[derive(Debug)]
@@ -57,6 +57,6 @@ fn source(recipe: &Recipe, format: &Format) -> Source {
         .with_flag("SIGNED", format.signed)
         .with_define("TILE", recipe.tile)
         .with_define("GROUP", recipe.group)
-        .with_define("LIST", policy::LIST);
+        .with_define("LIST", recipe.list_len());
     recipe.macros.iter().fold(source, |source, (name, value)| source.with_define(name, value))
 }

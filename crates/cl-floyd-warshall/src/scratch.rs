@@ -3,7 +3,7 @@
 use cl_core::{Buffer, Error, Limits, Queue, Result};
 
 use crate::Spec;
-use crate::policy::{LIST, Recipe};
+use crate::policy::Recipe;
 use crate::weight::Format;
 
 /// The kernels' parameters of the same names, as bytes.
@@ -30,7 +30,8 @@ impl<B> Scratch<B> {
     /// Calls `make` with the bytes of each buffer. The matrix must fit on a device, so that no size overflows.
     fn make(spec: &Spec, recipe: &Recipe, format: &Format, mut make: impl FnMut(u128) -> Result<B>) -> Result<Self> {
         let [n, tile, weight, pack, list, sources] =
-            [spec.nodes(), recipe.tile, format.bytes, recipe.pack, LIST, recipe.sources_per_launch].map(|n| n as u128);
+            [spec.nodes(), recipe.tile, format.bytes, recipe.pack, recipe.list_len(), recipe.sources_per_launch]
+                .map(|n| n as u128);
         let (tiles, routed) = (n.div_ceil(tile), if spec.routes() { n } else { 0 });
         Ok(Self {
             factors: make(tile * tile * weight)?,

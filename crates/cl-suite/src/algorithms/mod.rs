@@ -2,7 +2,7 @@
 
 mod add;
 
-// mod apsp;
+mod apsp;
 
 // mod fwht;
 
@@ -20,7 +20,7 @@ pub(crate) const ALL: &[Algorithm] = &[
 
     // fwht::ALGORITHM,
 
-    // apsp::ALGORITHM,
+    apsp::ALGORITHM,
 ];
 
 /// The algorithm that `id` names, if it knows the id's options.
