@@ -1,1 +1,39 @@
-//! The fast Walsh-Hadamard transform on any OpenCL device.
+//! The fast Walsh-Hadamard transform on any OpenCL device, at the speed of a copy.
+//!
+//! ```
+//! use cl_fwht::{Queue, Spec};
+//!
+//! let queue = Queue::new()?;
+//! let spectrum = cl_fwht::transform(&queue, &[1.0f32, 0.0, 1.0, 0.0, 0.0, 1.0, 1.0, 0.0], &Spec::new(8))?;
+//! assert_eq!(spectrum, [4.0, 2.0, 0.0, -2.0, 0.0, 2.0, 0.0, 2.0]);
+//! # Ok::<(), cl_fwht::Error>(())
+//! ```
+//!
+//! A [`Spec`] describes a batch of transforms, and a [`Plan`] compiles once and runs on host slices or device buffers.
+
+mod element;
+mod layout;
+mod pass;
+mod pipeline;
+mod plan;
+mod policy;
+mod problem;
+mod source;
+mod spec;
+mod step;
+
+pub use cl_core::{Buffer, Error, Event, Queue, Result, View, ViewMut};
+pub use element::Scalar;
+pub use plan::Plan;
+pub use spec::{MAX_LENGTH, Spec};
+
+/// Returns the transforms of `input` that `spec` describes. To run many, or in place, make a [`Plan`].
+///
+/// Fails if `input` holds more than that, beyond the gap after its last row, so that no value is dropped unnoticed.
+pub fn transform<T: Scalar>(queue: &Queue, input: &[T], spec: &Spec) -> Result<Vec<T>> {
+    let plan = Plan::new(queue, spec)?;
+    plan.check_reads_all_of(input)?;
+    let mut output = cl_core::host::zeroed(plan.output_len())?;
+    plan.run(input, &mut output)?;
+    Ok(output)
+}

@@ -4,7 +4,7 @@ mod add;
 
 mod apsp;
 
-// mod fwht;
+mod fwht;
 
 mod transpose;
 
@@ -18,7 +18,7 @@ pub(crate) const ALL: &[Algorithm] = &[
 
     transpose::ALGORITHM,
 
-    // fwht::ALGORITHM,
+    fwht::ALGORITHM,
 
     apsp::ALGORITHM,
 ];

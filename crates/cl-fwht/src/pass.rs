@@ -1,0 +1,111 @@
+//! One pass over memory, as plain data. `pass.cl` and `registers.cl` explain the terms.
+
+/// Which kernel runs a pass.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Method {
+    Tile { registers: Registers, gather: bool, scatter: bool, fixed: bool },
+    Block { radix_bits: u32, part_bits: u32 },
+}
+
+/// A kernel, and the box of elements that each of its work-groups takes.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Pass {
+    pub method: Method,
+    pub tile: Tile,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) struct Tile {
+    pub bits: u32,
+    pub column_bits: u32,
+    pub low_bits: u32,
+    pub high_start: u32,
+    pub high_bits: u32,
+    pub stages: u32,
+    /// How many tiles cover the positions of one transform.
+    pub position_tiles: usize,
+}
+
+impl Tile {
+    /// The tile of `bits` bits that does `stages` stages after `done`, on `columns` columns of `length` values.
+    /// Spare bits go to whatever lies closest in memory.
+    pub(crate) fn new(bits: u32, done: u32, stages: u32, length: usize, columns: usize) -> Self {
+        let column_bits = ceil_log2(columns).min(bits - stages);
+        let low_bits = done.min(bits - stages - column_bits);
+        let high_bits = (length.trailing_zeros() - done).min(bits - column_bits - low_bits);
+        Self {
+            bits,
+            column_bits,
+            low_bits,
+            high_start: done,
+            high_bits,
+            stages: ((1 << stages) - 1) << (column_bits + low_bits),
+            position_tiles: length >> (low_bits + high_bits),
+        }
+    }
+
+    pub(crate) fn fields(&self) -> [u32; 4] {
+        [self.column_bits, self.low_bits, self.high_start, self.high_bits]
+    }
+
+    /// How many tiles cover a piece.
+    pub(crate) fn count(&self, transforms: usize, columns: usize) -> usize {
+        let transform_bits = self.bits - self.column_bits - self.low_bits - self.high_bits;
+        columns.div_ceil(1 << self.column_bits) * self.position_tiles * transforms.div_ceil(1 << transform_bits)
+    }
+}
+
+/// How a work-group holds a tile in its registers.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Registers {
+    pub group_bits: u32,
+    /// The values that each work-item loads.
+    pub values: usize,
+    pub lane_bits: u32,
+    pub chunk_bits: u32,
+    /// The first round leaves the stages from `lane_bits` up to this one.
+    pub remaining_end: u32,
+    pub prefetch_distance: usize,
+}
+
+impl Registers {
+    pub(crate) fn register_bits(&self) -> u32 {
+        ceil_log2(self.values)
+    }
+
+    pub(crate) fn holders(&self) -> usize {
+        self.tile_len() >> self.register_bits()
+    }
+
+    pub(crate) fn middle_rounds(&self) -> u32 {
+        let for_middle = (self.remaining_end - self.lane_bits).saturating_sub(self.vector_window());
+        for_middle.div_ceil(self.middle_window()).max(1)
+    }
+
+    pub(crate) fn last_start(&self) -> u32 {
+        let highest = self.tile_len().trailing_zeros() - self.vector_window();
+        highest.min(self.lane_bits + self.middle_rounds() * self.middle_window())
+    }
+
+    /// Elements of local memory, with room for the widest padding.
+    pub(crate) fn shared_len(&self) -> usize {
+        let chunk = self.tile_len() >> self.chunk_bits;
+        chunk + (chunk >> self.middle_window().min(5)) + (chunk >> 10)
+    }
+
+    fn tile_len(&self) -> usize {
+        self.values << self.group_bits
+    }
+
+    fn vector_window(&self) -> u32 {
+        self.register_bits() - self.lane_bits
+    }
+
+    fn middle_window(&self) -> u32 {
+        self.register_bits() - self.chunk_bits
+    }
+}
+
+pub(crate) fn ceil_log2(count: usize) -> u32 {
+    usize::BITS - count.saturating_sub(1).leading_zeros()
+}

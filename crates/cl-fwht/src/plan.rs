@@ -1,0 +1,152 @@
+use std::marker::PhantomData;
+
+use cl_core::host::{Staging, require_len};
+use cl_core::{Error, Event, Queue, Result, View, ViewMut};
+
+use crate::layout::{Layout, Piece};
+use crate::pipeline::Pipeline;
+use crate::problem::Problem;
+use crate::step::Operand;
+use crate::{Scalar, Spec, policy};
+
+/// The compiled kernels for one [`Spec`], to run any number of times. Threads may share it.
+///
+/// A plan gives the same bits on every run. Operands may be longer than it needs; the rest is left untouched.
+///
+/// ```
+/// use cl_fwht::{Buffer, Plan, Queue, Spec};
+///
+/// let queue = Queue::new()?;
+/// let plan = Plan::<f32>::new(&queue, &Spec::new(4).with_batch(2))?;
+/// let mut data = Buffer::from_slice(&queue, &[1.0, 1.0, 1.0, 1.0, 1.0, 2.0, 3.0, 4.0])?;
+/// let event = plan.enqueue_in_place(&mut data)?;
+/// println!("{:?} with the {} kernel", event.device_time()?, plan.variant());
+/// assert_eq!(data.to_vec()?, [4.0, 0.0, 0.0, 0.0, 10.0, -2.0, -4.0, 0.0]);
+/// # Ok::<(), cl_fwht::Error>(())
+/// ```
+#[derive(Debug)]
+pub struct Plan<T> {
+    pipeline: Pipeline,
+    element: PhantomData<T>,
+}
+
+impl<T: Scalar> Plan<T> {
+    /// Checks `spec`, and builds the kernels that suit the queue's device.
+    pub fn new(queue: &Queue, spec: &Spec) -> Result<Self> {
+        Self::build(queue, spec, None)
+    }
+
+    /// As [`new`](Self::new), with one of the [`variants`](Self::variants), to test or time it.
+    pub fn with_variant(queue: &Queue, spec: &Spec, variant: &str) -> Result<Self> {
+        Self::build(queue, spec, Some(variant))
+    }
+
+    /// The kernel variants that can run `spec` on the device, the default first; none if `spec` is invalid. The names
+    /// may change between releases.
+    pub fn variants(queue: &Queue, spec: &Spec) -> Vec<&'static str> {
+        let recipes = Self::check(queue, spec).map(|problem| policy::recipes(queue.limits(), &problem));
+        recipes.unwrap_or_default().iter().map(|recipe| recipe.name).collect()
+    }
+
+    /// The kernel variant in use.
+    pub fn variant(&self) -> &'static str {
+        self.pipeline.variant
+    }
+
+    /// The elements that the input spans, from its first to its last.
+    pub fn input_len(&self) -> usize {
+        self.problem().input.span(&self.problem().whole).end
+    }
+
+    /// The elements that the output spans, and the data of a transform in place.
+    pub fn output_len(&self) -> usize {
+        self.problem().output.span(&self.problem().whole).end
+    }
+
+    /// Enqueues the transform of device data, and returns at once.
+    pub fn enqueue<'i, 'o>(&self, input: impl Into<View<'i, T>>, output: impl Into<ViewMut<'o, T>>) -> Result<Event> {
+        let (input, output, problem) = (input.into(), output.into(), self.problem());
+        input.require("the input", self.pipeline.queue(), self.input_len())?;
+        output.require("the output", self.pipeline.queue(), self.output_len())?;
+        self.launch((Some(input), problem.input), (output, problem.output), &problem.whole)
+    }
+
+    /// As [`enqueue`](Self::enqueue), in place.
+    pub fn enqueue_in_place<'d>(&self, data: impl Into<ViewMut<'d, T>>) -> Result<Event> {
+        let (data, problem) = (data.into(), self.problem());
+        data.require("the data", self.pipeline.queue(), self.output_len())?;
+        self.launch((None, problem.input), (data, problem.output), &problem.whole)
+    }
+
+    /// Transforms host data, and blocks until it is done. A batch that the device cannot hold is done in pieces, so
+    /// only one transform needs to fit.
+    pub fn run(&self, input: &[T], output: &mut [T]) -> Result<()> {
+        require_len("the input", input.len(), self.input_len())?;
+        require_len("the output", output.len(), self.output_len())?;
+        let (mut staging, problem) = (Staging::new(self.pipeline.queue()), self.problem());
+        for piece in self.pieces(&staging)? {
+            let (from, to) = (problem.input.region(&piece), problem.output.region(&piece));
+            staging.run([(input, from)], (output, to), |[from], to| {
+                let from = (Some(from.view), Layout::staged(&from.layout));
+                self.launch(from, (to.view, Layout::staged(&to.layout)), &piece.at_origin())
+            })?;
+        }
+        Ok(())
+    }
+
+    /// As [`run`](Self::run), in place.
+    pub fn run_in_place(&self, data: &mut [T]) -> Result<()> {
+        let (mut staging, problem) = (Staging::new(self.pipeline.queue()), self.problem());
+        require_len("the data", data.len(), self.output_len())?;
+        for piece in self.pieces(&staging)? {
+            staging.run_in_place([], (data, problem.output.region(&piece)), |[], data| {
+                let layout = Layout::staged(&data.layout);
+                let from = (None, Layout { length: problem.input.length, ..layout });
+                self.launch(from, (data.view, layout), &piece.at_origin())
+            })?;
+        }
+        Ok(())
+    }
+
+    /// Fails if `input` is too short, or goes on past the gap after its last row.
+    pub(crate) fn check_reads_all_of(&self, input: &[T]) -> Result<()> {
+        let (given, read) = (input.len(), self.input_len());
+        if given > self.problem().input.pitch * self.problem().whole.transforms.end {
+            return Err(Error::invalid(format!(
+                "the input has {given} elements, but the spec describes {read}: set its length and batch to match"
+            )));
+        }
+        require_len("the input", given, read)
+    }
+
+    fn check(queue: &Queue, spec: &Spec) -> Result<Problem> {
+        let problem = Problem::new(spec, T::FORMAT)?;
+        queue.limits().require::<T>()?;
+        Ok(problem)
+    }
+
+    fn build(queue: &Queue, spec: &Spec, variant: Option<&str>) -> Result<Self> {
+        Ok(Self { pipeline: Pipeline::build(queue, Self::check(queue, spec)?, variant)?, element: PhantomData })
+    }
+
+    fn problem(&self) -> &Problem {
+        &self.pipeline.problem
+    }
+
+    fn pieces(&self, staging: &Staging<T>) -> Result<impl Iterator<Item = Piece> + use<T>> {
+        let (problem, allowed) = (self.problem(), self.pipeline.queue().limits().max_allocation);
+        let needed = problem.length() as u128 * size_of::<T>() as u128;
+        if needed > allowed.into() && !problem.whole.is_empty() {
+            return Err(Error::too_large(format!("one transform of length {}", problem.length()), needed, allowed));
+        }
+        Ok(problem.whole.split(staging.piece_len() / problem.length(), self.pipeline.column_unit))
+    }
+
+    /// Without an input view, the output is read, and the caller has made sure that the strides are the same.
+    fn launch(&self, from: (Option<View<T>>, Layout), to: (ViewMut<T>, Layout), piece: &Piece) -> Result<Event> {
+        let output = Operand { bytes: to.0.as_view().cast()?, layout: to.1 };
+        let input = Operand { bytes: from.0.map_or(Ok(output.bytes), View::cast)?, layout: from.1 };
+        // SAFETY: the output is borrowed exclusively, so the input is either apart from it or the output itself.
+        unsafe { self.pipeline.enqueue(input, output, piece) }
+    }
+}

@@ -1,0 +1,78 @@
+// The element types of a Walsh-Hadamard pass: how values are stored, and what they are computed in.
+//
+// Macros:
+//   T          the type of the arithmetic: float, double or uint
+//   SELECTOR   the signed integer as wide as T
+//   IN, OUT    the storage format on each side: plain (as T), or with T = float, f16 or bf16
+//   HALVES     whether either is a 16-bit format
+//   LANES      elements in a vector: 2, 4 or 16; LANE_BITS is its logarithm
+//   PTX        whether inline PTX may be used
+
+#ifdef cl_khr_fp64
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#endif
+
+#define INLINE static inline __attribute__((always_inline))
+#define UNROLL _Pragma("unroll")
+#define PASTE(a, b) a##b
+#define JOIN(a, b) PASTE(a, b)
+#define WIDE(name) JOIN(name, LANES)
+#define MASK(bits) ((1u << (bits)) - 1)
+
+typedef WIDE(T) Vector;
+typedef union {
+    Vector whole;
+    T lane[LANES];
+} Lanes;
+
+#if LANES == 2
+#define LANE_NUMBERS (uint2)(0, 1)
+#elif LANES == 4
+#define LANE_NUMBERS (uint4)(0, 1, 2, 3)
+#else
+#define LANE_NUMBERS (uint16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15)
+#endif
+
+#define plain_type T
+#define plain_widen(value) (value)
+#define plain_narrow(value) (value)
+#define plain_widen_vector(values) (values)
+#define plain_narrow_vector(values) (values)
+
+#if HALVES
+#define f16_type ushort
+#define bf16_type ushort
+
+// These built-ins need no half arithmetic. They convert private copies, so that loads stay apart from conversions.
+INLINE float f16_widen(ushort bits) { return vload_half(0, (const half *)&bits); }
+INLINE Vector f16_widen_vector(WIDE(ushort) bits) { return WIDE(vload_half)(0, (const half *)&bits); }
+
+INLINE ushort f16_narrow(float value) {
+    ushort bits;
+    vstore_half_rte(value, 0, (half *)&bits);
+    return bits;
+}
+
+INLINE WIDE(ushort) f16_narrow_vector(Vector values) {
+    WIDE(ushort) bits;
+    JOIN(WIDE(vstore_half), _rte)(values, 0, (half *)&bits);
+    return bits;
+}
+
+INLINE float bf16_widen(ushort bits) { return as_float((uint)bits << 16); }
+INLINE Vector bf16_widen_vector(WIDE(ushort) bits) { return WIDE(as_float)(WIDE(convert_uint)(bits) << 16); }
+
+// Ties go to even. A NaN is replaced, since the carry could turn it into a zero or an infinity.
+#define BF16_ROUND(value, bits) (((value) == (value) ? (bits) + 0x7fffu + ((bits) >> 16 & 1u) : 0x7fc00000u) >> 16)
+INLINE ushort bf16_narrow(float value) { return BF16_ROUND(value, as_uint(value)); }
+INLINE WIDE(ushort) bf16_narrow_vector(Vector values) {
+    return WIDE(convert_ushort)(BF16_ROUND(values, WIDE(as_uint)(values)));
+}
+#endif
+
+#define In JOIN(IN, _type)
+#define Out JOIN(OUT, _type)
+#define widen JOIN(IN, _widen)
+#define narrow JOIN(OUT, _narrow)
+#define widen_vector JOIN(IN, _widen_vector)
+#define narrow_vector JOIN(OUT, _narrow_vector)

@@ -1,0 +1,161 @@
+// What every Walsh-Hadamard kernel shares: where a work-group's tile lies, and how values enter and leave it.
+//
+// An element has a Place: its transform in the batch, its position in that transform, and its column. A tile is a box
+// of places. From the lowest bit up, an index in the tile has four fields:
+//
+//   column_bits   neighbouring columns
+//   low_bits      the lowest bits of the position, which an earlier pass transformed
+//   high_bits     the bits of the position from high_start up
+//   the rest      neighbouring transforms
+//
+// `stages` marks the bits of the index that this pass transforms. The host passes zeros for what a pass must not do,
+// so only the first pass pads and only the last one reorders. A tile is read whole before any of it is written, so
+// the source may be the destination unless the pass reorders across tiles.
+//
+// Macros, both optional:
+//   FIXED_FIELDS, FIXED_STAGES   the values of `fields` and `stages`, which lets the compiler fold the indexing
+//   FIXED_ROWS                   promises one column, with neighbouring positions side by side
+
+#define SIGNS_ON_LOAD 1
+#define SIGNS_ON_STORE 2
+#define DYADIC 4
+#define SEQUENCY 8
+
+typedef struct {
+    uint transform, position, column;
+} Place;
+
+typedef struct {
+    ulong transform, position;
+} Strides;
+
+typedef struct {
+    global const In *source;
+    global Out *destination;
+    global const uint *signs;  // A bit a position, set for minus.
+    Strides source_strides, destination_strides;
+    uint transforms, columns, source_length, position_tiles;
+    uint column_bits, low_bits, high_start, high_bits;
+    uint tile_bits, stages, flags, length_bits;
+    T scale;
+} Pass;
+
+// The offsets count bytes.
+#define PASS_PARAMETERS                                                                              \
+    global const In *source, ulong source_offset, global Out *destination, ulong destination_offset, \
+        global const uint *signs, ulong4 strides, uint4 counts, uint4 fields, uint4 work, T scale
+#define PASS                                                                                             \
+    pass_of(source + source_offset / sizeof(In), destination + destination_offset / sizeof(Out), signs, \
+            strides, counts, fields, work, scale)
+
+INLINE Pass pass_of(global const In *source, global Out *destination, global const uint *signs, ulong4 strides,
+                    uint4 counts, uint4 fields, uint4 work, T scale) {
+#ifdef TILE_BITS
+    work.s0 = TILE_BITS;
+#endif
+#ifdef FIXED_FIELDS
+    fields = (uint4)(FIXED_FIELDS);
+    work.s1 = FIXED_STAGES;
+#endif
+#if defined(FIXED_ROWS) && FIXED_ROWS
+    strides.s1 = strides.s3 = counts.s1 = 1;
+#endif
+    Pass pass = {source,    destination, signs,     {strides.s0, strides.s1}, {strides.s2, strides.s3},
+                 counts.s0, counts.s1,   counts.s2, counts.s3,
+                 fields.s0, fields.s1,   fields.s2, fields.s3,
+                 work.s0,   work.s1,     work.s2,   work.s3,
+                 scale};
+    return pass;
+}
+
+INLINE uint box_bits(Pass pass) { return pass.column_bits + pass.low_bits + pass.high_bits; }
+
+// The first place of a tile. Neighbouring tiles are neighbours in memory.
+INLINE Place tile_origin(Pass pass, uint tile) {
+    Place origin = {0, 0, 0};
+    uint column_tiles = ((pass.columns - 1) >> pass.column_bits) + 1;
+    if (column_tiles > 1) {
+        origin.column = tile % column_tiles << pass.column_bits;
+        tile /= column_tiles;
+    }
+    if (pass.position_tiles > 1) {
+        uint along = tile % pass.position_tiles, gap = pass.high_start - pass.low_bits;
+        origin.position = (along & MASK(gap)) << pass.low_bits | along >> gap << (pass.high_start + pass.high_bits);
+        tile /= pass.position_tiles;
+    }
+    origin.transform = tile << (pass.tile_bits - box_bits(pass));
+    return origin;
+}
+
+// Indices with no bit in common add up, so `from` may be any place whose index lacks the bits of this one.
+INLINE Place locate(Pass pass, Place from, uint index) {
+    uint low = index >> pass.column_bits, high = low >> pass.low_bits;
+    from.column += index & MASK(pass.column_bits);
+    from.position += (low & MASK(pass.low_bits)) | (high & MASK(pass.high_bits)) << pass.high_start;
+    from.transform += high >> pass.high_bits;
+    return from;
+}
+
+INLINE ulong address(Strides strides, Place place) {
+    return place.transform * strides.transform + place.position * strides.position + place.column;
+}
+
+INLINE bool in_destination(Pass pass, Place place) {
+    return (place.transform < pass.transforms) & (place.column < pass.columns);
+}
+
+INLINE bool in_source(Pass pass, Place place) {
+    return in_destination(pass, place) & (place.position < pass.source_length);
+}
+
+// How many of the lowest bits of an index count neighbours in memory.
+INLINE uint run_bits(Pass pass, Strides strides) {
+    if (strides.position != 1ul << pass.column_bits) return pass.column_bits;
+    if (pass.high_start != pass.low_bits) return pass.column_bits + pass.low_bits;
+    return strides.transform == 1ul << box_bits(pass) ? pass.tile_bits : box_bits(pass);
+}
+
+INLINE uint reverse_bits(uint value, uint bits) {
+#if PTX
+    asm("brev.b32 %0, %0;" : "+r"(value));
+#else
+    value = (value & 0x55555555u) << 1 | (value >> 1 & 0x55555555u);
+    value = (value & 0x33333333u) << 2 | (value >> 2 & 0x33333333u);
+    value = (value & 0x0f0f0f0fu) << 4 | (value >> 4 & 0x0f0f0f0fu);
+    value = rotate(value & 0x00ff00ffu, 24u) | rotate(value & 0xff00ff00u, 8u);
+#endif
+    return value >> 1 >> (31 - bits);
+}
+
+// Where the coefficient at a natural position goes in the order asked for.
+INLINE uint reorder(Pass pass, uint position) {
+    if (!(pass.flags & (DYADIC | SEQUENCY))) return position;
+    position = reverse_bits(position, pass.length_bits);
+    if (pass.flags & SEQUENCY) {
+        UNROLL for (uint shift = 1; shift < 32; shift *= 2) position ^= position >> shift;
+    }
+    return position;
+}
+
+INLINE T with_sign(Pass pass, uint when, uint position, T value) {
+    uint word = pass.flags & when ? pass.signs[position / 32] : 0;
+    return word >> position % 32 & 1 ? -value : value;
+}
+
+// The vector is one run of memory, so its signs lie in one word.
+INLINE Vector with_signs(Pass pass, uint position, Vector values) {
+    WIDE(uint) bits = position % 32 + (LANE_NUMBERS >> pass.column_bits & MASK(pass.low_bits + pass.high_bits));
+    WIDE(int) minus = WIDE(as_int)((WIDE(uint))pass.signs[position / 32] << (31 - bits));
+    return select(values, -values, WIDE(JOIN(convert_, SELECTOR))(minus));
+}
+
+// Zero outside the source.
+INLINE T read_element(Pass pass, Place place) {
+    In stored = in_source(pass, place) ? pass.source[address(pass.source_strides, place)] : 0;
+    return with_sign(pass, SIGNS_ON_LOAD, place.position, widen(stored));
+}
+
+INLINE void write_element(Pass pass, Place place, T value) {
+    Out stored = narrow(with_sign(pass, SIGNS_ON_STORE, place.position, value * pass.scale));
+    if (in_destination(pass, place)) pass.destination[address(pass.destination_strides, place)] = stored;
+}

@@ -1,0 +1,86 @@
+// Up to TILE_BITS stages of butterflies in one pass over memory, for GPUs.
+//
+// Builds on element.cl, pass.cl, registers.cl and transfer.cl, with LANES = 4.
+//
+// Macros:
+//   TILE_BITS   log2(GROUP) + REGISTER_BITS
+//   GATHER      read element by element through local memory, for sources whose vectors are not whole runs
+//   SCATTER     write so, for such destinations and for the dyadic and sequency orders
+//
+// Launch: one group of GROUP work-items a tile.
+// Speed: bound by memory.
+
+#define FIRST_START (TILE_BITS - REGISTER_BITS + LANE_BITS)
+#define EACH_ELEMENT_OF_A_CHUNK \
+    _Pragma("unroll 8") for (uint step = 0, element = ITEM; step < REGISTERS / CHUNKS; step++, element += GROUP)
+
+INLINE Place vector_place(Pass pass, Place origin, uint index, uint step) {
+    return locate(pass, locate(pass, origin, index), step);
+}
+
+// Keeps any five neighbouring bits of an index in different banks.
+INLINE Padding even_padding(void) {
+    Padding padding = {5, 0, 10};
+    return padding;
+}
+
+INLINE void gather(Pass pass, Place origin, local T *shared, T *values) {
+    EACH_CHUNK {
+        barrier(CLK_LOCAL_MEM_FENCE);
+        EACH_ELEMENT_OF_A_CHUNK {
+            uint index = element << CHUNK_BITS | chunk;
+            shared[slot(even_padding(), index)] = read_element(pass, locate(pass, origin, index));
+        }
+        barrier(CLK_LOCAL_MEM_FENCE);
+        take(shared, even_padding(), values, vector_layout(FIRST_START), chunk);
+    }
+}
+
+// Both other orders reverse the position's bits. Visiting the tile with those bits reversed gives neighbouring
+// work-items neighbouring outputs.
+INLINE uint in_output_order(Pass pass, uint index) {
+    if (!(pass.flags & (DYADIC | SEQUENCY))) return index;
+    uint start = max(pass.column_bits, (uint)CHUNK_BITS), bits = max(box_bits(pass), start) - start;
+    return (index & ~(MASK(bits) << start)) | reverse_bits(index >> start, bits) << start;
+}
+
+INLINE void scatter(Pass pass, Place origin, local T *shared, const T *values) {
+    EACH_CHUNK {
+        barrier(CLK_LOCAL_MEM_FENCE);
+        put(shared, even_padding(), values, vector_layout(LAST_START), chunk);
+        barrier(CLK_LOCAL_MEM_FENCE);
+        EACH_ELEMENT_OF_A_CHUNK {
+            uint index = in_output_order(pass, element << CHUNK_BITS | chunk);
+            Place place = locate(pass, origin, index);
+            place.position = reorder(pass, place.position);
+            write_element(pass, place, shared[slot(even_padding(), index)]);
+        }
+    }
+}
+
+kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void tile(PASS_PARAMETERS) {
+    local T shared[SHARED_LEN] __attribute__((aligned(16)));
+    const Pass pass = PASS;
+    const Place origin = tile_origin(pass, get_group_id(0));
+    const Layout first = vector_layout(FIRST_START);
+    T values[REGISTERS];
+
+#if GATHER
+    gather(pass, origin, shared, values);
+#else
+    load_vectors(pass, origin, item_index(first), FIRST_START, VECTORS, values);
+#endif
+#if PREFETCH_DISTANCE
+    prefetch_tile(pass, tile_origin(pass, get_group_id(0) + PREFETCH_DISTANCE));
+#endif
+
+    butterflies_across_chunks(values, REGISTERS, pass.stages);
+    uint stages = advance(shared, middle_padding(0), values, first, middle_layout(0), pass.stages);
+    remaining_rounds(shared, values, stages);
+
+#if SCATTER
+    scatter(pass, origin, shared, values);
+#else
+    store_vectors(pass, origin, values);
+#endif
+}
