@@ -10,10 +10,12 @@ mod bench_chart;
 mod commands;
 pub mod device;
 pub mod exit;
+pub mod graph;
 mod isolation;
 pub mod memory;
 pub mod npy;
 pub mod output;
+mod paths;
 pub mod terminal;
 
 use std::process::ExitCode;

@@ -41,3 +41,8 @@ pub fn progress_bar(message: impl Into<String>, steps: u64) -> ProgressBar {
     let style = ProgressStyle::with_template("{msg} {wide_bar} {percent:>3}%, {eta} left").expect("a valid template");
     ProgressBar::new(steps).with_style(style).with_message(message.into()).with_finish(ProgressFinish::AndClear)
 }
+
+/// A count and its noun: `1 node`, `2 nodes`.
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}

@@ -1,5 +1,6 @@
 //! The subcommands, one file each.
 
+mod apsp;
 mod bench;
 mod check;
 mod completions;
@@ -38,6 +39,7 @@ enum Command {
     Devices(devices::Args),
     Check(check::Args),
     Bench(bench::Args),
+    Apsp(apsp::Args),
     Completions(completions::Args),
     #[command(name = isolation::CHILD_COMMAND, hide = true)]
     CheckWorker,
@@ -49,6 +51,7 @@ impl Cli {
             Command::Devices(args) => devices::run(args),
             Command::Check(args) => check::run(args),
             Command::Bench(args) => bench::run(args),
+            Command::Apsp(args) => apsp::run(args),
             Command::Completions(args) => completions::run(args),
             Command::CheckWorker => isolation::serve(),
         }

@@ -1,5 +1,6 @@
 //! Runs the `clkit` binary as a user would. One module a command.
 
+mod apsp;
 mod completions;
 mod help;
 mod npy;
