@@ -42,50 +42,68 @@ INLINE bool is_tight(T weight, T distance, T scale) {
 #endif
 }
 
+typedef struct {
+    uint target;
+    T weight;
+} Edge;
+
+// A node's tight edges. A list is padded to a multiple of BATCH with edges that lead nowhere.
+typedef struct {
+    uint first, degree;
+    T lightest;
+} List;
+
+#define BATCH 4
+
 kernel GROUP_OF(GROUP) void list_edges(global const T* restrict matrix, ulong matrix_offset, uint n,
-                                       global const uint* restrict status, global const uint* restrict predecessors,
+                                       global uint* restrict status, global const uint* restrict predecessors,
                                        ulong predecessors_offset, global const uint* restrict high_halves,
-                                       global uint* restrict degrees, global T* restrict lightest, global uint* restrict targets,
-                                       global T* restrict weights) {
-    local uint degree;
+                                       global List* restrict lists, global Edge* restrict edges) {
+    local uint degree, first;
+    local Edge found[LIST];
     local T lightest_of[GROUP];
     const uint row = get_group_id(0), item = get_local_id(0);
-    const ulong start = (ulong)row * n, list = (ulong)row * LIST;
+    const ulong start = (ulong)row * n;
     const T scale = cancellation_scale(status);
     if (item == 0) degree = 0;
     barrier(CLK_LOCAL_MEM_FENCE);
 
-    T least = NONE;
+    T lightest = NONE;
     uint place = 0;
     for (ulong column = item; column < n; column += GROUP) {
         const T weight = saved_weight(predecessors + predecessors_offset, high_halves, start + column);
         if (weight == NONE || column == row) continue;
         if (!is_tight(weight, matrix[matrix_offset + start + column], scale)) continue;
-        least = LESSER(least, weight);
+        lightest = LESSER(lightest, weight);
         if (place < LIST) place = atomic_inc(&degree);
-        if (place < LIST) {
-            targets[list + place] = column;
-            weights[list + place] = weight;
-        }
+        if (place < LIST) found[place].target = column, found[place].weight = weight;
     }
-    lightest_of[item] = least;
+    lightest_of[item] = lightest;
     barrier(CLK_LOCAL_MEM_FENCE);
 
-    if (item != 0) return;
-    for (uint other = 1; other < GROUP; other++) least = LESSER(least, lightest_of[other]);
-    lightest[row] = least;
-    degrees[row] = degree;
+    const uint padded = degree > LIST ? 0 : (degree + BATCH - 1) / BATCH * BATCH;
+    if (item == 0) {
+        for (uint other = 1; other < GROUP; other++) lightest = LESSER(lightest, lightest_of[other]);
+        // Packed end to end, a sparse graph's lists stay in the cache.
+        first = ~atomic_sub(status + EDGES_LEFT, padded);
+        lists[row].first = first, lists[row].degree = degree, lists[row].lightest = lightest;
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+    for (uint at = item; at < padded; at += GROUP) {
+        edges[first + at].target = at < degree ? found[at].target : row;
+        edges[first + at].weight = at < degree ? found[at].weight : NONE;
+    }
 }
 
 // Bit b of `hub_edges[w][j]` says that node 32 w + b is a hub with a tight edge to j. Words without hubs stay unset.
 kernel GROUP_OF(GROUP) void map_hubs(global const T* restrict matrix, ulong matrix_offset, uint n,
                                      global const uint* restrict status, global const uint* restrict predecessors,
                                      ulong predecessors_offset, global const uint* restrict high_halves,
-                                     global const uint* restrict degrees, global uint* restrict hub_edges) {
+                                     global const List* restrict lists, global uint* restrict hub_edges) {
     const uint word = get_group_id(0), top = 32 * word;
     const T scale = cancellation_scale(status);
     uint hubs = 0;
-    for (uint bit = 0; bit < 32 && top + bit < n; bit++) hubs |= (uint)(degrees[top + bit] > LIST) << bit;
+    for (uint bit = 0; bit < 32 && top + bit < n; bit++) hubs |= (uint)(lists[top + bit].degree > LIST) << bit;
 
     for (uint column = get_local_id(0); hubs != 0 && column < n; column += GROUP) {
         uint edges = 0;
@@ -129,16 +147,15 @@ INLINE bool widen(Tolerance* tolerance, T scale) {
 kernel GROUP_OF(GROUP) void grow_routes(global const T* restrict matrix, ulong matrix_offset, uint n,
                                         global uint* restrict status, global uint* restrict predecessors,
                                         ulong predecessors_offset, uint first_source, global const T* restrict farthest,
-                                        global const uint* restrict reached, global const uint* restrict degrees,
-                                        global const T* restrict lightest, global const uint* restrict targets,
-                                        global const T* restrict weights, global const uint* restrict hub_edges,
+                                        global const uint* restrict reached, global const List* restrict lists,
+                                        global const Edge* restrict edges, global const uint* restrict hub_edges,
                                         global uint* restrict searches) {
     local uint tail, has_hubs;
     const uint item = get_local_id(0), source = first_source + get_group_id(0), words = (n + 31) / 32;
     global const T* distances = matrix + matrix_offset + (ulong)source * n;
     global uint* before = predecessors + predecessors_offset + (ulong)source * n;
-    // The nodes in the order of their attachment, then a bit for each hub of the current level.
-    global uint *queue = searches + get_group_id(0) * (ulong)(n + words), *level_hubs = queue + n;
+    // The nodes in the order of their attachment, a spare place, and a bit for each hub of the current level.
+    global uint *queue = searches + get_group_id(0) * (ulong)(n + 1 + words), *level_hubs = queue + n + 1;
     const uint goal = has_failed(status) ? 0 : reached[source];
     const T limit = farthest[source];
     Tolerance tolerance = {0, 0};
@@ -158,26 +175,34 @@ kernel GROUP_OF(GROUP) void grow_routes(global const T* restrict matrix, ulong m
         uint next = end;
 #endif
         for (uint at = head + item / TEAM; at < end; at += GROUP / TEAM) {
-            const uint node = queue[at], degree = degrees[node];
+            const uint node = queue[at];
+            const List list = lists[node];
             const T start = distances[node];
-            if (!arrives(start, lightest[node], limit, tolerance)) continue;
-            if (degree > LIST) {
+            if (!arrives(start, list.lightest, limit, tolerance)) continue;
+            if (list.degree > LIST) {
                 if (item % TEAM == 0) atomic_or(level_hubs + node / 32, 1u << node % 32), atomic_or(&has_hubs, 1u);
                 continue;
             }
-            for (ulong edge = (ulong)node * LIST + item % TEAM; edge < (ulong)node * LIST + degree; edge += TEAM) {
-                const uint target = targets[edge];
-                const bool agrees = arrives(start, weights[edge], distances[target], tolerance);
 #if GROUP == 1
-                // Without a branch, which would be a coin toss. The spare write lands on a free place of the queue.
-                const uint held = before[target];
-                before[target] = min(held, agrees ? node | OFFERED : NO_NODE);
-                queue[min(next, n - 1)] = next < n ? target : queue[n - 1];
-                next += agrees & (held == NO_NODE);
-#else
-                if (agrees && atomic_min(before + target, node | OFFERED) == NO_NODE) queue[atomic_inc(&tail)] = target;
-#endif
+            // In batches and without a branch, since a processor could predict neither the degree nor the outcome.
+            for (uint batch = 0; batch < list.degree; batch += BATCH) {
+#pragma unroll
+                for (uint nth = 0; nth < BATCH; nth++) {
+                    const Edge edge = edges[(size_t)list.first + batch + nth];
+                    const uint held = before[edge.target];
+                    const uint attaches = arrives(start, edge.weight, distances[edge.target], tolerance) & (held >> 31);
+                    before[edge.target] = held & (node | (attaches - 1));
+                    queue[next] = edge.target;
+                    next += attaches;
+                }
             }
+#else
+            for (uint nth = item % TEAM; nth < list.degree; nth += TEAM) {
+                const Edge edge = edges[list.first + nth];
+                if (!arrives(start, edge.weight, distances[edge.target], tolerance)) continue;
+                if (atomic_min(before + edge.target, node | OFFERED) == NO_NODE) queue[atomic_inc(&tail)] = edge.target;
+            }
+#endif
         }
 #if GROUP == 1
         tail = next;
@@ -203,7 +228,9 @@ kernel GROUP_OF(GROUP) void grow_routes(global const T* restrict matrix, ulong m
         barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 
         const uint grown = tail;
+#if GROUP > 1
         for (uint at = end + item; at < grown; at += GROUP) before[queue[at]] &= ~OFFERED;
+#endif
         for (uint word = item; word < hub_words; word += GROUP) level_hubs[word] = 0;
         if (item == 0) has_hubs = 0;
         if (grown == end) lost = !widen(&tolerance, cancellation_scale(status));

@@ -126,7 +126,8 @@ INLINE V settle(V x) {
 #define OVERFLOW_ROW 3
 #define UNROUTED_ROW 4
 #define DEEPEST 5  // DEEPEST_BIAS less the exponent of the most negative float distance
-#define FAULTY_COLUMNS 6
+#define EDGES_LEFT 6  // counts down as lists of edges are placed
+#define FAULTY_COLUMNS 7
 #define DEEPEST_BIAS 2048
 
 INLINE bool has_stopped(global const uint* status) {

@@ -16,10 +16,8 @@ pub(crate) struct Scratch<B = Buffer<u8>> {
     pub(crate) farthest: B,
     pub(crate) reached: B,
     pub(crate) high_halves: B,
-    pub(crate) degrees: B,
-    pub(crate) lightest: B,
-    pub(crate) targets: B,
-    pub(crate) weights: B,
+    pub(crate) lists: B,
+    pub(crate) edges: B,
     pub(crate) hub_edges: B,
     pub(crate) searches: B,
 }
@@ -41,12 +39,10 @@ impl<B> Scratch<B> {
             farthest: make(n * weight)?,
             reached: make(n * WORD)?,
             high_halves: make(routed * n * weight.saturating_sub(WORD))?,
-            degrees: make(routed * WORD)?,
-            lightest: make(routed * weight)?,
-            targets: make(routed * list * WORD)?,
-            weights: make(routed * list * weight)?,
+            lists: make(routed * (2 * WORD + weight.max(WORD)))?,
+            edges: make(routed * list * 2 * weight.max(WORD))?,
             hub_edges: make(routed * n.div_ceil(32) * WORD)?,
-            searches: make(routed.min(sources) * (n + n.div_ceil(32)) * WORD)?,
+            searches: make(routed.min(sources) * (n + 1 + n.div_ceil(32)) * WORD)?,
         })
     }
 }

@@ -77,7 +77,7 @@ impl Solver {
         let status = status::allocate(&self.queue, nodes)?;
         let scratch = self.scratch.lock();
         let Scratch { factors, traits, row_panel, column_panel, farthest, reached, high_halves, .. } = &*scratch;
-        let Scratch { degrees, lightest, targets, weights, hub_edges, searches, .. } = &*scratch;
+        let Scratch { lists, edges, hub_edges, searches, .. } = &*scratch;
         let unused = high_halves.as_view();
         let predecessors: &dyn Argument = predecessors.map_or(&unused, |view| view);
 
@@ -98,9 +98,9 @@ impl Solver {
             }
             steps.add(kernels.survey.launch([nodes], &[matrix, n, &status, farthest, reached])?);
 
-            let edges: [&dyn Argument; _] = [matrix, n, &status, predecessors, high_halves, degrees];
-            steps.add(kernels.list_edges.launch([sources], &[&edges[..], &[lightest, targets, weights]].concat())?);
-            steps.add(kernels.map_hubs.launch([sources.div_ceil(32)], &[&edges[..], &[hub_edges]].concat())?);
+            let shared: [&dyn Argument; _] = [matrix, n, &status, predecessors, high_halves, lists];
+            steps.add(kernels.list_edges.launch([sources], &[&shared[..], &[edges]].concat())?);
+            steps.add(kernels.map_hubs.launch([sources.div_ceil(32)], &[&shared[..], &[hub_edges]].concat())?);
             for first in (0..sources).step_by(recipe.sources_per_launch) {
                 let arguments: [&dyn Argument; _] = [
                     matrix,
@@ -110,10 +110,8 @@ impl Solver {
                     &(first as u32),
                     farthest,
                     reached,
-                    degrees,
-                    lightest,
-                    targets,
-                    weights,
+                    lists,
+                    edges,
                     hub_edges,
                     searches,
                 ];

@@ -10,7 +10,7 @@ const NEGATIVE_PIVOT: usize = 1;
 const NEGATIVE_DIAGONAL: usize = 2;
 const OVERFLOW_ROW: usize = 3;
 const UNROUTED_ROW: usize = 4;
-const FAULTY_COLUMNS: usize = 6;
+const FAULTY_COLUMNS: usize = 7;
 const NO_NODE: u32 = u32::MAX;
 
 /// Status words with nothing to report.
