@@ -47,13 +47,11 @@ typedef struct {
     T weight;
 } Edge;
 
-// A node's tight edges. A list is padded to a multiple of BATCH with edges that lead nowhere.
+// A node's tight edges.
 typedef struct {
     uint first, degree;
     T lightest;
 } List;
-
-#define BATCH 4
 
 kernel GROUP_OF(GROUP) void list_edges(global const T* restrict matrix, ulong matrix_offset, uint n,
                                        global uint* restrict status, global const uint* restrict predecessors,
@@ -81,18 +79,15 @@ kernel GROUP_OF(GROUP) void list_edges(global const T* restrict matrix, ulong ma
     lightest_of[item] = lightest;
     barrier(CLK_LOCAL_MEM_FENCE);
 
-    const uint padded = degree > LIST ? 0 : (degree + BATCH - 1) / BATCH * BATCH;
+    const uint listed = degree > LIST ? 0 : degree;
     if (item == 0) {
         for (uint other = 1; other < GROUP; other++) lightest = LESSER(lightest, lightest_of[other]);
         // Packed end to end, a sparse graph's lists stay in the cache.
-        first = ~atomic_sub(status + EDGES_LEFT, padded);
+        first = ~atomic_sub(status + EDGES_LEFT, listed);
         lists[row].first = first, lists[row].degree = degree, lists[row].lightest = lightest;
     }
     barrier(CLK_LOCAL_MEM_FENCE);
-    for (uint at = item; at < padded; at += GROUP) {
-        edges[first + at].target = at < degree ? found[at].target : row;
-        edges[first + at].weight = at < degree ? found[at].weight : NONE;
-    }
+    for (uint at = item; at < listed; at += GROUP) edges[first + at] = found[at];
 }
 
 // Bit b of `hub_edges[w][j]` says that node 32 w + b is a hub with a tight edge to j. Words without hubs stay unset.
@@ -144,6 +139,21 @@ INLINE bool widen(Tolerance* tolerance, T scale) {
 // Marks a predecessor that was offered in this level, and that a lower one of the same level may still replace.
 #define OFFERED 0x80000000u
 
+// Returns whether it was the first offer. A lone work-item needs no atomics, which are slow on a CPU.
+INLINE bool offer(global uint* before, uint node) {
+#if GROUP == 1
+    const uint held = *before;
+    *before = min(held, node | OFFERED);
+    return held == NO_NODE;
+#else
+    return atomic_min(before, node | OFFERED) == NO_NODE;
+#endif
+}
+
+INLINE uint take_place(local uint* tail) {
+    return GROUP == 1 ? (*tail)++ : atomic_inc(tail);
+}
+
 kernel GROUP_OF(GROUP) void grow_routes(global const T* restrict matrix, ulong matrix_offset, uint n,
                                         global uint* restrict status, global uint* restrict predecessors,
                                         ulong predecessors_offset, uint first_source, global const T* restrict farthest,
@@ -154,9 +164,10 @@ kernel GROUP_OF(GROUP) void grow_routes(global const T* restrict matrix, ulong m
     const uint item = get_local_id(0), source = first_source + get_group_id(0), words = (n + 31) / 32;
     global const T* distances = matrix + matrix_offset + (ulong)source * n;
     global uint* before = predecessors + predecessors_offset + (ulong)source * n;
-    // The nodes in the order of their attachment, a spare place, and a bit for each hub of the current level.
-    global uint *queue = searches + get_group_id(0) * (ulong)(n + 1 + words), *level_hubs = queue + n + 1;
-    const uint goal = has_failed(status) ? 0 : reached[source];
+    // The nodes in the order of their attachment, then a bit for each hub of the current level.
+    global uint *queue = searches + get_group_id(0) * (ulong)(n + words), *level_hubs = queue + n;
+    const uint goal = reached[source];
+    if (has_failed(status) || goal == 0) return;
     const T limit = farthest[source];
     Tolerance tolerance = {0, 0};
 #if FLOATING
@@ -171,9 +182,6 @@ kernel GROUP_OF(GROUP) void grow_routes(global const T* restrict matrix, ulong m
     bool lost = false;
     while (end < goal && !lost) {
         barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-#if GROUP == 1
-        uint next = end;
-#endif
         for (uint at = head + item / TEAM; at < end; at += GROUP / TEAM) {
             const uint node = queue[at];
             const List list = lists[node];
@@ -183,30 +191,12 @@ kernel GROUP_OF(GROUP) void grow_routes(global const T* restrict matrix, ulong m
                 if (item % TEAM == 0) atomic_or(level_hubs + node / 32, 1u << node % 32), atomic_or(&has_hubs, 1u);
                 continue;
             }
-#if GROUP == 1
-            // In batches and without a branch, since a processor could predict neither the degree nor the outcome.
-            for (uint batch = 0; batch < list.degree; batch += BATCH) {
-#pragma unroll
-                for (uint nth = 0; nth < BATCH; nth++) {
-                    const Edge edge = edges[(size_t)list.first + batch + nth];
-                    const uint held = before[edge.target];
-                    const uint attaches = arrives(start, edge.weight, distances[edge.target], tolerance) & (held >> 31);
-                    before[edge.target] = held & (node | (attaches - 1));
-                    queue[next] = edge.target;
-                    next += attaches;
-                }
-            }
-#else
             for (uint nth = item % TEAM; nth < list.degree; nth += TEAM) {
                 const Edge edge = edges[list.first + nth];
                 if (!arrives(start, edge.weight, distances[edge.target], tolerance)) continue;
-                if (atomic_min(before + edge.target, node | OFFERED) == NO_NODE) queue[atomic_inc(&tail)] = edge.target;
+                if (offer(before + edge.target, node)) queue[take_place(&tail)] = edge.target;
             }
-#endif
         }
-#if GROUP == 1
-        tail = next;
-#endif
         barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 
         const uint hub_words = has_hubs ? words : 0;
@@ -223,14 +213,12 @@ kernel GROUP_OF(GROUP) void grow_routes(global const T* restrict matrix, ulong m
                     if (arrives(distances[hub], weight, distance, tolerance)) found = hub;
                 }
             }
-            if (found != NO_NODE) before[target] = found, queue[atomic_inc(&tail)] = target;
+            if (found != NO_NODE) before[target] = found, queue[take_place(&tail)] = target;
         }
         barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 
         const uint grown = tail;
-#if GROUP > 1
         for (uint at = end + item; at < grown; at += GROUP) before[queue[at]] &= ~OFFERED;
-#endif
         for (uint word = item; word < hub_words; word += GROUP) level_hubs[word] = 0;
         if (item == 0) has_hubs = 0;
         if (grown == end) lost = !widen(&tolerance, cancellation_scale(status));

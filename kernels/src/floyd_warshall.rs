@@ -12,3 +12,5 @@ pub const TILES_PIVOTS: &str = include_str!("../floyd_warshall/tiles_pivots.cl")
 pub const TILES_UPDATE: &str = include_str!("../floyd_warshall/tiles_update.cl");
 /// The CPU family.
 pub const VECTORS: &str = include_str!("../floyd_warshall/vectors.cl");
+/// The CPU family's shortcut to the predecessors.
+pub const VECTORS_ROUTES: &str = include_str!("../floyd_warshall/vectors_routes.cl");

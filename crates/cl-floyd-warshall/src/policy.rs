@@ -56,6 +56,8 @@ pub(crate) struct Recipe {
     /// Pivots in a round.
     pub(crate) tile: usize,
     pub(crate) group: usize,
+    /// Weights in a vector.
+    pub(crate) lanes: usize,
     /// Weights in a word of the column panel.
     pub(crate) pack: usize,
     /// Groups of `extend` for each tile.
@@ -63,10 +65,15 @@ pub(crate) struct Recipe {
     /// The family's other macros.
     pub(crate) macros: Vec<(&'static str, usize)>,
     pub(crate) updates_per_launch: u64,
+    /// A multiple of `lanes`.
     pub(crate) sources_per_launch: usize,
 }
 
 impl Recipe {
+    pub(crate) fn sweeps_routes(&self) -> bool {
+        self.variant == Variant::Vectors
+    }
+
     /// The most tight edges that a node keeps in a list. A random complete graph of 8192 nodes has about 115.
     pub(crate) fn list_len(&self) -> usize {
         2 * self.tile
@@ -74,30 +81,40 @@ impl Recipe {
 }
 
 pub(crate) fn recipe(variant: Variant, limits: &Limits, format: &Format) -> Recipe {
-    let (side, wide) = (variant.side(), format.bytes == 8);
-    // A small GPU's compute unit manages 2^31 updates a second or more, and an eighth of that in 64 bits.
-    let updates_per_launch = (limits.compute_units as u64) << if wide { 25 } else { 28 };
-    let sources_per_launch = (8 * limits.compute_units).max(128);
-    if variant == Variant::Vectors {
-        let lanes = (limits.vector_bytes.max(16).next_power_of_two() / format.bytes).min(16);
-        // AVX-512 has 32 vector registers, and its predecessors 16.
-        let vectors = if limits.vector_bytes >= 64 { 4 } else { 2 };
-        let macros = vec![("LANES", lanes), ("ROWS", 4), ("VECTORS", vectors), ("TEAM", 1)];
-        return Recipe {
-            variant,
-            tile: 64,
-            group: 1,
-            pack: 1,
-            strips: 1,
-            macros,
-            updates_per_launch,
-            sources_per_launch,
-        };
+    match variant {
+        Variant::Vectors => vectors(limits, format),
+        Variant::Tiles | Variant::SmallTiles => tiles(variant, limits, format),
     }
-    let (cells, pack) = (if wide { 4 } else { 8 }, if format.bytes == 2 { 2 } else { 1 });
+}
+
+/// A small GPU's compute unit manages 2^31 updates a second or more, and an eighth of that in 64 bits. So a launch
+/// stays far below the two seconds after which a display watchdog steps in.
+fn updates_per_launch(limits: &Limits, format: &Format) -> u64 {
+    (limits.compute_units as u64) << if format.bytes == 8 { 25 } else { 28 }
+}
+
+fn vectors(limits: &Limits, format: &Format) -> Recipe {
+    let lanes = (limits.vector_bytes.max(16).next_power_of_two() / format.bytes).min(16);
+    // AVX-512 has 32 vector registers, and its predecessors 16. With it, u32/2048 spent 268 ms in blocks of 4 x 4
+    // vectors, 291 ms in 8 x 2, and 335 ms at half the width. Tiles of 128 gained nothing, and skip less.
+    let vectors = if limits.vector_bytes >= 64 { 4 } else { 2 };
+    Recipe {
+        variant: Variant::Vectors,
+        tile: 64,
+        group: 1,
+        lanes,
+        pack: 1,
+        strips: 1,
+        macros: vec![("ROWS", 4), ("VECTORS", vectors), ("TEAM", 1)],
+        updates_per_launch: updates_per_launch(limits, format),
+        sources_per_launch: 4 * lanes * limits.compute_units,
+    }
+}
+
+fn tiles(variant: Variant, limits: &Limits, format: &Format) -> Recipe {
+    let (side, cells, pack) = (variant.side(), if format.bytes == 8 { 4 } else { 8 }, (4 / format.bytes).max(1));
     let (tile, group) = (side * cells, side * side);
     let macros = vec![
-        ("LANES", 1),
         ("SIDE", side),
         ("CELLS", cells),
         ("PACK", pack),
@@ -110,7 +127,17 @@ pub(crate) fn recipe(variant: Variant, limits: &Limits, format: &Format) -> Reci
         ("TEAM", 8),
         ("ON_CPU", usize::from(limits.kind == DeviceKind::Cpu)),
     ];
-    Recipe { variant, tile, group, pack, strips: 8 * tile / group, macros, updates_per_launch, sources_per_launch }
+    Recipe {
+        variant,
+        tile,
+        group,
+        lanes: 1,
+        pack,
+        strips: 8 * tile / group,
+        macros,
+        updates_per_launch: updates_per_launch(limits, format),
+        sources_per_launch: 8 * limits.compute_units,
+    }
 }
 
 /// Whether a sparse graph is worth reordering. Floats never are, since their sums depend on the order.

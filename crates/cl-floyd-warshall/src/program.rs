@@ -15,6 +15,7 @@ pub(crate) struct Kernels {
     pub(crate) survey: Kernel,
     pub(crate) list_edges: Kernel,
     pub(crate) map_hubs: Kernel,
+    pub(crate) sweep_routes: Option<Kernel>,
     pub(crate) grow_routes: Kernel,
 }
 
@@ -31,6 +32,7 @@ impl Kernels {
             survey: program.kernel("survey", [group])?,
             list_edges: program.kernel("list_edges", [group])?,
             map_hubs: program.kernel("map_hubs", [group])?,
+            sweep_routes: recipe.sweeps_routes().then(|| program.kernel("sweep_routes", [group])).transpose()?,
             grow_routes: program.kernel("grow_routes", [group])?,
         })
     }
@@ -38,7 +40,7 @@ impl Kernels {
 
 fn source(recipe: &Recipe, format: &Format) -> Source {
     let family = match recipe.variant {
-        Variant::Vectors => text::VECTORS.to_owned(),
+        Variant::Vectors => [text::VECTORS, text::VECTORS_ROUTES].concat(),
         Variant::Tiles | Variant::SmallTiles => [text::TILES_PIVOTS, text::TILES_UPDATE].concat(),
     };
     let bits = match format.bytes {
@@ -56,6 +58,7 @@ fn source(recipe: &Recipe, format: &Format) -> Source {
         .with_flag("FLOATING", format.is_float())
         .with_flag("SIGNED", format.signed)
         .with_define("TILE", recipe.tile)
+        .with_define("LANES", recipe.lanes)
         .with_define("GROUP", recipe.group)
         .with_define("LIST", recipe.list_len());
     recipe.macros.iter().fold(source, |source, (name, value)| source.with_define(name, value))

@@ -31,6 +31,7 @@ impl<B> Scratch<B> {
             [spec.nodes(), recipe.tile, format.bytes, recipe.pack, recipe.list_len(), recipe.sources_per_launch]
                 .map(|n| n as u128);
         let (tiles, routed) = (n.div_ceil(tile), if spec.routes() { n } else { 0 });
+        let search = if recipe.sweeps_routes() { 4 * n } else { n + n.div_ceil(32) };
         Ok(Self {
             factors: make(tile * tile * weight)?,
             traits: make((1 + 2 * tiles) * WORD)?,
@@ -42,7 +43,7 @@ impl<B> Scratch<B> {
             lists: make(routed * (2 * WORD + weight.max(WORD)))?,
             edges: make(routed * list * 2 * weight.max(WORD))?,
             hub_edges: make(routed * n.div_ceil(32) * WORD)?,
-            searches: make(routed.min(sources) * (n + 1 + n.div_ceil(32)) * WORD)?,
+            searches: make(routed.next_multiple_of(recipe.lanes as u128).min(sources) * search * WORD)?,
         })
     }
 }

@@ -102,22 +102,14 @@ impl Solver {
             steps.add(kernels.list_edges.launch([sources], &[&shared[..], &[edges]].concat())?);
             steps.add(kernels.map_hubs.launch([sources.div_ceil(32)], &[&shared[..], &[hub_edges]].concat())?);
             for first in (0..sources).step_by(recipe.sources_per_launch) {
-                let arguments: [&dyn Argument; _] = [
-                    matrix,
-                    n,
-                    &status,
-                    predecessors,
-                    &(first as u32),
-                    farthest,
-                    reached,
-                    lists,
-                    edges,
-                    hub_edges,
-                    searches,
-                ];
-                steps.end_with(
-                    kernels.grow_routes.launch([recipe.sources_per_launch.min(sources - first)], &arguments)?,
-                )?;
+                let count = recipe.sources_per_launch.min(sources - first);
+                let batch: [&dyn Argument; _] = [matrix, n, &status, predecessors, &(first as u32)];
+                if let Some(sweep_routes) = &kernels.sweep_routes {
+                    let arguments = [&batch[..], &[reached, lists, edges, searches]].concat();
+                    steps.add(sweep_routes.launch([count.div_ceil(recipe.lanes)], &arguments)?);
+                }
+                let arguments = [&batch[..], &[farthest, reached, lists, edges, hub_edges, searches]].concat();
+                steps.end_with(kernels.grow_routes.launch([count], &arguments)?)?;
             }
         }
         Ok(Pending { event: steps.finish()?, status, weight_type: self.format.name })
