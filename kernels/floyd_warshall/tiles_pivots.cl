@@ -32,12 +32,28 @@ INLINE uint shuffled(uint column) {
     return (nth / 4 * 4 * ACROSS + 4 * x + nth % 4) * PACK + column % PACK;
 }
 
+// `none` is NONE for a weight in the matrix's form, and FAR for one in the panels'.
+INLINE bool is_large(T x, T none) {
+#if FLOATING
+    return (x != none) & (fabs(x) >= QUICK);
+#elif SIGNED
+    return (x != none) & ((BITS)x + (BITS)(QUICK - 1) >= (BITS)(2 * QUICK - 1));
+#else
+    return (x != none) & (x >= QUICK);
+#endif
+}
+
 INLINE uint traits_of(T x) {
-    uint traits = (x != FAR ? HAS_FINITE : 0) | (IS_LARGE(x) ? HAS_LARGE : 0);
+    uint traits = (x != FAR ? HAS_FINITE : 0) | (is_large(x, FAR) ? HAS_LARGE : 0);
 #if FLOATING
     traits |= signbit(x) ? HAS_SIGN : 0;
 #endif
     return traits;
+}
+
+// From the matrix's form to the panels', for a weight that is not large.
+INLINE T to_quick(T x) {
+    return FLOATING ? x : LESSER(x, FAR);
 }
 
 INLINE T cell_or_none(global const T* matrix, uint n, uint row, uint column) {
@@ -48,12 +64,12 @@ INLINE T cell_or_none(global const T* matrix, uint n, uint row, uint column) {
 kernel GROUP_OF(GROUP) void factor(global const T* restrict matrix, ulong matrix_offset, uint n, uint first,
                                    global uint* restrict status, global T* restrict factors, global uint* restrict traits) {
     local T pivot_row[2][TILE], pivot_column[2][TILE];
-    local uint is_large;
+    local uint any_large;
     const uint item = get_local_id(0), x = item % SIDE, y = item / SIDE;
     const bool stopped = has_stopped(status);
     matrix += matrix_offset;
 
-    if (item == 0) is_large = 0;
+    if (item == 0) any_large = 0;
     for (uint word = PANEL_TRAITS(0, 0) + item; word < PANEL_TRAITS(0, (n + TILE - 1) / TILE); word += GROUP) {
         traits[word] = 0;
     }
@@ -61,27 +77,29 @@ kernel GROUP_OF(GROUP) void factor(global const T* restrict matrix, ulong matrix
     // Cells are dealt out cyclically, so that the work shrinks evenly as rows and columns become final.
     T cells[CELLS][CELLS];
     bool large = false;
+    const int rows = n - first - y, columns = n - first - x;
     UNROLLED for (int r = 0; r < CELLS; r++) {
+        global const T* row = matrix + (ulong)(first + y + r * SIDE) * n + first + x;
         UNROLLED for (int c = 0; c < CELLS; c++) {
-            cells[r][c] = swap_far(cell_or_none(matrix, n, first + y + r * SIDE, first + x + c * SIDE));
-            large |= IS_LARGE(cells[r][c]);
+            const T cell = r * SIDE < rows && c * SIDE < columns ? row[c * SIDE] : NONE;
+            large |= is_large(cell, NONE);
+            cells[r][c] = to_quick(cell);
         }
     }
 
+    // Here and below, triangular loops test inside, since compilers unroll only those with constant bounds.
     UNROLLED for (int m = 0; m < CELLS; m++) {
 #pragma unroll 1
         for (uint step = 0; step < SIDE; step++) {
             local T *row = pivot_row[step % 2] + x, *column = pivot_column[step % 2] + y;
-            if (y == step) {
-                UNROLLED for (int c = m; c < CELLS; c++) row[c * SIDE] = c > m || x > step ? cells[m][c] : FAR;
-            }
-            if (x == step) {
-                UNROLLED for (int r = m; r < CELLS; r++) column[r * SIDE] = r > m || y > step ? cells[r][m] : FAR;
+            UNROLLED for (int other = 0; other < CELLS; other++) {
+                if (other >= m && y == step) row[other * SIDE] = other > m || x > step ? cells[m][other] : FAR;
+                if (other >= m && x == step) column[other * SIDE] = other > m || y > step ? cells[other][m] : FAR;
             }
             barrier(CLK_LOCAL_MEM_FENCE);
-            UNROLLED for (int r = m; r < CELLS; r++) {
-                UNROLLED for (int c = m; c < CELLS; c++) {
-                    cells[r][c] = relax_quickly(cells[r][c], column[r * SIDE], row[c * SIDE]);
+            UNROLLED for (int r = 0; r < CELLS; r++) {
+                UNROLLED for (int c = 0; c < CELLS; c++) {
+                    if (r >= m && c >= m) cells[r][c] = relax_quickly(cells[r][c], column[r * SIDE], row[c * SIDE]);
                 }
             }
         }
@@ -90,14 +108,14 @@ kernel GROUP_OF(GROUP) void factor(global const T* restrict matrix, ulong matrix
     UNROLLED for (int r = 0; r < CELLS; r++) {
         UNROLLED for (int c = 0; c < CELLS; c++) {
             const T cell = settle(cells[r][c]);
-            large |= IS_LARGE(cell);
-            factors[(y + r * SIDE) * TILE + x + c * SIDE] = cell;
+            large |= is_large(cell, FAR);
+            (factors + y * TILE + x)[r * SIDE * TILE + c * SIDE] = cell;
         }
     }
-    if (large) atomic_or(&is_large, 1u);
+    if (large) atomic_or(&any_large, 1u);
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 
-    const uint exact_steps = is_large ? TILE : 0;
+    const uint exact_steps = any_large ? TILE : 0;
     for (uint at = item; at < exact_steps * TILE; at += GROUP) {
         factors[at] = swap_far(cell_or_none(matrix, n, first + at / TILE, first + at % TILE));
     }
@@ -112,7 +130,7 @@ kernel GROUP_OF(GROUP) void factor(global const T* restrict matrix, ulong matrix
         }
     }
 
-    if (item == 0) traits[PIVOT_TRAITS] = is_large ? HAS_LARGE : 0;
+    if (item == 0) traits[PIVOT_TRAITS] = any_large ? HAS_LARGE : 0;
 #if SIGNED
     if (item < TILE && !stopped && factors[item * (TILE + 1)] < 0) atomic_min(status + NEGATIVE_PIVOT, first + item);
 #endif
@@ -125,13 +143,9 @@ kernel GROUP_OF(GROUP) void factor(global const T* restrict matrix, ulong matrix
 #define CHUNK (TILE / TEAMS)
 #define SLAB_LOADS (CHUNK * TILE / GROUP)
 
-INLINE T line_cell(global const T* matrix, uint n, uint side, uint line, uint pivot) {
-    return cell_or_none(matrix, n, side == ROW_SIDE ? pivot : line, side == ROW_SIDE ? line : pivot);
-}
-
 // What a line pays to get from the `earlier` pivot to the `later` one.
-INLINE T between_pivots(global const T* factors, uint side, uint earlier, uint later) {
-    return factors[side == ROW_SIDE ? later * TILE + earlier : earlier * TILE + later];
+INLINE global const T* between_pivots(global const T* factors, uint side, uint earlier, uint later) {
+    return factors + (side == ROW_SIDE ? later * TILE + earlier : earlier * TILE + later);
 }
 
 INLINE void store_line(global T* row_panel, global WORD* column_panel, uint side, uint line, uint k, T value) {
@@ -149,15 +163,17 @@ INLINE T load_line(global const T* row_panel, global const WORD* column_panel, u
 }
 
 // A slab holds the factors from one team's pivots to all. Neighbouring work-items read neighbouring factors.
-INLINE uint2 slab_place(uint side, uint at) {
-    return side == ROW_SIDE ? (uint2)(at % CHUNK, at / CHUNK) : (uint2)(at / TILE, at % TILE);
+INLINE uint2 slab_place(uint side, int load) {
+    const uint item = get_local_id(0);
+    return side == ROW_SIDE ? (uint2)(item % CHUNK, item / CHUNK + load * (GROUP / CHUNK))
+                            : (uint2)(item / TILE + load * (GROUP / TILE), item % TILE);
 }
 
 INLINE void fetch_slab(T* fetched, global const T* factors, uint side, uint stage) {
-    UNROLLED for (int load = 0; load < SLAB_LOADS; load++) {
-        const uint2 place = slab_place(side, get_local_id(0) + load * GROUP);
-        fetched[load] = between_pivots(factors, side, stage * CHUNK + place.x, place.y);
-    }
+    const uint2 place = slab_place(side, 0);
+    global const T* first = between_pivots(factors, side, stage * CHUNK + place.x, place.y);
+    const uint step = side == ROW_SIDE ? GROUP / CHUNK * TILE : GROUP;
+    UNROLLED for (int load = 0; load < SLAB_LOADS; load++) fetched[load] = first[load * step];
 }
 
 kernel GROUP_OF(GROUP) void extend(global const T* restrict matrix, ulong matrix_offset, uint n, uint first,
@@ -168,29 +184,32 @@ kernel GROUP_OF(GROUP) void extend(global const T* restrict matrix, ulong matrix
     const uint item = get_local_id(0), lane = item % STRIP, team = item / STRIP;
     const uint side = get_group_id(1), line = get_group_id(0) * STRIP + lane;
     const bool stopped = has_stopped(status);
-    matrix += matrix_offset;
+    const ulong line_step = side == ROW_SIDE ? n : 1;
+    global const T* line_start = matrix + matrix_offset + first * line_step + (ulong)line * (side == ROW_SIDE ? 1 : n);
+    const uint pivots = line < n ? n - first : 0;
 
     if (item == 0) quick_traits = traits[PIVOT_TRAITS];
     T cells[CHUNK], fetched[SLAB_LOADS];
     fetch_slab(fetched, factors, side, 0);
     uint seen = 0;
     UNROLLED for (int m = 0; m < CHUNK; m++) {
-        cells[m] = swap_far(line_cell(matrix, n, side, line, first + team * CHUNK + m));
-        seen |= IS_LARGE(cells[m]) ? HAS_LARGE : 0;
+        const T cell = team * CHUNK + m < pivots ? line_start[(team * CHUNK + m) * line_step] : NONE;
+        seen |= is_large(cell, NONE) ? HAS_LARGE : 0;
+        cells[m] = to_quick(cell);
     }
 
 #pragma unroll 1
     for (uint stage = 0; stage < TEAMS; stage++) {
         UNROLLED for (int load = 0; load < SLAB_LOADS; load++) {
-            const uint2 place = slab_place(side, item + load * GROUP);
+            const uint2 place = slab_place(side, load);
             slabs[stage % 2][place.x][place.y] = fetched[load];
         }
         barrier(CLK_LOCAL_MEM_FENCE);
         fetch_slab(fetched, factors, side, (stage + 1) % TEAMS);
         if (team == stage) {
             UNROLLED for (int k = 0; k < CHUNK; k++) {
-                UNROLLED for (int m = k + 1; m < CHUNK; m++) {
-                    cells[m] = relax_quickly(cells[m], slabs[stage % 2][k][team * CHUNK + m], cells[k]);
+                UNROLLED for (int m = 0; m < CHUNK; m++) {
+                    if (m > k) cells[m] = relax_quickly(cells[m], slabs[stage % 2][k][team * CHUNK + m], cells[k]);
                 }
             }
             UNROLLED for (int k = 0; k < CHUNK; k++) solved[k][lane] = cells[k];
@@ -219,9 +238,9 @@ kernel GROUP_OF(GROUP) void extend(global const T* restrict matrix, ulong matrix
     if (seen & HAS_LARGE) {
         seen = 0;
         for (uint later = 0; later < TILE; later++) {
-            T cell = line_cell(matrix, n, side, line, first + later);
+            T cell = later < pivots ? line_start[later * line_step] : NONE;
             for (uint k = 0; k < later; k++) {
-                cell = relax_exactly(cell, swap_far(between_pivots(factors, side, k, later)),
+                cell = relax_exactly(cell, swap_far(*between_pivots(factors, side, k, later)),
                                      swap_far(load_line(row_panel, column_panel, side, line, k)));
             }
             cell = swap_far(cell);

@@ -21,7 +21,7 @@ typedef PASTE(T, 4) WORD4;
 INLINE WORD lesser_word(WORD kept, WORD offered, const bool has_sign) {
 #if PACK == 2 && PACKED_PTX
     WORD lesser;
-    asm("min.u16x2 %0, %1, %2;" : "=r"(lesser) : "r"(kept), "r"(offered));
+    __asm__("min.u16x2 %0, %1, %2;" : "=r"(lesser) : "r"(kept), "r"(offered));
     return lesser;
 #elif PACK == 2
     return as_uint(min(as_ushort2(kept), as_ushort2(offered)));
@@ -36,7 +36,7 @@ INLINE WORD lesser_word(WORD kept, WORD offered, const bool has_sign) {
 INLINE WORD add_words(WORD a, WORD b) {
 #if PACK == 2 && PACKED_PTX
     WORD sum;
-    asm("add.u16x2 %0, %1, %2;" : "=r"(sum) : "r"(a), "r"(b));
+    __asm__("add.u16x2 %0, %1, %2;" : "=r"(sum) : "r"(a), "r"(b));
     return sum;
 #else
     return a + b;
@@ -168,7 +168,7 @@ kernel GROUP_OF(UPDATE_GROUP) void update(global T* restrict matrix, ulong matri
 #define PUT(stage) \
     UNROLLED for (int load = 0; load < COLUMN_LOADS; load++) to_pivots[(stage) % BUFFERS][load * UPDATE_GROUP + item] = next_to[load]; \
     UNROLLED for (int load = 0; load < ROW_LOADS; load++) from_pivots[(stage) % BUFFERS][load * UPDATE_GROUP + item] = next_from[load];
-#define CP(to, from) asm volatile("cp.async.cg.shared.global [%0], [%1], 16;" :: "r"((uint)(size_t)(to)), "l"(from) : "memory");
+#define CP(to, from) __asm__ volatile("cp.async.cg.shared.global [%0], [%1], 16;" :: "r"((uint)(size_t)(to)), "l"(from) : "memory");
 #define ASYNC(stage) \
     UNROLLED for (int load = 0; load < COLUMN_LOADS; load++) CP(&to_pivots[(stage) % BUFFERS][load * UPDATE_GROUP + item], &column_panel[((stage) * COLUMN_LOADS + load) * UPDATE_GROUP + item]) \
     UNROLLED for (int load = 0; load < ROW_LOADS; load++) CP(&from_pivots[(stage) % BUFFERS][load * UPDATE_GROUP + item], &row_panel[((stage) * ROW_LOADS + load) * UPDATE_GROUP + item])
@@ -196,7 +196,7 @@ kernel GROUP_OF(UPDATE_GROUP) void update(global T* restrict matrix, ulong matri
         barrier(CLK_LOCAL_MEM_FENCE);
         FETCH((stage + 1) % (TILE / DEPTH))
 #else
-        asm volatile("cp.async.wait_all;" ::: "memory");
+        __asm__ volatile("cp.async.wait_all;" ::: "memory");
         barrier(CLK_LOCAL_MEM_FENCE);
         if (stage + 1 < TILE / DEPTH) { ASYNC(stage + 1) }
 #endif

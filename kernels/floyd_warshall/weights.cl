@@ -106,12 +106,6 @@ INLINE V settle(V x) {
 #define HAS_LARGE 2u
 #define HAS_SIGN 4u
 
-#if SIGNED
-#define IS_LARGE(x) ((x) != FAR && ((x) >= QUICK || (x) <= -QUICK))
-#else
-#define IS_LARGE(x) ((x) != FAR && (x) >= QUICK)
-#endif
-
 // `traits` holds a word for the diagonal tile, then one for each tile of the row panel and of the column panel.
 #define PIVOT_TRAITS 0
 #define PANEL_TRAITS(side, tile) (1 + 2 * (tile) + (side))

@@ -17,10 +17,12 @@ fn queue() -> Queue {
     Queue::new().expect("these tests need an OpenCL device")
 }
 
-/// A plan with routes for each variant that the device can run.
+/// A plan with routes for each variant that the device can run. Small tiles are the same source as large ones, so
+/// half of the types do without them, to save builds.
 fn plans<T: Weight>(queue: &Queue, nodes: usize) -> Vec<Plan<T>> {
     let spec = Spec::new(nodes).with_routes(true);
-    let names = Plan::<T>::variants(queue, &spec);
+    let mut names = Plan::<T>::variants(queue, &spec);
+    names.retain(|&name| name != "small-tiles" || ["u16", "i32", "f64"].contains(&T::NAME));
     assert!(!names.is_empty());
     names.into_iter().map(|name| Plan::with_variant(queue, &spec, name).unwrap()).collect()
 }
