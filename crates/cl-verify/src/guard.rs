@@ -34,6 +34,11 @@ pub fn poisoned<T: Scalar>(len: usize) -> Vec<T> {
     vec![poison(); len]
 }
 
+pub(crate) fn is_poison(value: Value) -> bool {
+    // The shift drops a signed integer's sign extension.
+    (value.pattern ^ marker(value.format, OUTPUT_FILL)) << (u128::BITS - value.format.bits) == 0
+}
+
 fn marker(format: &Format, fill: u128) -> u128 {
     let Some(float) = &format.float else { return fill };
     let quiet_bit = (0.5 / float.epsilon) as u128;

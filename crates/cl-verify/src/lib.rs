@@ -13,6 +13,8 @@
 //! actual[992..].fill(0.0);
 //! let comparison = compare(&actual, &expected, Tolerance::default());
 //! assert_eq!(comparison.mismatches(), 8);
+//! let causes: Vec<_> = comparison.hints().iter().map(|hint| hint.cause.name()).collect();
+//! assert_eq!(causes, ["unwritten", "tail"]);
 //! println!("{comparison}");
 //! # Ok::<(), cl_verify::Error>(())
 //! ```
@@ -21,6 +23,7 @@
 //! |---|---|
 //! | Compare two slices | [`compare`], [`assert_close`], [`Tolerance`] |
 //! | Compare matrices, padded or not | [`compare_shaped`], [`assert_close_shaped`], [`Shape`] |
+//! | Learn why they differ | [`Comparison`], [`Hint`] |
 //! | Make seeded inputs | [`random`] |
 //! | Catch missing and stray writes | [`guard`] |
 //! | Compute the right answer | [`reference`](mod@reference) |
@@ -34,6 +37,7 @@ mod compare;
 mod error;
 mod graph;
 pub mod guard;
+mod hints;
 pub mod paths;
 pub mod random;
 pub mod reference;
@@ -46,6 +50,7 @@ pub use compare::{Comparison, Difference, assert_close, assert_close_shaped, com
 pub use error::Error;
 pub use graph::{Graph, Weight};
 pub use half::{bf16, f16};
+pub use hints::{Cause, Hint};
 pub use scalar::{Scalar, convert};
 pub use shape::Shape;
 pub use tolerance::Tolerance;

@@ -49,7 +49,7 @@ mod sealed {
         pub default_tolerance: f64,
         /// How many representable steps lie between zero and the nearest value.
         pub steps_from_zero: fn(f64) -> u64,
-        /// The most ULPs between a pair of finite elements; `None` if some pair has opposite signs.
+        /// The most ULPs between a pair of finite elements; `None` if some pair has no such count.
         pub max_ulps: fn(&[f64], &[f64]) -> Option<u64>,
     }
 
@@ -141,14 +141,17 @@ macro_rules! float {
                     steps_from_zero: |value| Self::nearest(value.abs()).to_bits().into(),
                     max_ulps: |actual, expected| {
                         // Signed lanes of the type's own width, and no branches, so that this vectorises.
-                        let (mut most, mut opposite): ($signed, $signed) = (0, 0);
+                        let (mut most, mut uncountable): ($signed, $signed) = (0, 0);
+                        let finite_steps = Self::MAX.to_bits() as $signed;
                         for (&a, &e) in actual.iter().zip(expected) {
                             let [a, e] = [a, e].map(|value| Self::nearest(value).to_bits() as $signed);
                             let [a_steps, e_steps] = [a & $signed::MAX, e & $signed::MAX];
                             most = most.max(a_steps.wrapping_sub(e_steps).wrapping_abs());
-                            opposite |= (a ^ e) & a_steps.wrapping_neg() & e_steps.wrapping_neg();
+                            // Each of these sets the sign bit: opposite signs, and a reference that rounds to infinity.
+                            uncountable |= (a ^ e) & a_steps.wrapping_neg() & e_steps.wrapping_neg();
+                            uncountable |= finite_steps.wrapping_sub(e_steps);
                         }
-                        (opposite >= 0).then_some(most as u64)
+                        (uncountable >= 0).then_some(most as u64)
                     },
                 }),
             };

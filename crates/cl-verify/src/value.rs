@@ -64,7 +64,7 @@ impl Value {
         let [a, e] = [self.float, expected.float].map(|x| f64::from_bits((float.steps_from_zero)(x)).copysign(x));
         // It would also set -0 apart from the smallest positive values.
         let [a, e] = if a == 0.0 || e == 0.0 { [a.abs(), e.abs()] } else { [a, e] };
-        approx::ulps_eq!(a, e, epsilon = 0.0, max_ulps = ulps)
+        self.ulps_to(expected).is_some() && approx::ulps_eq!(a, e, epsilon = 0.0, max_ulps = ulps)
     }
 }
 

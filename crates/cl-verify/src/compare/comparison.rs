@@ -4,7 +4,7 @@ use super::scan::{Scan, Totals};
 use crate::error::require;
 use crate::tolerance::Rule;
 use crate::value::round_up;
-use crate::{Error, Shape, Tolerance, Value};
+use crate::{Error, Hint, Shape, Tolerance, Value, hints};
 
 /// How many of the first mismatches are kept.
 const LISTED: usize = 3;
@@ -22,6 +22,7 @@ pub struct Comparison {
     pub(super) totals: Totals,
     pub(super) worst: Option<Difference>,
     pub(super) first: Vec<Difference>,
+    pub(super) hints: Vec<Hint>,
 }
 
 /// One element of a result, beside its reference.
@@ -40,7 +41,8 @@ pub struct Difference {
     pub absolute_error: f64,
     /// The absolute error over `|expected|`.
     pub relative_error: f64,
-    /// The steps of the result's type between the two; `None` for NaN, infinity and floats of opposite sign.
+    /// The steps of the result's type between the two; `None` for NaN, infinity, floats of opposite sign, and a
+    /// reference beyond the type's range.
     pub ulps: Option<u64>,
 }
 
@@ -75,6 +77,7 @@ impl Comparison {
             totals: Totals::default(),
             worst: None,
             first: Vec::new(),
+            hints: Vec::new(),
         };
         comparison.error = comparison.measure(actual, expected, shape).err();
         comparison
@@ -96,20 +99,27 @@ impl Comparison {
         self.compared = len;
         let mut scan = Scan::run(actual, expected, self.tolerance);
         self.totals = scan.totals.clone();
-        if let Some(bound) = self.tolerance.relative_l2
-            && self.tolerance.rule == Rule::NormOnly
-            && self.finite_relative_l2() > bound
-        {
-            // Were every element within this, the norm would pass, so the ones outside it are to blame.
-            let share = Tolerance { relative_l2: None, ..self.tolerance }
-                .with_absolute(self.totals.reference.times(bound / 2.0 / (len as f64).sqrt()))
-                .with_relative(bound / 2.0);
-            scan = Scan::run(actual, expected, share);
+        let norm_only = self.tolerance.rule == Rule::NormOnly;
+        if !self.norm_passed() && (norm_only || self.totals.mismatches == 0) {
+            scan = Scan::run(actual, expected, self.share_of_norm());
             self.totals.mismatches = scan.totals.mismatches;
+        } else if norm_only {
+            // The hints need some test of whether two elements match.
+            scan.tolerance = self.share_of_norm();
         }
         self.worst = scan.worst().map(|index| Difference::at(index, &scan, shape));
         self.first = scan.wrong.iter().take(LISTED).map(|index| Difference::at(index, &scan, shape)).collect();
+        self.hints = hints::find(&scan, shape);
         Ok(())
+    }
+
+    /// A bound on each element under which the norm would pass, so that the elements outside it are the ones to blame.
+    fn share_of_norm(&self) -> Tolerance {
+        let half = self.tolerance.relative_l2.unwrap_or(0.0) / 2.0;
+        // Beside a gross error, the rounding of the other elements is not worth blaming.
+        let share = half.max(self.finite_relative_l2().min(1.0) / 100.0);
+        let absolute = self.totals.reference.times(share / (self.compared as f64).sqrt());
+        Tolerance { nan_equal: self.tolerance.nan_equal, ..Tolerance::absolute(absolute).with_relative(half) }
     }
 
     /// Whether the result is within the tolerance.
@@ -128,8 +138,8 @@ impl Comparison {
         self.compared
     }
 
-    /// The number of elements outside the tolerance. When a bound on the norm alone fails, these are the elements whose
-    /// error is more than their share of it.
+    /// The number of elements outside the tolerance. When only a bound on the norm fails, these are the elements that
+    /// account for it.
     pub fn mismatches(&self) -> usize {
         self.totals.mismatches
     }
@@ -150,6 +160,11 @@ impl Comparison {
         self.first.first()
     }
 
+    /// The likely causes of a failure; empty if the data shows no pattern. A [`Shape`] allows more to be found.
+    pub fn hints(&self) -> &[Hint] {
+        &self.hints
+    }
+
     /// The largest `|actual - expected|`.
     pub fn max_absolute_error(&self) -> f64 {
         self.or_infinite(self.totals.max_absolute)
@@ -162,7 +177,7 @@ impl Comparison {
 
     /// The most ULPs between a pair; `None` if some pair has no such count (see [`Difference::ulps`]).
     pub fn max_ulps(&self) -> Option<u64> {
-        (self.is_measurable() && !self.totals.opposite_signs).then_some(self.totals.max_ulps)
+        (self.is_measurable() && !self.totals.ulps_uncountable).then_some(self.totals.max_ulps)
     }
 
     /// `‖actual - expected‖₂`.
@@ -205,7 +220,7 @@ impl Comparison {
         assert!(self.passed(), "{self}");
     }
 
-    pub(super) fn norm_passed(&self) -> bool {
+    fn norm_passed(&self) -> bool {
         self.tolerance.relative_l2.is_none_or(|bound| self.finite_relative_l2() <= bound)
     }
 

@@ -59,9 +59,11 @@ impl Tolerance {
         if !(a.is_finite() && e.is_finite()) {
             return a == e;
         }
+        let error = actual.distance(expected);
         self.rule == Rule::NormOnly
-            || actual.distance(expected) <= self.allowance(e)
-            // The product above can round below an error whose reported ratio is the bound itself.
+            // An error that overflows must not pass because its allowance does too.
+            || error <= if error.is_finite() { self.allowance(e) } else { self.absolute }
+            // The allowance can round below an error whose reported ratio is the bound itself.
             || relative_error(actual, expected) <= self.relative
             || self.ulps.is_some_and(|ulps| actual.is_within_ulps(expected, ulps))
     }

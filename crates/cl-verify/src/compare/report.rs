@@ -24,7 +24,7 @@ impl fmt::Display for Comparison {
         if !self.passed() && !passing.is_empty() {
             row(f, "would pass", passing.join("; "))?;
         }
-        Ok(())
+        self.hints.iter().try_for_each(|hint| row(f, "hint", hint))
     }
 }
 

@@ -21,8 +21,8 @@ pub(crate) struct Totals {
     pub max_absolute: f64,
     pub max_relative: f64,
     pub max_ulps: u64,
-    /// Some pair has opposite signs, so no count of ULPs covers them all.
-    pub opposite_signs: bool,
+    /// Some pair is no number of ULPs apart.
+    pub ulps_uncountable: bool,
     /// Some NaN passed against another.
     pub matched_nan: bool,
     pub error: Norm,
@@ -34,7 +34,7 @@ impl Totals {
         self.max_absolute = self.max_absolute.max(absolute);
         self.max_relative = self.max_relative.max(relative);
         self.max_ulps = self.max_ulps.max(ulps.unwrap_or(0));
-        self.opposite_signs |= ulps.is_none();
+        self.ulps_uncountable |= ulps.is_none();
     }
 }
 

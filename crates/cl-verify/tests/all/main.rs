@@ -1,0 +1,16 @@
+//! Tests of the public API, in one binary so that they link once.
+
+mod compare;
+mod guard;
+mod hadamard;
+mod hints;
+mod paths;
+mod random;
+mod references;
+mod tolerances;
+
+use proptest::test_runner::{Config, RngSeed};
+
+fn seeded(cases: u32) -> Config {
+    Config { cases, rng_seed: RngSeed::Fixed(3), failure_persistence: None, ..Config::default() }
+}
