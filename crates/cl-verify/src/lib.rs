@@ -55,3 +55,7 @@ pub use scalar::{Scalar, convert};
 pub use shape::Shape;
 pub use tolerance::Tolerance;
 pub use value::Value;
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

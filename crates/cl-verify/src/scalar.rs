@@ -27,7 +27,7 @@ pub fn convert<From: Scalar, To: Scalar>(values: &[From]) -> Vec<To> {
     values.iter().map(|value| To::nearest(value.as_f64())).collect()
 }
 
-pub(crate) use sealed::{FloatFormat, Format, Sealed};
+pub(crate) use sealed::{FloatFormat, Format, Native, Sealed};
 
 mod sealed {
     /// An element type described as data, so that the comparator is compiled once for all pairs of types.
@@ -53,6 +53,11 @@ mod sealed {
         pub max_ulps: fn(&[f64], &[f64]) -> Option<u64>,
     }
 
+    pub enum Native<'a> {
+        Singles(&'a [f32]),
+        Doubles(&'a [f64]),
+    }
+
     pub trait Sealed: Sized {
         const FORMAT: &'static Format;
 
@@ -62,10 +67,19 @@ mod sealed {
         fn from_pattern(pattern: u128) -> Self;
         /// The sum: wrapped for integers, correctly rounded for floats.
         fn reference_sum(self, other: Self) -> Self;
+        /// The slice itself, if the CPU has vector arithmetic for this float type.
+        fn as_native(_: &[Self]) -> Option<Native<'_>> {
+            None
+        }
     }
 }
 
 impl FloatFormat {
+    /// The epsilon of what kernels compute in, which is `f32` for the 16-bit types.
+    pub(crate) fn arithmetic_epsilon(&self) -> f64 {
+        self.epsilon.min(f32::EPSILON.into())
+    }
+
     /// The smallest positive value, which is also the spacing of the subnormals.
     pub(crate) fn min_positive(&self) -> f64 {
         self.min_normal * self.epsilon
@@ -116,7 +130,10 @@ macro_rules! integers {
 integers!(i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize);
 
 macro_rules! float {
-    ($type:ident, $bits:ident, $signed:ident, $nearest:expr, $widen_const:expr, $default_tolerance:expr) => {
+    (
+        $type:ident, $bits:ident, $signed:ident, $nearest:expr, $widen_const:expr, $default_tolerance:expr
+        $(, $native:ident)?
+    ) => {
         impl Scalar for $type {
             #[inline]
             fn as_f64(self) -> f64 {
@@ -170,14 +187,18 @@ macro_rules! float {
             fn reference_sum(self, other: Self) -> Self {
                 self + other
             }
+
+            $(fn as_native(values: &[Self]) -> Option<Native<'_>> {
+                Some(Native::$native(values))
+            })?
         }
     };
 }
 
 float!(f16, u16, i16, |value| f16::from_f32(round_to_odd(value)), f16::to_f64_const, 2e-3);
 float!(bf16, u16, i16, |value| bf16::from_f32(round_to_odd(value)), bf16::to_f64_const, 1.6e-2);
-float!(f32, u32, i32, |value| value as f32, widen_f32, 1e-5);
-float!(f64, u64, i64, std::convert::identity, std::convert::identity, 1e-12);
+float!(f32, u32, i32, |value| value as f32, widen_f32, 1e-5, Singles);
+float!(f64, u64, i64, std::convert::identity, std::convert::identity, 1e-12, Doubles);
 
 const fn widen_f32(value: f32) -> f64 {
     value as f64

@@ -94,9 +94,9 @@ impl Tolerance {
 
     /// The bound for results of type `T` that are each a sum of `terms` values of one sign, added in any order.
     ///
-    /// Let `u` be half the epsilon of the arithmetic, which is `f32` for the 16-bit types. Each addition errs by at most
-    /// `u` times its result, and no partial sum exceeds `Σ|x|`. So the error is at most `terms * u * Σ|x|`, which leaves
-    /// one rounding for forming the terms, as in a dot product. The same again with the `u` of `f64` covers the
+    /// Let `u` be half the epsilon of the arithmetic, which is `f32` for the 16-bit types. Each addition errs by at
+    /// most `u` times its result, and no partial sum exceeds `Σ|x|`. So the error is at most `terms * u * Σ|x|`, which
+    /// leaves one rounding for forming the terms, as in a dot product. The same again with the `u` of `f64` covers the
     /// reference, and a 16-bit result is rounded once more, to its own type. With terms of one sign `Σ|x|` is the sum
     /// itself, so the bound is relative. Integers are exact.
     ///
@@ -125,8 +125,9 @@ impl Tolerance {
     /// - **The norm.** A stage is an orthogonal map times √2, so it carries earlier errors along at the same relative
     ///   size and adds at most `u`. The relative L2 error is at most `s * u`.
     /// - **Each element.** An output is a tree of sums over its inputs `x`, so it errs by at most
-    ///   `s * u * ‖x‖₁ <= s * u * √length * ‖x‖₂ = s * u * ‖y‖₂`, where `y` is that transform's output. In a batch, `‖y‖₂`
-    ///   is at most the norm of the whole reference, and at most `√length` times its largest element; the lesser counts.
+    ///   `s * u * ‖x‖₁ <= s * u * √length * ‖x‖₂ = s * u * ‖y‖₂`, where `y` is that transform's output. In a batch,
+    ///   `‖y‖₂` is at most the norm of the whole reference, and at most `√length` times its largest element; the lesser
+    ///   counts.
     ///
     /// Both must hold. Each also allows for an `f64` reference's own rounding, and for one last rounding to a 16-bit
     /// type. A length with an odd factor `q > 1` is taken to use a dense factor of order `4q`, whose sums add `4q` to
@@ -234,7 +235,7 @@ struct Rounding {
 impl Rounding {
     fn of<T: Scalar>(roundings: usize) -> Option<Self> {
         let float: &FloatFormat = T::FORMAT.float.as_ref()?;
-        let arithmetic_epsilon = float.epsilon.min(f32::EPSILON.into());
+        let arithmetic_epsilon = float.arithmetic_epsilon();
         Some(Self {
             arithmetic: roundings as f64 * (arithmetic_epsilon + f64::EPSILON) / 2.0,
             storage: if float.epsilon > arithmetic_epsilon { float.epsilon / 2.0 } else { 0.0 },

@@ -1,6 +1,8 @@
 //! A slice of any element type, read in logical order with its padding skipped.
 
-use crate::scalar::Format;
+use std::ops::Range;
+
+use crate::scalar::{Format, Native};
 use crate::{Scalar, Value};
 
 /// Elements handled at a time: enough to hide a virtual call, few enough to stay in the first-level cache.
@@ -10,6 +12,7 @@ pub(crate) trait Elements {
     fn format(&self) -> &'static Format;
     fn count(&self) -> usize;
     fn value(&self, position: usize) -> Value;
+    fn native(&self, range: Range<usize>) -> Option<Native<'_>>;
     fn read_floats(&self, start: usize, floats: &mut [f64]);
     fn read_patterns(&self, start: usize, patterns: &mut [u128]);
 }
@@ -25,6 +28,10 @@ impl<T: Scalar> Elements for &[T] {
 
     fn value(&self, position: usize) -> Value {
         self[position].into()
+    }
+
+    fn native(&self, range: Range<usize>) -> Option<Native<'_>> {
+        T::as_native(&self[range])
     }
 
     fn read_floats(&self, start: usize, floats: &mut [f64]) {
@@ -54,8 +61,17 @@ impl Array<'_> {
         self.elements.value(self.position(index))
     }
 
+    /// The block that begins at `start`, in place, if it is of `f32` or `f64` and has no padding inside.
+    pub(crate) fn native(&self, start: usize) -> Option<Native<'_>> {
+        let (first, len) = (self.position(start), BLOCK.min(self.len - start));
+        self.elements.native(first..first + len).filter(|_| self.position(start + len - 1) < first + len)
+    }
+
     /// The block that begins at `start`, as `f64`.
-    pub(crate) fn floats<'b>(&self, start: usize, buffer: &'b mut [f64; BLOCK]) -> &'b [f64] {
+    pub(crate) fn floats<'b>(&'b self, start: usize, buffer: &'b mut [f64; BLOCK]) -> &'b [f64] {
+        if let Some(Native::Doubles(block)) = self.native(start) {
+            return block;
+        }
         self.gather(start, buffer, |position, run| self.elements.read_floats(position, run))
     }
 

@@ -11,7 +11,8 @@ const LISTED: usize = 3;
 
 /// The outcome of [`compare`](crate::compare). `Display` gives a report of a few lines, whatever the size of the data.
 ///
-/// Each measure of error is infinite if the slices could not be compared, or if a NaN or an infinity did not match.
+/// Each measure of error is good to at least six digits. It is infinite if the slices could not be compared, or if a
+/// NaN or an infinity did not match.
 #[derive(Clone, Debug)]
 #[must_use = "a comparison asserts nothing until `passed` is checked"]
 pub struct Comparison {
@@ -109,7 +110,7 @@ impl Comparison {
         }
         self.worst = scan.worst().map(|index| Difference::at(index, &scan, shape));
         self.first = scan.wrong.iter().take(LISTED).map(|index| Difference::at(index, &scan, shape)).collect();
-        self.hints = hints::find(&scan, shape);
+        self.hints = hints::find(scan, shape);
         Ok(())
     }
 

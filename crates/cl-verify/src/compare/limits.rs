@@ -1,9 +1,11 @@
 //! Turns a tolerance into plain numbers for the data at hand, and judges one element by them.
 
 use super::array::{Array, BLOCK};
+use super::block::{Magnitudes, in_lanes, larger};
 use super::norm::Norm;
-use super::scan::Block;
+use super::screen::sum_of_squares;
 use crate::error::require;
+use crate::scalar::Native;
 use crate::tolerance::Rule;
 use crate::{Error, Tolerance, Value};
 
@@ -47,6 +49,12 @@ impl Tolerance {
         if expected == 0.0 { self.absolute } else { self.absolute + self.relative * expected.abs() }
     }
 
+    /// Whether the absolute and relative parts allow a finite error.
+    pub(crate) fn allows(&self, error: f64, expected: f64) -> bool {
+        // The allowance can round below an error whose reported ratio is the bound itself.
+        error <= self.allowance(expected) || (self.relative > 0.0 && error / expected.abs() <= self.relative)
+    }
+
     /// Whether one element passes. The tolerance must be resolved.
     pub(crate) fn accepts(&self, actual: Value, expected: Value) -> bool {
         let (a, e) = (actual.float, expected.float);
@@ -60,11 +68,10 @@ impl Tolerance {
             return a == e;
         }
         let error = actual.distance(expected);
+        // An error that overflows is halved, lest it pass because its allowance overflows too.
+        let halved = || Self { absolute: self.absolute / 2.0, ..*self }.allows((a / 2.0 - e / 2.0).abs(), e / 2.0);
         self.rule == Rule::NormOnly
-            // An error that overflows must not pass because its allowance does too.
-            || error <= if error.is_finite() { self.allowance(e) } else { self.absolute }
-            // The allowance can round below an error whose reported ratio is the bound itself.
-            || relative_error(actual, expected) <= self.relative
+            || if error.is_finite() { self.allows(error, e) } else { halved() }
             || self.ulps.is_some_and(|ulps| actual.is_within_ulps(expected, ulps))
     }
 }
@@ -101,7 +108,15 @@ fn norm_and_largest(array: Array) -> (Norm, f64) {
     let (mut norm, mut largest) = (Norm::default(), 0.0f64);
     let mut buffer = [0.0; BLOCK];
     for start in (0..array.len).step_by(BLOCK) {
-        largest = largest.max(Block::add_finite(array.floats(start, &mut buffer), &mut norm));
+        if let Some(Native::Singles(block)) = array.native(start)
+            && let Some(squares) = sum_of_squares(block)
+        {
+            norm.add_squares(squares);
+            let lanes = in_lanes::<_, 16>(block, |largest, value| larger(largest, value.abs()));
+            largest = largest.max(lanes.into_iter().fold(0.0, larger).into());
+        } else {
+            largest = largest.max(Magnitudes::add_finite(array.floats(start, &mut buffer), &mut norm));
+        }
     }
     (norm, largest)
 }

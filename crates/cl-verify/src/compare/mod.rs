@@ -1,11 +1,13 @@
 //! The comparator. Its entry points erase the element types at once, so nothing below them is generic.
 
 pub(crate) mod array;
+mod block;
 mod comparison;
 pub(crate) mod limits;
 pub(crate) mod norm;
 mod report;
 pub(crate) mod scan;
+mod screen;
 
 pub use comparison::{Comparison, Difference};
 

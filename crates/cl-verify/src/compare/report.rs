@@ -53,7 +53,7 @@ impl Comparison {
             return row(f, "errors", errors);
         }
         row(f, "not finite", format_args!("NaN or infinity in {} of the mismatches", totals.non_finite))?;
-        if totals.non_finite < self.compared { row(f, "the rest", errors) } else { Ok(()) }
+        if totals.max_absolute > 0.0 { row(f, "the rest", errors) } else { Ok(()) }
     }
 }
 

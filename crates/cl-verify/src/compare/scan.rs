@@ -1,14 +1,14 @@
-//! The pass over the data. Blocks of ordinary, passing values go through vectorised loops; any other block is judged
-//! element by element.
+//! The pass over the data. Each block goes to the first of four routes that can take it, the fastest first.
 
 use super::array::{Array, BLOCK};
+use super::block::{Magnitudes, absolute_errors, any_above};
 use super::limits::relative_error;
 use super::norm::Norm;
-use crate::Tolerance;
+use super::screen::Screen;
+use crate::scalar::Native;
 use crate::tolerance::Rule;
+use crate::{Tolerance, Value};
 
-/// Independent running totals, without which the compiler may not vectorise a float reduction.
-const LANES: usize = 4;
 /// Integers below this, and their differences, are exact as `f64`.
 const EXACT_INTEGERS: f64 = (1u64 << 52) as f64;
 
@@ -46,7 +46,9 @@ pub(crate) struct IndexSet {
 
 impl IndexSet {
     fn insert(&mut self, index: usize) {
-        self.words.resize(self.words.len().max(index / 64 + 1), 0);
+        if self.words.len() <= index / 64 {
+            self.words.resize(index / 64 + 1, 0);
+        }
         self.words[index / 64] |= 1 << (index % 64);
     }
 
@@ -75,11 +77,15 @@ impl<'a> Scan<'a> {
         let (totals, wrong) = Default::default();
         let mut scan =
             Self { actual, expected, tolerance, totals, wrong, worst_mismatch: None, largest_error_block: 0 };
-        let (mut actual_buffer, mut expected_buffer) = ([0.0; BLOCK], [0.0; BLOCK]);
+        let mut screen = Screen::new();
+        let [actual_buffer, expected_buffer, error_buffer] = &mut [[0.0; BLOCK]; 3];
         for start in (0..actual.len).step_by(BLOCK) {
-            let (a, e) = (actual.floats(start, &mut actual_buffer), expected.floats(start, &mut expected_buffer));
+            if scan.take_uneventful(start, &mut screen) {
+                continue;
+            }
+            let (a, e) = (actual.floats(start, actual_buffer), expected.floats(start, expected_buffer));
             let largest_before = scan.totals.max_absolute;
-            if !scan.take_ordinary(a, e) && !scan.take_identical(start, e) {
+            if !scan.take_ordinary(start, a, e, absolute_errors(a, e, error_buffer)) && !scan.take_identical(start, e) {
                 (start..start + a.len()).for_each(|index| scan.take_element(index));
             }
             if scan.totals.max_absolute > largest_before {
@@ -100,36 +106,69 @@ impl<'a> Scan<'a> {
         })
     }
 
-    /// Takes a block in which everything is finite, of moderate size and within the tolerance.
-    fn take_ordinary(&mut self, actual: &[f64], expected: &[f64]) -> bool {
-        let (errors, reference) = (Errors::of(actual, expected, &self.tolerance), Block::of(expected));
-        let largest_error = errors.absolute.largest;
-        let exact_as_f64 =
-            |array: Array| array.format().float.is_some() || reference.largest + largest_error < EXACT_INTEGERS;
-        if !(errors.absolute.is_plain()
-            && reference.is_plain()
-            && exact_as_f64(self.actual)
-            && exact_as_f64(self.expected))
-        {
+    /// Takes a block of `f32` results that passes and sets no record.
+    fn take_uneventful(&mut self, start: usize, screen: &mut Screen) -> bool {
+        let squares = match (self.actual.native(start), self.expected.native(start)) {
+            (Some(Native::Singles(actual)), Some(expected)) => {
+                screen.squares(actual, expected, &self.tolerance, &self.totals)
+            }
+            _ => None,
+        };
+        let Some((error, reference)) = squares else { return false };
+        self.totals.error.add_squares(error);
+        self.totals.reference.add_squares(reference);
+        true
+    }
+
+    /// Takes a block in which everything is finite, of moderate size and exact as `f64`.
+    fn take_ordinary(&mut self, start: usize, actual: &[f64], expected: &[f64], errors: &[f64]) -> bool {
+        let (error, reference) = (Magnitudes::of(errors), Magnitudes::of(expected));
+        let is_exact =
+            |array: Array| array.format().float.is_some() || reference.largest + error.largest < EXACT_INTEGERS;
+        if !(error.is_plain() && reference.is_plain() && is_exact(self.actual) && is_exact(self.expected)) {
             return false;
         }
         let ulps = match &self.actual.format().float {
-            Some(float) if largest_error > 0.0 => (float.max_ulps)(actual, expected),
-            _ => Some(largest_error.ceil() as u64),
+            Some(_) if self.totals.ulps_uncountable && self.tolerance.ulps.is_none() => None,
+            Some(float) if error.largest > 0.0 => (float.max_ulps)(actual, expected),
+            _ => Some(error.largest.ceil() as u64),
         };
-        let passes = match self.tolerance.rule {
+        let mut relative = 0.0;
+        // The margin keeps the product's rounding from hiding a new record.
+        if error.largest > 0.0 && any_above(errors, expected, 0.0, self.totals.max_relative * (1.0 - 1e-15)) {
+            relative = errors.iter().zip(expected).map(|(error, e)| error / e.abs()).fold(0.0, f64::max);
+        }
+        self.totals.add_errors(error.largest, relative, ulps);
+        self.totals.error.add_squares(error.squares);
+        self.totals.reference.add_squares(reference.squares);
+
+        let tolerance = self.tolerance;
+        let all_pass = match tolerance.rule {
             Rule::NormOnly => true,
             Rule::Bitwise => {
                 actual.iter().zip(expected).fold(0, |bits, (a, e)| bits | (a.to_bits() ^ e.to_bits())) == 0
             }
-            _ => errors.excess <= 0.0 || ulps.zip(self.tolerance.ulps).is_some_and(|(ulps, most)| ulps <= most.into()),
+            _ => {
+                error.largest <= tolerance.absolute
+                    || ulps.zip(tolerance.ulps).is_some_and(|(ulps, most)| ulps <= most.into())
+                    || !any_above(errors, expected, tolerance.absolute, tolerance.relative)
+            }
         };
-        if passes {
-            self.totals.add_errors(largest_error, errors.relative, ulps);
-            self.totals.error.add_squares(errors.absolute.squares);
-            self.totals.reference.add_squares(reference.squares);
+        if !all_pass {
+            self.find_mismatches(start, expected, errors);
         }
-        passes
+        true
+    }
+
+    fn find_mismatches(&mut self, start: usize, expected: &[f64], errors: &[f64]) {
+        let needs_bits = self.tolerance.rule == Rule::Bitwise || self.tolerance.ulps.is_some();
+        for (index, (&error, &e)) in (start..).zip(errors.iter().zip(expected)) {
+            if needs_bits {
+                self.judge(index, self.actual.get(index), self.expected.get(index));
+            } else if !self.tolerance.allows(error, e) {
+                self.add_mismatch(index, [error / self.tolerance.allowance(e), 0.0, error]);
+            }
+        }
     }
 
     /// Takes a block whose two sides have the same bits, which is how infinities and wide integers usually pass.
@@ -141,129 +180,52 @@ impl<'a> Scan<'a> {
             && (nan_passes || !has_nan);
         if passes {
             self.totals.matched_nan |= has_nan;
-            Block::add_finite(expected, &mut self.totals.reference);
+            Magnitudes::add_finite(expected, &mut self.totals.reference);
         }
         passes
     }
 
     fn take_element(&mut self, index: usize) {
         let (actual, expected) = (self.actual.get(index), self.expected.get(index));
-        let accepted = self.tolerance.accepts(actual, expected);
-        let mut rank = [f64::INFINITY; 3];
+        let accepted = self.judge(index, actual, expected);
         if actual.float.is_finite() && expected.float.is_finite() {
-            let (error, ulps) = (actual.distance(expected), actual.ulps_to(expected));
-            self.totals.add_errors(error, relative_error(actual, expected), ulps);
+            let error = actual.distance(expected);
+            self.totals.add_errors(error, relative_error(actual, expected), actual.ulps_to(expected));
             self.totals.reference.add(expected.float);
             if error.is_finite() {
                 self.totals.error.add(error);
             } else {
                 self.totals.error.add_huge_difference(actual.float, expected.float);
             }
-            let allowances = if error > 0.0 { error / self.tolerance.allowance(expected.float) } else { 0.0 };
-            let counted_ulps = self.tolerance.ulps.map_or(0, |_| ulps.unwrap_or(u64::MAX));
-            rank = [allowances, counted_ulps as f64, error];
         } else if accepted {
             self.totals.matched_nan |= actual.float.is_nan();
         } else {
             self.totals.non_finite += 1;
         }
-        if !accepted {
-            self.totals.mismatches += 1;
-            self.wrong.insert(index);
-            if self.worst_mismatch.is_none_or(|(worst, _)| rank > worst) {
-                self.worst_mismatch = Some((rank, index));
-            }
+    }
+
+    /// Whether one element passes. It is recorded as a mismatch if not.
+    fn judge(&mut self, index: usize, actual: Value, expected: Value) -> bool {
+        if self.tolerance.accepts(actual, expected) {
+            return true;
+        }
+        let mut rank = [f64::INFINITY; 3];
+        if actual.float.is_finite() && expected.float.is_finite() {
+            let error = actual.distance(expected);
+            let allowances = if error > 0.0 { error / self.tolerance.allowance(expected.float) } else { 0.0 };
+            let ulps = self.tolerance.ulps.map_or(0, |_| actual.ulps_to(expected).unwrap_or(u64::MAX));
+            rank = [allowances, ulps as f64, error];
+        }
+        self.add_mismatch(index, rank);
+        false
+    }
+
+    /// `rank` orders mismatches: by the error over its allowance, then by ULPs if they count, then by the error.
+    fn add_mismatch(&mut self, index: usize, rank: [f64; 3]) {
+        self.totals.mismatches += 1;
+        self.wrong.insert(index);
+        if self.worst_mismatch.is_none_or(|(worst, _)| rank > worst) {
+            self.worst_mismatch = Some((rank, index));
         }
     }
-}
-
-/// The size of one block's values.
-pub(crate) struct Block {
-    largest: f64,
-    /// NaN or infinite if any value is.
-    squares: f64,
-}
-
-impl Block {
-    #[inline(never)]
-    fn of(values: &[f64]) -> Self {
-        let (mut largest, mut squares) = ([0.0; LANES], [0.0; LANES]);
-        let (groups, rest) = values.as_chunks();
-        let mut take = |group: &[f64; LANES]| {
-            for lane in 0..LANES {
-                largest[lane] = larger(largest[lane], group[lane].abs());
-                squares[lane] += group[lane] * group[lane];
-            }
-        };
-        groups.iter().for_each(&mut take);
-        take(&padded(rest));
-        Self::from_lanes(largest, squares)
-    }
-
-    fn from_lanes(largest: [f64; LANES], squares: [f64; LANES]) -> Self {
-        Self { largest: largest_lane(largest), squares: squares.iter().sum() }
-    }
-
-    fn is_plain(&self) -> bool {
-        self.squares.is_finite() && Norm::is_plain(self.largest)
-    }
-
-    /// Adds the finite values to `norm`, and returns the largest of their magnitudes.
-    pub(crate) fn add_finite(values: &[f64], norm: &mut Norm) -> f64 {
-        let block = Self::of(values);
-        if block.is_plain() {
-            norm.add_squares(block.squares);
-            return block.largest;
-        }
-        values.iter().filter(|value| value.is_finite()).fold(0.0, |largest, &value| {
-            norm.add(value);
-            larger(largest, value.abs())
-        })
-    }
-}
-
-/// The errors of one block.
-struct Errors {
-    absolute: Block,
-    relative: f64,
-    /// The most by which an error exceeds its allowance, or zero.
-    excess: f64,
-}
-
-impl Errors {
-    #[inline(never)]
-    fn of(actual: &[f64], expected: &[f64], tolerance: &Tolerance) -> Self {
-        let [mut largest, mut squares, mut relative, mut excess] = [[0.0; LANES]; 4];
-        let ((actual_groups, actual_rest), (expected_groups, expected_rest)) =
-            (actual.as_chunks(), expected.as_chunks());
-        // An infinite factor times an expected zero would be NaN, which no maximum notices.
-        let (floor, factor) = (tolerance.absolute, tolerance.relative.min(f64::MAX));
-        let mut take = |(a, e): (&[f64; LANES], &[f64; LANES])| {
-            for lane in 0..LANES {
-                let (error, magnitude) = ((a[lane] - e[lane]).abs(), e[lane].abs());
-                largest[lane] = larger(largest[lane], error);
-                squares[lane] += error * error;
-                relative[lane] = larger(relative[lane], error / magnitude);
-                excess[lane] = larger(excess[lane], error - (floor + factor * magnitude));
-            }
-        };
-        actual_groups.iter().zip(expected_groups).for_each(&mut take);
-        take((&padded(actual_rest), &padded(expected_rest)));
-        let absolute = Block::from_lanes(largest, squares);
-        Self { absolute, relative: largest_lane(relative), excess: largest_lane(excess) }
-    }
-}
-
-/// Keeps `so_far` when `candidate` is NaN, in one instruction where `f64::max` takes several.
-#[inline(always)]
-fn larger(so_far: f64, candidate: f64) -> f64 {
-    if candidate > so_far { candidate } else { so_far }
-}
-
-fn largest_lane(lanes: [f64; LANES]) -> f64 {
-    lanes.into_iter().fold(0.0, larger)
-}
-
-fn padded(rest: &[f64]) -> [f64; LANES] {
-    std::array::from_fn(|lane| rest.get(lane).copied().unwrap_or(0.0))
 }

@@ -9,9 +9,14 @@ use std::fmt;
 
 use crate::Shape;
 use crate::compare::scan::Scan;
+use crate::tolerance::Rule;
 
 /// How many mismatches, evenly spread, are used to rule a guess out cheaply.
 const PROBES: usize = 32;
+/// An error is gross if it is this many times what the tolerance allows.
+const GROSS: f64 = 4.0;
+/// How many epsilons of the reference's typical size may be put down to rounding.
+const ROUNDING: f64 = 16.0;
 
 /// A likely cause of a failure, which the data bears out. `Display` gives it as a sentence.
 ///
@@ -118,6 +123,18 @@ impl Evidence<'_> {
         self.scan.tolerance.accepts(self.scan.actual.get(actual), self.scan.expected.get(expected))
     }
 
+    /// Whether any of these mismatches is too far off to be rounding.
+    fn any_is_gross(&self, indices: impl Iterator<Item = usize>) -> bool {
+        let Scan { actual, expected, tolerance, .. } = self.scan;
+        // Even under an exact comparison, a float that is one ULP off has only been rounded.
+        let ulps = tolerance.ulps.unwrap_or(0).max(actual.format().float.is_some().into());
+        indices.map(|index| (actual.get(index), expected.get(index))).any(|(a, e)| {
+            let many_ulps = a.ulps_to(e).is_none_or(|count| count as f64 > GROSS * f64::from(ulps));
+            !(a.float.is_finite() && e.float.is_finite())
+                || (many_ulps && a.distance(e) > GROSS * tolerance.allowance(e.float))
+        })
+    }
+
     /// The last two dimensions, if there are two and neither is 1.
     fn matrix(&self) -> Option<(usize, usize)> {
         match self.shape.dimensions[..] {
@@ -127,7 +144,8 @@ impl Evidence<'_> {
     }
 }
 
-pub(crate) fn find(scan: &Scan, shape: &Shape) -> Vec<Hint> {
+pub(crate) fn find(scan: Scan, shape: &Shape) -> Vec<Hint> {
+    let scan = &overlook_rounding(scan);
     let count = scan.totals.mismatches;
     if count == 0 {
         return Vec::new();
@@ -145,4 +163,26 @@ pub(crate) fn find(scan: &Scan, shape: &Shape) -> Vec<Hint> {
     }
     let contents = unwritten.or_else(|| moved::reordered(&evidence));
     contents.into_iter().chain(region::find(&evidence)).collect()
+}
+
+/// Loosens a tolerance that even a right result would miss, so that rounding does not mask a far larger fault.
+fn overlook_rounding(mut scan: Scan) -> Scan {
+    let (totals, own) = (&scan.totals, scan.tolerance);
+    let Some(float) = &scan.actual.format().float else { return scan };
+    if totals.mismatches == 0 || own.rule == Rule::Bitwise {
+        return scan;
+    }
+    let per_element = 1.0 / (scan.actual.len as f64).sqrt();
+    let rounding = totals.reference.times(ROUNDING * float.arithmetic_epsilon() * per_element);
+    let negligible = if totals.non_finite > 0 { f64::INFINITY } else { totals.error.times(per_element / 100.0) };
+    let absolute = rounding.min(negligible);
+    if absolute <= own.absolute {
+        return scan;
+    }
+    let looser = own.with_absolute(absolute).with_relative(own.relative.max(float.epsilon));
+    if scan.wrong.iter().any(|index| looser.accepts(scan.actual.get(index), scan.expected.get(index))) {
+        return Scan::run(scan.actual, scan.expected, looser);
+    }
+    scan.tolerance = looser;
+    scan
 }

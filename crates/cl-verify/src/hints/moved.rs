@@ -11,6 +11,8 @@ const FURTHEST_SHIFT: usize = 1 << 18;
 const FULL_CHECKS: usize = 16;
 /// Sorting must shrink the error by this much. It shrinks that of mere noise too, but seldom so far.
 const LEAST_GAIN: f64 = 32.0;
+/// How many standard deviations a sum of rounding errors may reach.
+const SIGMAS: f64 = 4.0;
 
 /// Whether the result matches the reference wherever `source` says that it came from.
 fn holds(
@@ -79,7 +81,7 @@ fn shift_within(evidence: &Evidence, period: usize) -> Option<isize> {
 
 pub(super) fn reordered(evidence: &Evidence) -> Option<Hint> {
     let scan = evidence.scan;
-    if evidence.count < 2 || !has_the_same_mean(evidence) {
+    if evidence.count < 2 || !evidence.any_is_gross(evidence.probes.iter().copied()) || !has_the_same_mean(evidence) {
         return None;
     }
     let [actual, expected] = [scan.actual, scan.expected].map(|array| {
@@ -101,16 +103,23 @@ pub(super) fn reordered(evidence: &Evidence) -> Option<Hint> {
 /// A cheap condition for a permutation, which spares most failures the sort.
 fn has_the_same_mean(evidence: &Evidence) -> bool {
     let scan = evidence.scan;
-    let epsilon = scan.actual.format().float.as_ref().map_or(f64::EPSILON, |float| float.epsilon);
-    let rounding = epsilon * (1.0 + f64::from(scan.tolerance.ulps.unwrap_or(0))) + f64::EPSILON * evidence.count as f64;
-    let finite = |value: Value| if value.float.is_finite() { value.float / evidence.count as f64 } else { 0.0 };
-    let (mut difference, mut allowed) = (0.0, 0.0);
+    let (tolerance, format) = (&scan.tolerance, scan.actual.format());
+    let epsilon = format.float.as_ref().map_or(0.0, |float| float.epsilon);
+    let largest = evidence.probes.iter().map(|&index| scan.expected.get(index).float.abs()).filter(|e| e.is_finite());
+    let unit = largest.fold(f64::MIN_POSITIVE, f64::max);
+    let in_units = |value: Value| if value.float.is_finite() { value.float / unit } else { 0.0 };
+    let (mut difference, mut magnitude, mut squares) = (0.0, 0.0, 0.0);
     for index in evidence.wrong() {
-        let (a, e) = (finite(scan.actual.get(index)), finite(scan.expected.get(index)));
+        let (a, e) = (in_units(scan.actual.get(index)), in_units(scan.expected.get(index)));
+        let relative = tolerance.relative + epsilon * f64::from(tolerance.ulps.unwrap_or(0));
         difference += a - e;
-        allowed += (scan.tolerance.relative + rounding) * e.abs();
+        magnitude += e.abs();
+        squares += (tolerance.absolute / unit + relative * e.abs()).powi(2);
     }
-    difference.abs() <= allowed + scan.tolerance.absolute + f64::MIN_POSITIVE
+    // A kernel's errors mostly cancel. Those of rounding repeated values to another type, and of this sum, need not.
+    let conversion = if format.name == scan.expected.format().name { 0.0 } else { epsilon };
+    let bias = conversion + f64::EPSILON * (evidence.count as f64).sqrt() * SIGMAS;
+    difference.abs() <= SIGMAS * squares.sqrt() + bias * magnitude
 }
 
 /// Tells a permutation with rounding errors from two unrelated samples of one distribution, which also look alike once
@@ -127,6 +136,6 @@ fn differ_by_rounding<Pairs: Iterator<Item = (Value, Value)>>(evidence: &Evidenc
         && (1..=3).all(|power| {
             let gaps = pairs().filter(finite).map(|(a, e)| (a.float / unit).powi(power) - (e.float / unit).powi(power));
             let (sum, squares) = gaps.fold((0.0, 0.0), |(sum, squares), gap| (sum + gap, squares + gap * gap));
-            sum * sum <= 16.0 * squares
+            sum * sum <= SIGMAS * SIGMAS * squares
         })
 }

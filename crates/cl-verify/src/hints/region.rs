@@ -4,36 +4,22 @@ use super::{Cause, Evidence, Hint};
 
 /// A region counts only if mismatches scattered at random would land in it less often than this.
 const COINCIDENCE: f64 = 1e-4;
-/// The same for a region that is just what whole blocks leave over, which was not picked to fit the mismatches.
-const COINCIDENCE_AT_A_BLOCK: f64 = 0.02;
+/// The same for the usual suspects: the last few elements, and what whole blocks leave over.
+const EXPECTED_COINCIDENCE: f64 = 0.02;
 /// The narrowest block or tile that is worth naming.
 const LEAST_BLOCK: usize = 4;
 /// The widest tile, and the widest that need not be a power of two.
 const WIDEST_TILE: usize = 1024;
 const WIDEST_ODD_TILE: usize = 96;
-/// How far outside the tolerance a region must begin. An error that grows slowly also crosses it once and for all.
-const STEP: f64 = 4.0;
 
 pub(super) fn find(evidence: &Evidence) -> Vec<Hint> {
-    if !begins_with_a_step(evidence) {
+    // An error that builds up slowly also crosses the tolerance once and for all, but with no step.
+    if !evidence.any_is_gross(evidence.wrong().take(8)) {
         return Vec::new();
     }
     let columns = evidence.shape.columns();
     let tail = tail(evidence, evidence.len).or_else(|| tail(evidence, columns));
     tiles(evidence).into_iter().chain(tail).collect()
-}
-
-fn begins_with_a_step(evidence: &Evidence) -> bool {
-    let scan = evidence.scan;
-    evidence.wrong().take(8).any(|index| {
-        let (a, e) = (scan.actual.get(index), scan.expected.get(index));
-        // An exact comparison of floats is first failed by one ULP.
-        let least_ulps = if a.format.float.is_some() { 1 } else { 0 };
-        let ulps = STEP * f64::from(scan.tolerance.ulps.unwrap_or(0).max(least_ulps));
-        let far =
-            a.distance(e) > STEP * scan.tolerance.allowance(e.float) && a.ulps_to(e).is_none_or(|n| n as f64 > ulps);
-        far || !a.float.is_finite() || !e.float.is_finite()
-    })
 }
 
 /// Whether most of a region is wrong. Some of it can be right by chance.
@@ -53,10 +39,11 @@ fn fills(evidence: &Evidence, size: usize, coincidence: f64) -> bool {
 
 /// The hint that only the end of each stretch of `period` elements is wrong.
 fn tail(evidence: &Evidence, period: usize) -> Option<Hint> {
-    let start = evidence.wrong().map(|index| index % period).min().filter(|&start| start > 0)?;
+    let start =
+        evidence.wrong().try_fold(period, |start, index| Some(start.min(index % period)).filter(|&at| at > 0))?;
     let len = period - start;
     let block = Some(1usize << start.trailing_zeros()).filter(|&block| block > len && block >= LEAST_BLOCK);
-    let coincidence = if block.is_some() { COINCIDENCE_AT_A_BLOCK } else { COINCIDENCE };
+    let coincidence = if block.is_some() || len < LEAST_BLOCK { EXPECTED_COINCIDENCE } else { COINCIDENCE };
     let reaches_the_end = evidence.wrong().any(|index| period - index % period <= len.div_ceil(4));
     if !(reaches_the_end && fills(evidence, len * (evidence.len / period), coincidence)) {
         return None;

@@ -1,6 +1,7 @@
 //! Hints from what the wrong elements hold.
 
 use super::{Cause, Evidence, Hint};
+use crate::Value;
 use crate::guard::is_poison;
 use crate::value::Brief;
 
@@ -29,7 +30,8 @@ fn poisoned(evidence: &Evidence) -> Option<Hint> {
 fn filled(evidence: &Evidence) -> Option<Hint> {
     let (scan, count, first) = (evidence.scan, evidence.count, evidence.probes[0]);
     let fill = scan.actual.get(first);
-    if evidence.wrong().any(|index| scan.actual.get(index) != fill) {
+    let is_fill = |value: Value| value == fill || (value.float == 0.0 && fill.float == 0.0);
+    if !evidence.wrong().all(|index| is_fill(scan.actual.get(index))) {
         return None;
     }
     let convincing = if fill.float == 0.0 {
@@ -56,6 +58,10 @@ pub(super) fn scale(evidence: &Evidence) -> Option<Hint> {
     let pair = |index: usize| (scan.actual.get(index).float, scan.expected.get(index).float);
     let finite = |&(a, e): &(f64, f64)| a.is_finite() && e.is_finite();
     let pairs = || (0..evidence.len).map(pair).filter(finite);
+
+    if !have_one_ratio(evidence.probes.iter().map(|&index| pair(index)).filter(finite)) {
+        return None;
+    }
 
     // Least squares, in units of the largest values so that nothing overflows, and around their ratio so that an exact
     // factor stays exact.
@@ -86,6 +92,12 @@ pub(super) fn scale(evidence: &Evidence) -> Option<Hint> {
         }
     }
     (before > LEAST_GAIN.powi(2) * after).then(|| describe_scale(evidence, factor, (16.0 * epsilon).max(1e-6)))
+}
+
+/// Whether these pairs have roughly one ratio, which spares most failures the full test.
+fn have_one_ratio(pairs: impl Iterator<Item = (f64, f64)> + Clone) -> bool {
+    let Some((a, e)) = pairs.clone().max_by(|x, y| x.1.abs().total_cmp(&y.1.abs())) else { return false };
+    pairs.into_iter().all(|pair| (pair.0 / a - pair.1 / e).abs() < 0.5)
 }
 
 /// Names the factor in terms of a dimension where it is one to within `precision`, since that is the usual slip.

@@ -4,8 +4,8 @@ use std::panic;
 use std::sync::mpsc;
 
 use cl_verify::{
-    Scalar, Shape, Tolerance, Value, assert_close, assert_close_shaped, bf16, compare, compare_shaped, convert, f16,
-    random,
+    Comparison, Scalar, Shape, Tolerance, Value, assert_close, assert_close_shaped, bf16, compare, compare_shaped,
+    convert, f16, random,
 };
 use proptest::prelude::*;
 
@@ -193,9 +193,8 @@ fn an_assertion_reports_at_the_callers_line() {
 }
 
 proptest! {
-    #![proptest_config(crate::seeded(200))]
+    #![proptest_config(crate::seeded(500))]
 
-    /// The vectorised path takes the passing comparison, and the element-wise path the failing one.
     #[test]
     fn the_measures_follow_their_definitions(seed: u64, len in 1usize..1500, noise in 1e-7..1e-2f64) {
         let expected = random::uniform(seed, len, 0.5..100.0f64);
@@ -211,8 +210,39 @@ proptest! {
             prop_assert_eq!(comparison.max_relative_error(), pairs().map(|pair| pair.2 / pair.1).fold(0.0, f64::max));
             let ulps = pairs().map(|(a, e, _)| u64::from(a.to_bits().abs_diff((e as f32).to_bits()))).max();
             prop_assert_eq!(comparison.max_ulps(), ulps);
-            prop_assert!((comparison.l2_error() / l2 - 1.0).abs() < 1e-12);
+            prop_assert!((comparison.l2_error() / l2 - 1.0).abs() < 1e-6);
         }
+    }
+
+    /// Unpadded `f32` results have a fast route of their own, which a padded copy does not take.
+    #[test]
+    fn a_lone_oddity_is_measured(seed: u64, at in 600usize..2100, odd in 0usize..12, kind in 0usize..7) {
+        let unit = [1.0, 1.0, 1e-25, 1e25][seed as usize % 4];
+        let mut expected = random::uniform(seed, 2100, -unit..unit);
+        let mut actual: Vec<f32> = expected.iter().map(|value: &f32| value.next_up()).collect();
+        let e = expected[at];
+        (actual[at], expected[at]) = [
+            (e, e), (-e, e), (e * 1.000_001, e), (e * 0.999_98, e), (f32::NAN, e), (f32::NAN, f32::NAN),
+            (e, f32::INFINITY), (1e-45, 0.0), (-1e-45, 1e-45), (f32::MAX, f32::MIN), (-0.0, 0.0),
+            (1.0f32.next_up(), 1.0),
+        ][odd];
+        let tolerance = [Tolerance::ulps(1), Tolerance::relative(2e-7), every_kind()[kind]][seed as usize % 3];
+        let padded: Vec<f32> = actual.chunks(7).flat_map(|row| [row, &[0.0]].concat()).collect();
+        let shape = Shape::new(&[300, 7]).with_row_strides(8, 7);
+        let doubles: Vec<f64> = expected.iter().map(|&e| f64::from(e) * (1.0 + 1e-8)).collect();
+        for (fast, exact) in [
+            (compare(&actual, &expected, tolerance), compare_shaped(&padded, &expected, &shape, tolerance)),
+            (compare(&actual, &doubles, tolerance), compare_shaped(&padded, &doubles, &shape, tolerance)),
+        ] {
+            prop_assert_eq!((fast.mismatches(), fast.max_ulps()), (exact.mismatches(), exact.max_ulps()));
+            let measures = |c: &Comparison| [c.max_absolute_error(), c.max_relative_error(), c.relative_l2_error()];
+            assert_close(&measures(&fast), &measures(&exact), Tolerance::relative(1e-6));
+        }
+
+        let mut copy = expected.clone();
+        copy[at] = actual[at];
+        let same_bits = actual[at].to_bits() == expected[at].to_bits();
+        prop_assert_eq!(compare(&copy, &expected, Tolerance::bitwise()).passed(), same_bits);
     }
 
     #[test]
@@ -234,7 +264,8 @@ proptest! {
     #[test]
     fn any_data_gets_a_report(seed: u64, rows in 0usize..9, columns in 0usize..9, kind in 0usize..7) {
         const ODD: [f64; 10] = [0.0, -0.0, 1.0, 5e-324, f64::MAX, f64::MIN, f64::NAN, f64::INFINITY, 7e4, 1e-200];
-        let pick = |seed| random::uniform(seed, rows * columns, 0..1 + seed as usize % 10).into_iter().map(|at| ODD[at]);
+        let draw = |seed| random::uniform(seed, rows * columns, 0..1 + seed as usize % 10);
+        let pick = |seed| draw(seed).into_iter().map(|at| ODD[at]);
         let (actual, expected): (Vec<_>, Vec<_>) = (pick(seed).collect(), pick(!seed).collect());
         let (shape, tolerance) = (Shape::new(&[rows, columns]), every_kind()[kind]);
         for comparison in [

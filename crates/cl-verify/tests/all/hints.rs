@@ -98,7 +98,7 @@ fn a_shift() {
 
 #[test]
 fn a_wrong_tail() {
-    for (len, start) in [(1003, 1000), (257, 256), (5000, 256), (1000, 963)] {
+    for (len, start) in [(1003, 1000), (257, 256), (5000, 256), (1000, 963), (100, 99)] {
         let expected = data(5, len);
         let actual = spoil(&expected, 1, len, |_, column| column >= start);
         assert_causes(&actual, &expected, &[len], &[Cause::Tail { len: len - start }]);
@@ -145,6 +145,12 @@ fn output_never_written() {
     poisoned::<f64>();
 
     let expected = random::uniform(10, 1000, 10.0..100.0);
+    assert_causes(
+        &data(1, 1000).iter().map(|value| value * 0.0).collect::<Vec<_>>(),
+        &expected,
+        &[1000],
+        &[Cause::Unwritten { count: 1000 }],
+    );
     for fill in [0.0, -1.0, f64::NAN] {
         assert_causes(&[fill; 1000], &expected, &[1000], &[Cause::Unwritten { count: 1000 }]);
         let actual = [&expected[..960], &[fill; 40]].concat();
@@ -171,6 +177,24 @@ fn the_right_values_in_another_order() {
     let mut swapped = wide.clone();
     swapped.swap(3, 40);
     assert_eq!(causes(&compare(&swapped, &wide, Tolerance::exact())), [Cause::Reordered]);
+}
+
+#[test]
+fn a_tolerance_too_tight_for_a_right_result_masks_no_cause() {
+    let input = random::uniform(1, 1024, 0.0f32..255.0);
+    let expected = Hadamard::new(1024).apply(&input).unwrap();
+    let right = crate::tolerances::butterflies(input, 1024);
+    let scaled: Vec<f32> = right.iter().map(|value| value / 32.0).collect();
+    let reversed: Vec<f32> = right.iter().rev().copied().collect();
+    let shifted = [&[0.0], &right[..1023]].concat();
+    let unfinished = [&right[..1000], &guard::poisoned(24)].concat();
+    for tolerance in [Tolerance::default(), Tolerance::CLASSIC_ABSOLUTE, Tolerance::exact()] {
+        let names = |actual: &[f32]| {
+            causes(&compare(actual, &expected, tolerance)).iter().map(Cause::name).collect::<Vec<_>>().join(" ")
+        };
+        let found = [&right, &scaled, &reversed, &shifted, &unfinished].map(|actual| names(actual));
+        assert_eq!(found, ["", "scale", "reordered", "shift", "unwritten tail"], "{tolerance}");
+    }
 }
 
 #[test]

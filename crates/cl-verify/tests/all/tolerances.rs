@@ -12,7 +12,7 @@ fn passes<A: Scalar, E: Scalar>(actual: A, expected: E, tolerance: Tolerance) ->
 }
 
 /// A Hadamard transform in the arithmetic of a kernel.
-fn butterflies(mut data: Vec<f32>, length: usize) -> Vec<f32> {
+pub(crate) fn butterflies(mut data: Vec<f32>, length: usize) -> Vec<f32> {
     for half in (0..length.ilog2()).rev().map(|stage| 1 << stage) {
         for low in (0..data.len()).filter(|index| index & half == 0) {
             (data[low], data[low + half]) = (data[low] + data[low + half], data[low] - data[low + half]);
