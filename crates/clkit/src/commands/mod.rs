@@ -3,6 +3,7 @@
 mod apsp;
 mod bench;
 mod check;
+mod compare;
 mod completions;
 mod devices;
 
@@ -40,6 +41,7 @@ enum Command {
     Check(check::Args),
     Bench(bench::Args),
     Apsp(apsp::Args),
+    Compare(compare::Args),
     Completions(completions::Args),
     #[command(name = isolation::CHILD_COMMAND, hide = true)]
     CheckWorker,
@@ -52,6 +54,7 @@ impl Cli {
             Command::Check(args) => check::run(args),
             Command::Bench(args) => bench::run(args),
             Command::Apsp(args) => apsp::run(args),
+            Command::Compare(args) => compare::run(args),
             Command::Completions(args) => completions::run(args),
             Command::CheckWorker => isolation::serve(),
         }
