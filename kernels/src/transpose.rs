@@ -9,8 +9,21 @@ pub const WORDS: &str = include_str!("../transpose/words.cl");
 pub const TILE: &str = include_str!("../transpose/tile.cl");
 /// A tile a group.
 pub const TILES: &str = include_str!("../transpose/tiles.cl");
+/// Two mirrored tiles a group, in place.
+pub const TILE_PAIRS: &str = include_str!("../transpose/tile_pairs.cl");
+
+/// A flat run of short rows in local memory.
+pub const RUN: &str = include_str!("../transpose/run.cl");
+/// A run of input rows a group.
+pub const FEW_COLUMNS: &str = include_str!("../transpose/few_columns.cl");
+/// A run of output rows a group.
+pub const FEW_ROWS: &str = include_str!("../transpose/few_rows.cl");
+/// A run of whole matrices a group.
+pub const SMALL_MATRICES: &str = include_str!("../transpose/small_matrices.cl");
 
 /// A block in a CPU core's cache.
 pub const BLOCK: &str = include_str!("../transpose/block.cl");
 /// A block a work-item.
 pub const BLOCKS: &str = include_str!("../transpose/blocks.cl");
+/// Two mirrored blocks a work-item, in place.
+pub const BLOCK_PAIRS: &str = include_str!("../transpose/block_pairs.cl");

@@ -7,12 +7,8 @@
 #define LINE (64 / (int)sizeof(T))
 
 #if defined(__x86_64__) && defined(__clang__)
-#define STREAM(value, position) __builtin_nontemporal_store(value, position)
-#define END_STREAM() __builtin_ia32_sfence()
-#define PREFETCH(position) __builtin_prefetch((const void *)(size_t)(position), 0, 2)
+#define PREFETCH(position) __builtin_prefetch((const void *)(size_t)(position))
 #else
-#define STREAM(value, position) (*(position) = (value))
-#define END_STREAM()
 #define PREFETCH(position)
 #endif
 
@@ -31,12 +27,12 @@ INLINE void transpose_singly(__local T *to, int pitch, __global const T *from, u
 #define ZIP(a, b) (VECTOR)(a.s0, b.s0, a.s1, b.s1, a.s2, b.s2, a.s3, b.s3, a.s4, b.s4, a.s5, b.s5, a.s6, b.s6, a.s7, b.s7)
 
 // Interleaving the upper rows with the lower ones, four times over, transposes 16 x 16.
-INLINE void transpose_square(__local T *to, int pitch, __global const T *from, ulong stride) {
-    VECTOR rows[SIDE], zipped[SIDE];
+INLINE void load_transposed(VECTOR rows[SIDE], __global const T *from, ulong stride) {
+    VECTOR zipped[SIDE];
 #pragma unroll
     for (int r = 0; r < SIDE; r++) {
         rows[r] = vload16(0, from + r * stride);
-        PREFETCH(from + r * stride + 4 * LINE);
+        PREFETCH(from + r * stride + 2 * LINE);
     }
 #pragma unroll
     for (int pass = 0; pass < 4; pass++) {
@@ -48,8 +44,13 @@ INLINE void transpose_square(__local T *to, int pitch, __global const T *from, u
 #pragma unroll
         for (int r = 0; r < SIDE; r++) rows[r] = zipped[r];
     }
+}
+
+INLINE void transpose_square(__local T *to, int pitch, __global const T *from, ulong stride) {
+    VECTOR columns[SIDE];
+    load_transposed(columns, from, stride);
 #pragma unroll
-    for (int c = 0; c < SIDE; c++) vstore16(rows[c], 0, to + c * pitch);
+    for (int c = 0; c < SIDE; c++) vstore16(columns[c], 0, to + c * pitch);
 }
 #else
 #define SIDE 4

@@ -1,21 +1,48 @@
 // Transposes matrices of any shape on a CPU. A work-item transposes a block into local memory, in vector registers, and
 // then copies it out in whole cache lines. `input` may be `output` if a block holds whole matrices.
 //
-// Headers: common.cl, block.cl.
+// Headers: common.cl, stream.cl, block.cl.
 // Macros: STREAM_FROM, the number of elements from which stores bypass the cache.
-// Launch: groups of one work-item, down * across of them for every `tile_matrices` matrices. Where `down` is above 1,
-// `tile_rows` is a multiple of LINE, and `down` tiles cover rows + LINE - 1.
+// Launch: groups of one work-item, one a tile. Where a column takes several tiles, `tile_rows` is a multiple of LINE,
+// and the tiles cover rows + LINE - 1.
 // Speed: bound by memory, or by moving elements singly where a side is shorter than 16.
+
+// Where every vector is whole cache lines of the output, streams a block straight from the registers, so that reading
+// and writing overlap. Returns whether it did.
+INLINE bool stream_block(__global T *to, ulong to_stride, __global const T *from, ulong stride, int height, int width) {
+#ifdef VECTOR
+    if (SIDE < LINE || (phase(to, LINE) | to_stride) % LINE || height % SIDE || width < SIDE) return false;
+    for (int r = 0; r < height; r += SIDE) {
+        for (int x = 0; x < width; x += SIDE) {
+            const int c = min(x, width - SIDE);
+            VECTOR columns[SIDE];
+            load_transposed(columns, from + r * stride + c, stride);
+#pragma unroll
+            for (int i = 0; i < SIDE; i++) {
+                const union {
+                    VECTOR column;
+                    uint16 lines[(SIDE + LINE - 1) / LINE];
+                } bits = {columns[i]};
+                __global uint16 *const lines = (__global uint16 *)(to + (c + i) * to_stride + r);
+#pragma unroll
+                for (int line = 0; line < SIDE / LINE; line++) STREAM(bits.lines[line], lines + line);
+            }
+        }
+    }
+    return true;
+#else
+    return false;
+#endif
+}
 
 KERNEL blocks(ARGUMENTS) {
     __local T held[HELD] __attribute__((aligned(64)));
 
-    const uint group = get_group_id(0), in_matrix = group % (down * across);
-    const ulong first = (ulong)(group / (down * across)) * tile_matrices;
-    const ulong row = (ulong)(in_matrix % down) * tile_rows, column = (ulong)(in_matrix / down) * tile_columns;
-    const int matrices = clip(first, tile_matrices, batch), width = clip(column, tile_columns, columns);
-    __global const T *from = input + input_offset + first * input_batch_stride + row * input_stride + column;
-    __global T *to = output + output_offset + first * output_batch_stride + column * output_stride + row;
+    FIND_TILE;
+    const uint down = bands * band;
+    const int matrices = clip(matrix, tile_matrices, batch), width = clip(column, tile_columns, columns);
+    __global const T *from = input + input_offset + matrix * input_batch_stride + row * input_stride + column;
+    __global T *to = output + output_offset + matrix * output_batch_stride + column * output_stride + row;
     const bool stream = batch * rows * columns >= STREAM_FROM && from != to;
 
     if (down == 1 && output_stride == rows && (matrices == 1 || output_batch_stride == rows * columns)) {
@@ -31,8 +58,11 @@ KERNEL blocks(ARGUMENTS) {
             const bool alike = output_stride % LINE == 0;
             const int least = down > 1 && alike ? phase(to, LINE) : 0, most = down > 1 && !alike ? LINE : least;
             const int top = row ? -most : 0, bottom = clip(row, tile_rows - least, rows);
+            __global const T *const corner = from + top * (long)input_stride;
+            if (stream && stream_block(to + top, output_stride, corner, input_stride, bottom - top, width)) continue;
+
             const int pitch = pitch_for(bottom - top);
-            load_block(held, pitch, from + top * (long)input_stride, input_stride, bottom - top, width);
+            load_block(held, pitch, corner, input_stride, bottom - top, width);
             for (int c = 0; c < width; c++) {
                 __global T *const line = to + c * output_stride;
                 const int shift = down > 1 ? phase(line, LINE) : 0;

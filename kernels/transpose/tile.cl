@@ -1,7 +1,7 @@
 // A tile of fixed shape on its way through local memory, for tiles.cl and tile_pairs.cl.
 //
 // Macros
-//   TILE_ROWS, TILE_COLUMNS  powers of two from SECTOR to GROUP words; the tile has at least GROUP words
+//   TILE_ROWS, TILE_COLUMNS  powers of two from SECTOR to GROUP; the tile has at least GROUP words
 //   HALO                     rows held above the tile: SECTOR, or 0 to keep every store inside the tile
 
 #define ROW_WORDS (TILE_COLUMNS / PACK)
@@ -33,13 +33,15 @@ INLINE uint slot(Tile tile, uint held_row, uint column) {
 // Loads what the main loop of `load_tile` leaves at the ends of misaligned rows.
 INLINE void load_row_ends(__local WORD *held, Tile tile) {
     if (tile.spill) {
+#pragma unroll 1
         for (int row = tile.top + get_local_id(0); row < tile.bottom; row += GROUP) {
             const uint skew = skew_of(tile, row);
             __global const T *const last = tile.corner + row * (long)tile.stride + TILE_COLUMNS - skew;
-            if (tile.width + skew > TILE_COLUMNS) held[row_start(HALO + row) + ROW_WORDS] = load_word(last);
+            if (tile.width + skew > TILE_COLUMNS) held[row_start(HALO + row) + ROW_WORDS] = load_word(last, true);
         }
         return;
     }
+#pragma unroll 1
     for (int i = get_local_id(0); i < (tile.bottom - tile.top) * ENDS; i += GROUP) {
         const int row = tile.top + i / ENDS;
         __global const T *const segment = tile.corner + row * (long)tile.stride;
@@ -51,30 +53,25 @@ INLINE void load_row_ends(__local WORD *held, Tile tile) {
 #define LOAD_STEP (GROUP / ROW_WORDS)
 #define LOADS ((HELD_ROWS + LOAD_STEP - 1) / LOAD_STEP)
 
-// Whether a work-item loads its word of row `y + k * LOAD_STEP - HALO`.
-INLINE bool loads(Tile tile, uint x, uint y, uint k) {
-    const int row = y + k * LOAD_STEP - HALO, column = x * PACK - skew_of(tile, y + k * LOAD_STEP % PACK);
-    const int slack = tile.spill ? PACK - 1 : 0;
-    return (k * LOAD_STEP >= HALO || row >= tile.top) && row < tile.bottom && column >= -slack &&
-           column + PACK <= tile.width + slack;
-}
-
 INLINE void load_tile(__local WORD *held, Tile tile) {
-    const uint x = get_local_id(0) % ROW_WORDS, y = get_local_id(0) / ROW_WORDS;
-    __global const T *const first = tile.corner + ((long)y - HALO) * (long)tile.stride + x * PACK;
+    // A work-item's rows are a multiple of PACK apart, so its word starts at the same column in each.
+    const int x = get_local_id(0) % ROW_WORDS, y = get_local_id(0) / ROW_WORDS;
+    const int column = x * PACK - skew_of(tile, y), slack = tile.spill ? PACK - 1 : 0;
+    const bool moves = (column >= -slack) & (column + PACK <= tile.width + slack);
+    __global const T *next = settled(tile.corner + (y - HALO) * (long)tile.stride + column);
 
     // Every load is issued before the first is used.
     WORD words[LOADS];
 #pragma unroll
-    for (uint k = 0; k < LOADS; k++) {
-        __global const T *const from = first - skew_of(tile, y + k * LOAD_STEP % PACK) + k * LOAD_STEP * tile.stride;
-        words[k] = loads(tile, x, y, k) ? load_word(from) : (WORD)0;
+    for (int k = 0; k < LOADS; k++, next = settled(next + LOAD_STEP * tile.stride)) {
+        const int step = k * LOAD_STEP - HALO;
+        words[k] = load_word(next, moves & (step >= 0 || step >= tile.top - y) & (step < tile.bottom - y));
     }
     if ((phase(tile.corner, PACK) | (uint)tile.stride | tile.width) % PACK) load_row_ends(held, tile);
 #pragma unroll
-    for (uint k = 0; k < LOADS; k++) {
-        const uint start = row_start(y + k * LOAD_STEP % PACK) + k * LOAD_STEP / PACK * PACK_PITCH;
-        if (loads(tile, x, y, k)) held[start + x] = words[k];
+    for (int k = 0; k < LOADS; k++) {
+        const bool is_held = (k + 1) * LOAD_STEP <= HELD_ROWS || k * LOAD_STEP + y < HELD_ROWS;
+        if (moves & is_held) (held + k * LOAD_STEP / PACK * PACK_PITCH)[row_start(y) + x] = words[k];
     }
 }
 
@@ -85,31 +82,31 @@ INLINE void load_tile(__local WORD *held, Tile tile) {
 INLINE void store_tile(__local const WORD *held, Tile tile, __global T *corner, ulong stride, bool shifted) {
     __local const T *const elements = (__local const T *)held;
     const uint x = get_local_id(0) % COLUMN_WORDS, y = get_local_id(0) / COLUMN_WORDS;
-    __global T *const first = corner + y * stride;
+    __global T *next = settled(corner + y * stride);
+    // Likewise, its output rows all start at the same place within a word.
+    const uint first_phase = phase(next, SECTOR), within = -first_phase % PACK;
 
     WORD words[STORES];
     int rows[STORES];
 #pragma unroll
     for (uint k = 0; k < STORES; k++) {
-        // Written so that the compiler sees which of these repeat from one k to another.
-        const uint shift = phase(first + k * STORE_STEP % SECTOR * stride, SECTOR) & (shifted ? SECTOR - 1 : PACK - 1);
-        const uint within = -phase(first + k * STORE_STEP % PACK * stride, PACK) % PACK;
+        const uint shift = (first_phase + k * STORE_STEP % SECTOR * (uint)stride) & (shifted ? SECTOR - 1 : PACK - 1);
         rows[k] = x * PACK - shift;
-        const uint start = (uint)max(HALO + rows[k], 0) / PACK * (PACK_PITCH * PACK) + k * STORE_STEP;
+        __local const T *const pack = elements + (uint)max(HALO + rows[k], 0) / PACK * (PACK_PITCH * PACK);
         Word word;
 #pragma unroll
-        for (uint e = 0; e < PACK; e++) word.element[e] = (elements + start)[slot(tile, within + e, y)];
+        for (uint e = 0; e < PACK; e++) word.element[e] = (pack + slot(tile, within + e, y))[k * STORE_STEP];
         words[k] = word.whole;
     }
 #pragma unroll
-    for (int k = 0; k < STORES; k++) {
-        if (k * STORE_STEP < tile.width - (int)y && rows[k] >= tile.top && rows[k] + PACK <= tile.bottom) {
-            store_word(first + rows[k] + k * STORE_STEP * stride, words[k]);
-        }
+    for (int k = 0; k < STORES; k++, next = settled(next + STORE_STEP * stride)) {
+        const bool inside = (rows[k] >= tile.top) & (rows[k] + PACK <= tile.bottom);
+        if (inside & (k * STORE_STEP < tile.width - (int)y)) store_word(next + rows[k], words[k]);
     }
 
     const bool at_edge = tile.top == 0 || tile.bottom < TILE_ROWS;
     if (at_edge && (phase(corner, PACK) | (uint)stride | tile.bottom) % PACK) {
+#pragma unroll 1
         for (uint i = get_local_id(0); i < tile.width * ENDS; i += GROUP) {
             const uint column = i / ENDS;
             __global T *const line = corner + column * stride;

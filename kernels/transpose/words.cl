@@ -14,15 +14,27 @@ typedef union {
     T element[PACK];
 } Word;
 
-INLINE WORD load_word(__global const T *from) {
+// `load_word` gives any value unless `wanted`. `settled` changes nothing: it keeps NVIDIA's compiler from working an
+// address out again at each use.
 #if PTX
+INLINE WORD load_word(__global const T *from, bool wanted) {
     ulong word;
-    asm volatile("ld.global.L2::256B.u64 %0, [%1];" : "=l"(word) : "l"(from));
+    asm volatile("{ .reg .pred p; setp.ne.u32 p, %2, 0; @p ld.global.L2::256B.u64 %0, [%1]; }"
+                 : "=l"(word)
+                 : "l"(from), "r"((uint)wanted));
     return word;
-#else
-    return *(__global const WORD *)from;
-#endif
 }
+
+INLINE __global T *settled(__global const T *pointer) {
+    ulong address;
+    asm volatile("mov.u64 %0, %1;" : "=l"(address) : "l"(pointer));
+    return (__global T *)address;
+}
+#else
+INLINE WORD load_word(__global const T *from, bool wanted) { return wanted ? *(__global const WORD *)from : (WORD)0; }
+
+INLINE __global T *settled(__global const T *pointer) { return (__global T *)pointer; }
+#endif
 
 INLINE void store_word(__global T *to, WORD word) { *(__global WORD *)to = word; }
 

@@ -1,6 +1,6 @@
 //! Building and launching the kernel of a recipe.
 
-use cl_core::{Element, Error, Event, Kernel, Limits, Program, Queue, Result, Source, View, ViewMut};
+use cl_core::{Element, Error, Event, Kernel, Program, Queue, Result, Source, View, ViewMut};
 use cl_kernels::transpose as kernels;
 
 use crate::layout::Layout;
@@ -24,25 +24,33 @@ impl Launcher {
             let recipe = recipe.ok_or_else(|| {
                 Error::unsupported(format!("{} bytes of local memory are too few to transpose", limits.local_memory))
             })?;
-            let (name, source) = source(&recipe, task.element_bytes, limits);
-            let kernel = Program::build(queue, &source)?.kernel(name, [recipe.group])?;
+            let build = |ptx| {
+                let (name, source) = source(&recipe, task.element_bytes, ptx);
+                Program::build(queue, &source)?.kernel(name, [recipe.group])
+            };
+            let kernel = match build(limits.ptx) {
+                // The cache hint needs Ampere or later.
+                Err(Error::Build { .. }) if limits.ptx => build(false),
+                built => built,
+            }?;
             Ok(Self { queue: queue.clone(), task, recipe, forced, kernel })
         })
     }
 
     /// A launcher like this one for another task on the same elements.
-    pub(crate) fn for_layout(&self, layout: Layout) -> Result<Self> {
-        Self::new(&self.queue, Task { layout, ..self.task }, self.forced)
+    pub(crate) fn for_layout(&self, layout: Layout, in_place: bool) -> Result<Self> {
+        Self::new(&self.queue, Task { layout, in_place, ..self.task }, self.forced)
     }
 
+    /// `input` is `output` if, and only if, the task is in place.
     pub(crate) fn launch<T: Element>(&self, input: View<'_, T>, output: &ViewMut<'_, T>) -> Result<Event> {
         let layout = &self.task.layout;
-        input.require("the input", &self.queue, layout.input.len())?;
+        input.require(if self.task.in_place { "the data" } else { "the input" }, &self.queue, layout.input.len())?;
         output.require("the output", &self.queue, layout.output.len())?;
         if layout.is_empty() {
             return Ok(Event::empty());
         }
-        let Grid { groups, down, across, band } = self.task.grid(&self.recipe, output.offset());
+        let Grid { groups, counts } = self.task.grid(&self.recipe, output.offset());
         if groups > i32::MAX as usize {
             return Err(Error::unsupported(format!("{groups} tiles are too many for one launch; split the batch")));
         }
@@ -53,14 +61,16 @@ impl Launcher {
         ]
         .map(|strides| strides.map(|stride| stride as u64));
         let [matrices, height, width] = self.recipe.tile.map(|size| size as u32);
-        let [down, across, band] = [down, across, band].map(|count| count as u32);
+        let [band, across, bands] = counts.map(|count| count as u32);
+        let [per_band, per_across, per_bands] = counts.map(|count| u64::MAX / count as u64);
         #[rustfmt::skip]
         let arguments: [&dyn cl_core::Argument; _] = [
             &input, output, &batch, &rows, &columns, &row_strides[0], &row_strides[1], &batch_strides[0],
-            &batch_strides[1], &matrices, &height, &width, &down, &across, &band,
+            &batch_strides[1], &matrices, &height, &width, &band, &across, &bands, &per_band, &per_across, &per_bands,
         ];
         // SAFETY: these are common.cl's ARGUMENTS, for elements of `T`'s size. The kernel stays within the layout's two
-        // spans, which the views hold, and no two groups write one element.
+        // spans, which the views hold, and no two groups write one element. In place, a group reads only what it
+        // alone writes.
         unsafe { self.kernel.launch([groups], &arguments) }
     }
 }
@@ -76,10 +86,15 @@ fn bits(bytes: usize) -> String {
     }
 }
 
-fn source(recipe: &Recipe, element_bytes: usize, limits: &Limits) -> (&'static str, Source) {
-    let (name, text) = match recipe.variant {
-        Variant::Tiles => ("tiles", kernels::TILES),
-        Variant::Blocks => ("blocks", kernels::BLOCKS),
+fn source(recipe: &Recipe, element_bytes: usize, ptx: bool) -> (&'static str, Source) {
+    let (name, text) = match (recipe.variant, recipe.pairs) {
+        (Variant::Tiles, false) => ("tiles", kernels::TILES),
+        (Variant::Tiles, true) => ("tile_pairs", kernels::TILE_PAIRS),
+        (Variant::FewColumns, _) => ("few_columns", kernels::FEW_COLUMNS),
+        (Variant::FewRows, _) => ("few_rows", kernels::FEW_ROWS),
+        (Variant::SmallMatrices, _) => ("small_matrices", kernels::SMALL_MATRICES),
+        (Variant::Blocks, false) => ("blocks", kernels::BLOCKS),
+        (Variant::Blocks, true) => ("block_pairs", kernels::BLOCK_PAIRS),
     };
     let element = bits(element_bytes);
     let common = Source::new(text).with_header(kernels::COMMON).with_define("T", &element);
@@ -87,7 +102,7 @@ fn source(recipe: &Recipe, element_bytes: usize, limits: &Limits) -> (&'static s
     let with_words = |Word { pack, sector }| {
         let word = bits(pack * element_bytes);
         (common.clone().with_header(kernels::WORDS))
-            .with_flag("PTX", limits.ptx && word == "ulong")
+            .with_flag("PTX", ptx && word == "ulong")
             .with_define("WORD", word)
             .with_define("PACK", pack)
             .with_define("SECTOR", sector)
@@ -98,8 +113,11 @@ fn source(recipe: &Recipe, element_bytes: usize, limits: &Limits) -> (&'static s
             .with_define("TILE_ROWS", recipe.tile[1])
             .with_define("TILE_COLUMNS", recipe.tile[2])
             .with_define("HALO", halo),
+        Storage::Run { word, depth, dense } => {
+            with_words(word).with_header(kernels::RUN).with_define("DEPTH", depth).with_flag("DENSE", dense)
+        }
         Storage::Block { held } => {
-            let source = common.with_header(kernels::BLOCK).with_define("HELD", held);
+            let source = common.with_header(cl_kernels::STREAM).with_header(kernels::BLOCK).with_define("HELD", held);
             let source = source.with_define("STREAM_FROM", STREAM_FROM_BYTES / element_bytes);
             if element_bytes <= 8 { source.with_define("VECTOR", format!("{element}16")) } else { source }
         }

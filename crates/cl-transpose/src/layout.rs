@@ -53,6 +53,14 @@ impl Side {
         span(self.extent[1], self.row_stride, self.extent[2])
     }
 
+    pub(crate) fn has_dense_rows(&self) -> bool {
+        self.row_stride == self.extent[2]
+    }
+
+    pub(crate) fn is_dense(&self) -> bool {
+        self.has_dense_rows() && self.batch_stride == self.matrix_span()
+    }
+
     /// The part of `extent` that begins at `start`.
     pub(crate) fn region(&self, [matrix, row, column]: Extent, [batch, rows, columns]: Extent) -> Region {
         Region::contiguous(matrix * self.batch_stride + row * self.row_stride + column, columns)
@@ -79,5 +87,16 @@ impl Layout {
 
     pub(crate) fn is_empty(&self) -> bool {
         self.extent().contains(&0)
+    }
+
+    pub(crate) fn require_in_place(&self) -> Result<()> {
+        let [_, rows, columns] = self.extent();
+        if rows != columns {
+            return Err(Error::invalid(format!("only a square can be transposed in place, not {rows} x {columns}")));
+        }
+        if self.input != self.output {
+            return Err(Error::invalid("to transpose in place, the input and the output need the same strides"));
+        }
+        Ok(())
     }
 }

@@ -12,7 +12,7 @@
 //! Matrices are row-major. Every [`Element`] works on every device, since elements move bit for bit: an `f64` needs no
 //! `f64` arithmetic, and a complex number is an array such as `[f32; 2]`.
 //!
-//! For batches, padded rows or data that stays on the device, give a [`Spec`] to a [`Plan`].
+//! For batches, padded rows, squares in place or data that stays on the device, give a [`Spec`] to a [`Plan`].
 
 mod host;
 mod launch;
@@ -25,7 +25,7 @@ pub use cl_core::{Buffer, Element, Error, Event, Queue, Result, View, ViewMut, b
 pub use plan::Plan;
 pub use spec::Spec;
 
-/// The transpose of `input`, which is exactly `rows` rows of `columns`.
+/// The transpose of `input`, which is exactly `rows` rows of `columns`. It may be larger than the device's memory.
 pub fn transpose<T: Element>(queue: &Queue, input: &[T], rows: usize, columns: usize) -> Result<Vec<T>> {
     if rows.checked_mul(columns) != Some(input.len()) {
         return Err(Error::invalid(format!("the input has {} elements, not {rows} x {columns}", input.len())));

@@ -1,4 +1,5 @@
 use std::marker::PhantomData;
+use std::sync::OnceLock;
 
 use cl_core::host::require_len;
 use cl_core::{Element, Error, Event, Queue, Result, View, ViewMut};
@@ -27,6 +28,7 @@ use crate::{Spec, host};
 #[derive(Debug)]
 pub struct Plan<T> {
     apart: Launcher,
+    in_place: OnceLock<Result<Launcher>>,
     element: PhantomData<T>,
 }
 
@@ -57,7 +59,7 @@ impl<T: Element> Plan<T> {
         Ok(plan)
     }
 
-    /// The kernel that it runs.
+    /// The kernel that it runs. In place, a related one may run instead.
     pub fn variant(&self) -> &'static str {
         self.apart.recipe.variant.name()
     }
@@ -67,7 +69,16 @@ impl<T: Element> Plan<T> {
         self.apart.launch(input.into(), &output.into())
     }
 
-    /// Transposes a host slice into another.
+    /// Enqueues the transposition of device data in place, with no memory beside it. The matrices must be square, with
+    /// the same strides on both sides.
+    ///
+    /// A plan's first call in place builds a kernel; later ones return at once.
+    pub fn enqueue_in_place<'a>(&self, data: impl Into<ViewMut<'a, T>>) -> Result<Event> {
+        let data = data.into();
+        self.in_place()?.launch(data.as_view(), &data)
+    }
+
+    /// Transposes a host slice into another, in pieces if they do not fit on the device.
     pub fn run(&self, input: &[T], output: &mut [T]) -> Result<()> {
         let layout = &self.apart.task.layout;
         require_len("the input", input.len(), layout.input.len())?;
@@ -75,12 +86,35 @@ impl<T: Element> Plan<T> {
         if layout.is_empty() { Ok(()) } else { host::run(&self.apart, input, output) }
     }
 
+    /// Transposes a host slice in place, in pieces if it does not fit on the device. The matrices must be square, with
+    /// the same strides on both sides.
+    ///
+    /// ```
+    /// use cl_transpose::{Plan, Queue, Spec};
+    ///
+    /// let mut square = [1, 2, 3, 4];
+    /// Plan::new(&Queue::new()?, &Spec::new(2, 2))?.run_in_place(&mut square)?;
+    /// assert_eq!(square, [1, 3, 2, 4]);
+    /// # Ok::<(), cl_transpose::Error>(())
+    /// ```
+    pub fn run_in_place(&self, data: &mut [T]) -> Result<()> {
+        let launcher = self.in_place()?;
+        require_len("the data", data.len(), launcher.task.layout.input.len())?;
+        if launcher.task.layout.is_empty() { Ok(()) } else { host::run_in_place(launcher, data) }
+    }
+
     fn task(spec: &Spec) -> Result<Task> {
-        Ok(Task { layout: spec.layout()?, element_bytes: size_of::<T>() })
+        Ok(Task { layout: spec.layout()?, element_bytes: size_of::<T>(), in_place: false })
     }
 
     fn build(queue: &Queue, spec: &Spec, forced: Option<Variant>) -> Result<Self> {
         let apart = Launcher::new(queue, Self::task(spec)?, forced)?;
-        Ok(Self { apart, element: PhantomData })
+        Ok(Self { apart, in_place: OnceLock::new(), element: PhantomData })
+    }
+
+    fn in_place(&self) -> Result<&Launcher> {
+        let layout = self.apart.task.layout;
+        layout.require_in_place()?;
+        self.in_place.get_or_init(|| self.apart.for_layout(layout, true)).as_ref().map_err(Error::clone)
     }
 }

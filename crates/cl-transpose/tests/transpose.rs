@@ -21,6 +21,11 @@ impl Case {
         Self { extent: [batch, rows, columns], gaps: [[0; 3]; 2] }
     }
 
+    fn square(self) -> Self {
+        let [batch, rows, _] = self.extent;
+        Self { extent: [batch, rows.min(300), rows.min(300)], gaps: [self.gaps[1]; 2] }
+    }
+
     fn spec_and_reference(&self) -> (Spec, reference::Transpose) {
         let ([batch, rows, columns], [input, output]) = (self.extent, self.gaps);
         let (from, to) = (columns + input[1], rows + output[1]);
@@ -63,7 +68,9 @@ fn for_cases(count: u32, check: impl Fn(Case)) {
 #[derive(Debug, Clone, Copy, PartialEq)]
 enum Call {
     Enqueue,
+    EnqueueInPlace,
     Run,
+    RunInPlace,
 }
 
 fn noise<T: Element>(seed: u64, len: usize) -> Vec<T> {
@@ -72,6 +79,8 @@ fn noise<T: Element>(seed: u64, len: usize) -> Vec<T> {
 
 /// Compares the whole output, so a write to padding or to the border fails too.
 fn check<T: Element>(queue: &Queue, case: Case, variant: Option<&str>, call: Call) {
+    let in_place = matches!(call, Call::EnqueueInPlace | Call::RunInPlace);
+    let case = if in_place { case.square() } else { case };
     let ((spec, reference), [[from, ..], [to, ..]]) = (case.spec_and_reference(), case.gaps);
     let plan = match variant {
         Some(name) if !Plan::<T>::variants(queue, &spec).contains(&name) => return,
@@ -79,15 +88,17 @@ fn check<T: Element>(queue: &Queue, case: Case, variant: Option<&str>, call: Cal
         None => Plan::new(queue, &spec).unwrap(),
     };
     let mut output = noise::<T>(1, to + spec.output_len().unwrap() + BORDER);
-    let input = noise(2, from + spec.input_len().unwrap());
+    let input = if in_place { output.clone() } else { noise(2, from + spec.input_len().unwrap()) };
     let mut expected = output.clone();
     reference.apply(&input[from..], &mut expected[to..]).unwrap();
     match call {
         Call::Run => plan.run(&input[from..], &mut output[to..]).unwrap(),
-        Call::Enqueue => {
+        Call::RunInPlace => plan.run_in_place(&mut output[to..]).unwrap(),
+        Call::Enqueue | Call::EnqueueInPlace => {
             let [source, mut target] = [&input, &output].map(|values| Buffer::from_slice(queue, values).unwrap());
             let view = target.view_mut(to..).unwrap();
-            plan.enqueue(source.view(from..).unwrap(), view).unwrap();
+            if in_place { plan.enqueue_in_place(view) } else { plan.enqueue(source.view(from..).unwrap(), view) }
+                .unwrap();
             target.read(&mut output).unwrap();
         }
     }
@@ -105,11 +116,12 @@ fn check_variants<T: Element>(variants: &[&str]) {
     for_cases(100, |case| {
         for &variant in variants {
             check::<T>(&queue, case, Some(variant), Call::Enqueue);
+            check::<T>(&queue, case, Some(variant), Call::EnqueueInPlace);
         }
     });
 }
 
-const EVERY_VARIANT: &[&str] = &["tiles", "blocks"];
+const EVERY_VARIANT: &[&str] = &["tiles", "few-columns", "few-rows", "small-matrices", "blocks"];
 
 #[test]
 fn every_variant_moves_single_bytes() {
@@ -126,7 +138,7 @@ fn both_families_move_the_other_sizes() {
     check_variants::<u16>(&["tiles", "blocks"]);
     check_variants::<u64>(&["tiles", "blocks"]);
     check_variants::<u128>(&["tiles", "blocks"]);
-    check_variants::<[u64; 4]>(&["blocks"]);
+    check_variants::<[u64; 4]>(&["small-matrices", "blocks"]);
 }
 
 #[test]
@@ -147,10 +159,13 @@ fn a_gpu_with_small_groups_is_right() {
 }
 
 #[test]
-fn host_slices_work_with_and_without_shared_memory() {
-    for shares in [true, false] {
-        let queue = queue_with(|limits| limits.shares_host_memory = shares);
-        for_cases(25, |case| check::<u32>(&queue, case, None, Call::Run));
+fn host_slices_go_in_pieces_with_and_without_shared_memory() {
+    for (shares, max_allocation) in [(true, 1 << 30), (true, 300_000), (true, 9000), (false, 1 << 30), (false, 9000)] {
+        let queue = queue_with(|limits| (limits.shares_host_memory, limits.max_allocation) = (shares, max_allocation));
+        for_cases(25, |case| {
+            [Call::Run, Call::RunInPlace].into_iter().for_each(|call| check::<u32>(&queue, case, None, call))
+        });
+        check::<u32>(&queue, Case::dense(2, 280, 290), None, Call::Run);
     }
 }
 
@@ -172,7 +187,7 @@ fn outputs_large_enough_to_bypass_a_cpu_cache_are_right() {
 fn nothing_to_move_is_legal() {
     let queue = Queue::new().unwrap();
     for case in [Case::dense(0, 3, 3), Case::dense(2, 0, 3), Case::dense(2, 3, 0)] {
-        for call in [Call::Enqueue, Call::Run] {
+        for call in [Call::Enqueue, Call::EnqueueInPlace, Call::Run, Call::RunInPlace] {
             check::<u32>(&queue, case, None, call);
         }
     }
@@ -205,6 +220,7 @@ fn bad_specs_name_their_fault() {
     assert_refused(plan(spec.with_batch(usize::MAX)), "size overflows");
     assert_refused(plan(spec.with_row_strides(5, usize::MAX)), "the output's size overflows");
     assert_refused(Plan::<u32>::with_variant(&queue, &spec, "fastest"), "there are tiles");
+    assert_refused(Plan::<u32>::with_variant(&queue, &Spec::new(999, 999), "small-matrices"), "cannot run this shape");
 }
 
 #[test]
@@ -219,4 +235,8 @@ fn bad_operands_name_their_fault() {
     assert_refused(plan.enqueue(&buffer(10), &mut buffer(9)), "the output is too short");
     let mut foreign = Buffer::new(&Queue::new().unwrap(), 10).unwrap();
     assert_refused(plan.enqueue(&buffer(10), &mut foreign), "the output belongs to another queue");
+    assert_refused(plan.run_in_place(&mut [0; 10]), "only a square");
+    let square = |spec: Spec| Plan::<u32>::new(&queue, &spec).unwrap();
+    assert_refused(square(Spec::new(2, 2).with_row_strides(2, 3)).run_in_place(&mut [0; 6]), "the same strides");
+    assert_refused(square(Spec::new(2, 2)).enqueue_in_place(&mut buffer(3)), "the data is too short");
 }

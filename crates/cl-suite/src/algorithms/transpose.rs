@@ -1,4 +1,4 @@
-//! `transpose/TYPE/ROWSxCOLUMNS` or `transpose/TYPE/BATCHxROWSxCOLUMNS`. Options: `pad-in=N` and
+//! `transpose/TYPE/ROWSxCOLUMNS` or `transpose/TYPE/BATCHxROWSxCOLUMNS`. Options: `in-place`; `pad-in=N` and
 //! `pad-out=N`, for elements after each row; `gap=N`, for elements after each matrix; `classic`, for values under 10,
 //! output rows padded by 32 and 100 timed runs.
 
@@ -17,18 +17,34 @@ use crate::{Set, Work};
 
 pub(super) const ALGORITHM: Algorithm = Algorithm {
     name: "transpose",
-    options: &["pad-in", "pad-out", "gap", "classic"],
+    options: &["in-place", "pad-in", "pad-out", "gap", "classic"],
     cases,
     work: |id| Work::Bytes(2.0 * id.array_bytes()),
     prepare: |setup| for_element!(prepare(setup): u8, u16, f16, bf16, u32, f32, u64, f64, u128),
 };
 
 /// Each kernel's shapes: around its tile's edges, misaligned, and batched.
-const EDGES: [(&str, &[&str]); 2] = [
+const EDGES: [(&str, &[&str]); 5] = [
     ("tiles", &["1x1", "63x65", "64x64", "127x129/offset=1", "256x384", "2x257x255/pad-in=3/pad-out=5/gap=1/offset=3"]),
+    ("few-columns", &["20000x1", "16384x3", "2x9001x7/pad-out=3/offset=1", "1000x48/offset=3", "333x97"]),
+    ("few-rows", &["1x20000", "3x16384", "2x7x9001/pad-in=3/offset=1", "48x1000/offset=3", "97x333"]),
+    ("small-matrices", &["5000x1x1", "3001x3x5/offset=1", "65x16x16", "9x31x33/offset=3", "99x7x7/in-place/offset=1"]),
     ("blocks", &["1x1", "15x17", "5001x3", "3x5001", "3001x3x5", "1024x1088/offset=1", "2x1025x1023/pad-out=2/gap=1"]),
 ];
-const SANITIZED: [(&str, &[&str]); 2] = [("tiles", &["135x131/offset=1"]), ("blocks", &["3x5x7", "601x19/offset=1"])];
+const SQUARES: &[&str] = &["65x65/in-place", "512x512/in-place", "2x641x641/in-place/pad-out=2/gap=1/offset=1"];
+/// Rows with padding between them, which the narrow kernels move an element at a time.
+const PADDED: [(&str, &[&str]); 3] = [
+    ("few-columns", &["2x1500x3/pad-in=1/offset=1"]),
+    ("few-rows", &["2x3x1500/pad-out=1/offset=1"]),
+    ("small-matrices", &["300x3x5/pad-in=1/pad-out=2/gap=3"]),
+];
+const SANITIZED: [(&str, &[&str]); 5] = [
+    ("tiles", &["135x131/offset=1", "131x131/in-place/offset=1"]),
+    ("few-columns", &["3401x5/offset=1"]),
+    ("few-rows", &["5x3401/offset=1"]),
+    ("small-matrices", &["700x5x5/in-place/offset=1"]),
+    ("blocks", &["3x5x7", "601x19/offset=1", "183x183/in-place/offset=1"]),
+];
 
 fn cases(set: Set, queue: &Queue) -> Vec<String> {
     let runnable = Plan::<f32>::variants(queue, &Spec::new(1, 1));
@@ -53,11 +69,13 @@ fn cases(set: Set, queue: &Queue) -> Vec<String> {
         ]),
         Set::Full => [
             forced(&["u8", "f16", "f32", "f64", "u128"], &EDGES),
+            forced(&["u8", "f32", "u128"], &[("tiles", SQUARES), ("blocks", SQUARES)]),
+            forced(&["f32"], &PADDED),
             forced(&["f32"], &[("tiles", &["40001x70"])]),
-            listed(&["f32/0x5"]),
+            listed(&["f32/0x5", "f32/700x900/host/pieces=1000000", "f32/701x701/in-place/host/pieces=500000"]),
         ]
         .concat(),
-        Set::Sanitize => forced(&["u8", "f32"], &SANITIZED),
+        Set::Sanitize => [forced(&["u8", "f32"], &SANITIZED), forced(&["f32"], &PADDED)].concat(),
         Set::Bench if queue.limits().kind == DeviceKind::Cpu => {
             listed(&["f32/8000x8000", "f32/8000x8000/host", "f32/7999x8001", "f32/16777216x3"])
         }
@@ -80,7 +98,8 @@ struct Transposition<T> {
     reference: Transpose,
     extent: [usize; 3],
     input: Operand<T>,
-    output: Operand<T>,
+    /// `None` in place.
+    output: Option<Operand<T>>,
     on_host: bool,
     timed_runs: usize,
 }
@@ -91,9 +110,9 @@ fn prepare<T: Element + Scalar>(setup: &Setup) -> Result<Box<dyn Trial>> {
         [rows, columns] => [1, rows, columns],
         _ => id.dimensions(["[BATCH]", "ROWS", "COLUMNS"])?,
     };
-    let classic = id.has("classic");
+    let (in_place, classic) = (id.has("in-place"), id.has("classic"));
     let pad_out = id.value("pad-out")?.unwrap_or(if classic { 32 } else { 0 });
-    let pad_in = id.value("pad-in")?.unwrap_or(0);
+    let pad_in = id.value("pad-in")?.unwrap_or(if in_place { pad_out } else { 0 });
     let (from, to, gap) = (columns.saturating_add(pad_in), rows.saturating_add(pad_out), id.value("gap")?.unwrap_or(0));
     let [next_from, next_to] =
         [rows.saturating_mul(from), columns.saturating_mul(to)].map(|len| len.saturating_add(gap));
@@ -109,7 +128,10 @@ fn prepare<T: Element + Scalar>(setup: &Setup) -> Result<Box<dyn Trial>> {
         true => random::uniform(setup.seed_for(0), input_len, T::nearest(0.0)..T::nearest(10.0)),
         false => random::bits(setup.seed_for(0), input_len),
     };
-    let (input, output) = (Operand::input(setup, values)?, Operand::output(setup, output_len)?);
+    let (input, output) = match in_place {
+        true => (Operand::in_place(setup, values)?, None),
+        false => (Operand::input(setup, values)?, Some(Operand::output(setup, output_len)?)),
+    };
     let (on_host, timed_runs) = (setup.on_host(), if classic { 100 } else { 1 });
     Ok(Box::new(Transposition { plan, reference, extent, input, output, on_host, timed_runs }))
 }
@@ -148,26 +170,28 @@ impl<T: Element + Scalar> Trial for Transposition<T> {
     }
 
     fn operands(&mut self) -> Vec<&mut dyn Audit> {
-        vec![&mut self.input, &mut self.output]
+        std::iter::once(&mut self.input).chain(&mut self.output).map(|operand| operand as _).collect()
     }
 
     fn run(&mut self) -> Result<Duration> {
         let Self { plan, input, .. } = self;
         Ok(match (&mut self.output, self.on_host) {
-            (output, false) => plan.enqueue(input.view(), output.view_mut())?.device_time()?,
-            (output, true) => plan.run(input.slice(), output.slice_mut()).map(|()| Duration::ZERO)?,
+            (Some(output), false) => plan.enqueue(input.view(), output.view_mut())?.device_time()?,
+            (None, false) => plan.enqueue_in_place(input.view_mut())?.device_time()?,
+            (Some(output), true) => plan.run(input.slice(), output.slice_mut()).map(|()| Duration::ZERO)?,
+            (None, true) => plan.run_in_place(input.slice_mut()).map(|()| Duration::ZERO)?,
         })
     }
 
     fn verify(&self) -> Result<f64> {
-        let (input, actual) = (self.input.initial(), self.output.result());
+        let (input, actual) = (self.input.initial(), self.output.as_ref().unwrap_or(&self.input).result());
         let [batch, rows, columns] = self.extent;
         let dense = !input.is_empty() && [input.len(), actual.len()] == [batch * rows * columns; 2];
         if dense && matches_in_blocks(input, actual, self.extent) {
             return Ok(0.0);
         }
         // Padding is compared too: it must still hold what it started with.
-        let mut expected = guard::poisoned(actual.len());
+        let mut expected = if self.output.is_some() { guard::poisoned(actual.len()) } else { input.to_vec() };
         self.reference.apply(input, &mut expected)?;
         let comparison = match dense {
             true => compare_shaped(actual, &expected, &Shape::new(&[batch, columns, rows]), Tolerance::bitwise()),

@@ -2,7 +2,7 @@ use super::*;
 use crate::Spec;
 
 fn task(spec: Spec, element_bytes: usize) -> Task {
-    Task { layout: spec.layout().unwrap(), element_bytes }
+    Task { layout: spec.layout().unwrap(), element_bytes, in_place: false }
 }
 
 #[test]
@@ -11,6 +11,11 @@ fn each_family_of_shapes_gets_its_own_kernel() {
         (Spec::new(16384, 16384), Variant::Tiles),
         (Spec::new(16383, 16385), Variant::Tiles),
         (Spec::new(1 << 22, 64), Variant::Tiles),
+        (Spec::new(1 << 26, 3), Variant::FewColumns),
+        (Spec::new(1 << 26, 3).with_row_strides(4, 1 << 26), Variant::FewColumns),
+        (Spec::new(1 << 22, 65), Variant::FewColumns),
+        (Spec::new(3, 1 << 26), Variant::FewRows),
+        (Spec::new(16, 16).with_batch(1 << 20), Variant::SmallMatrices),
     ] {
         assert_eq!(task(spec, 4).best(&Limits::typical_gpu()).unwrap().variant, variant, "{spec:?}");
         assert_eq!(task(spec, 4).best(&Limits::typical_cpu()).unwrap().variant, Variant::Blocks, "{spec:?}");
@@ -24,10 +29,12 @@ fn every_task_has_a_recipe_within_small_limits() {
         (limits.max_work_group_size, limits.local_memory) = (max_work_group_size, local_memory);
         for (rows, columns) in [(0, 0), (1, 1), (3, 1 << 40), (1 << 40, 3), (70, 70), (100_000, 100_000)] {
             for element_bytes in [1, 2, 4, 8, 16, 32] {
-                let task = task(Spec::new(rows, columns), element_bytes);
-                let recipe = task.best(&limits).unwrap();
-                assert!(recipe.group <= max_work_group_size, "{task:?}: {recipe:?}");
-                assert!(task.local_bytes(&recipe) <= local_memory, "{task:?}: {recipe:?}");
+                for in_place in [false, rows == columns] {
+                    let task = Task { in_place, ..task(Spec::new(rows, columns), element_bytes) };
+                    let recipe = task.best(&limits).unwrap();
+                    assert!(recipe.group <= max_work_group_size, "{task:?}: {recipe:?}");
+                    assert!(task.local_bytes(&recipe) <= local_memory, "{task:?}: {recipe:?}");
+                }
             }
         }
     }
@@ -37,5 +44,5 @@ fn every_task_has_a_recipe_within_small_limits() {
 fn only_misaligned_output_gets_a_spare_row_of_tiles() {
     let task = task(Spec::new(128, 6400), 4);
     let recipe = task.recipe(Variant::Tiles, &Limits::typical_gpu()).unwrap();
-    assert_eq!([0, 8, 1].map(|offset| task.grid(&recipe, offset).down), [2, 2, 3]);
+    assert_eq!([0, 8, 1].map(|offset| task.grid(&recipe, offset).counts[0]), [2, 2, 3]);
 }
