@@ -4,6 +4,31 @@
 // Launch: a group a tile.
 // Speed: bound by memory, until the pieces that it reads shrink to a few sectors.
 
+// Loads the loose elements of every row. With `spill`, the word that a piece shares with each neighbour is read whole.
+INLINE void load_row_ends(
+    __local T *elements, Layout layout, __global const T *from, ulong stride, uint height, int width, bool spill) {
+    if (spill) {
+#pragma unroll 1
+        for (uint i = get_local_id(0); i < 2 * height; i += GROUP) {
+            __global const T *const line = from + i / 2 * stride;
+            const int edge = i % 2 * width, skew = phase(line + edge, PACK), first = edge - skew;
+            const Word word = {load_word(line + first, skew > 0)};
+#pragma unroll
+            for (int e = 0; e < PACK; e++) {
+                const bool inside = skew > 0 && first + e >= 0 && first + e < width;
+                if (inside) elements[slot(layout, (first + e) * height + i / 2)] = word.element[e];
+            }
+        }
+        return;
+    }
+#pragma unroll 1
+    for (uint i = get_local_id(0); i < height * ENDS; i += GROUP) {
+        __global const T *const line = from + i / ENDS * stride;
+        const int at = loose_element(line, width, i % ENDS);
+        if (at >= 0) elements[slot(layout, at * height + i / ENDS)] = line[at];
+    }
+}
+
 KERNEL few_rows(ARGUMENTS) {
     __local WORD held[RUN_WORDS];
     __local T *const elements = (__local T *)held;
@@ -36,16 +61,10 @@ KERNEL few_rows(ARGUMENTS) {
         words[k] = load_word(line + at, whole);
         indices[k] = whole ? at * height + r : -1;
     }
-#if PACK > 1
     if ((phase(from, PACK) | (uint)input_stride | width) % PACK) {
-#pragma unroll 1
-        for (uint i = get_local_id(0); i < height * ENDS; i += GROUP) {
-            __global const T *const line = from + i / ENDS * input_stride;
-            const int at = loose_element(line, width, i % ENDS);
-            if (at >= 0) elements[slot(layout, at * height + i / ENDS)] = line[at];
-        }
+        const bool spill = column >= PACK && column + width + PACK <= columns;
+        load_row_ends(elements, layout, from, input_stride, height, width, spill);
     }
-#endif
 #pragma unroll
     for (uint k = 0; k < DEPTH; k++) {
         const Word word = {words[k]};

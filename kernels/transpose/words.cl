@@ -1,7 +1,7 @@
 // Moving small elements several at a time, for the GPU kernels.
 //
 // A segment is a stretch of adjacent elements in global memory. The aligned words inside it move whole, and the loose
-// elements at its two ends move singly, so nothing outside a segment is ever read or written.
+// elements at its two ends move singly, so nothing outside a segment is written.
 //
 // Macros
 //   WORD    an unsigned type of PACK elements

@@ -1,6 +1,6 @@
 //! Which kernel transposes, and with what numbers.
 //!
-//! GPU times are microseconds for 1 GiB on an H100, where a copy takes 707.
+//! GPU times are microseconds for 1 GiB: on an H100, where a copy takes 707, or on an H200, where it takes 502.
 
 use cl_core::{DeviceKind, Limits};
 
@@ -32,23 +32,31 @@ impl Variant {
 const GPU_GROUP: usize = 256;
 /// A smaller group is narrower than a tile. Devices that allow no more run the CPU's kernels.
 const SMALLEST_GPU_GROUP: usize = 32;
-/// What a work-item moves. Few columns of `f32`: 751 at 63 columns, and no faster with twice as much.
+/// What a work-item moves.
 const ITEM_BYTES: usize = 64;
-/// Elements move in words of at least this. 16384 x 16384 `f32`: 730 with 4 bytes, 722 with 8 and with 16.
+/// The same for elements of up to four bytes, where local memory allows. H200: 199 columns of `f32` fall from 703 to
+/// 594, and 16383 x 16385 `f16` from 580 to 550. Tiles of single bytes gain nothing.
+const LARGE_ITEM_BYTES: usize = 128;
+/// Elements move in words of at least this. H100, 16384 x 16384 `f32`: 730 with 4 bytes, 722 with 8 and with 16.
 const WORD_BYTES: usize = 8;
-/// Stores start on a multiple of this. 16383 x 16385 `f32`: 772 with 32 bytes, 777 with 64.
+/// Stores start on a multiple of this. H100, 16383 x 16385 `f32`: 772 with 32 bytes, 777 with 64.
 const SECTOR_BYTES: usize = 32;
-/// The longest short side for the narrow kernels. At 161 columns of `f32` they take 774, as tiles do; at 199, 809 to 776.
-const NARROW: usize = 160;
-/// The most tiles that are walked from top to bottom. 16384 x 16384 `f32`: 730 whole, 744 in bands of 32.
-const WHOLE_BAND: usize = 512;
-/// The band of a taller matrix. 1000003 x 201 `f32`: 764, and 909 in bands of 2048.
+/// The longest short side for the narrow kernels. H200: 199 columns of `f32` take 594 to the tiles' 587.
+const NARROW: usize = 200;
+/// Tiles that are less full than this lose to the narrow kernels. H200, `u8`: 736 to 617 at 0.63, and 611 each at 0.78.
+const LEAST_FILL: f64 = 0.75;
+/// The same where padded rows make those move an element at a time. H200, `f32`: 783 to 692 at 0.25, 566 to 706 at 0.52.
+const LEAST_PADDED_FILL: f64 = 0.3;
+/// The most rows that tiles walk from top to bottom. H200, `f32`: 556 to 588 in bands at 30001 rows; 600 to 585 at 70001.
+const WHOLE_BAND_ROWS: usize = 50_000;
+/// The band of a taller matrix, in tiles. H100, 1000003 x 201 `f32`: 764, and 909 in bands of 2048.
 const SHORT_BAND: usize = 8;
 
 const LINE_BYTES: usize = 64;
-/// What a CPU core holds at once: within any recent second-level cache.
+/// What a CPU core holds at once, if its local memory, which is its second-level cache, is that large.
 const BLOCK_BYTES: usize = 512 << 10;
-/// A block's input rows are a page long, unless its output rows would then be on more pages than the TLB holds.
+/// A block's input rows are a page long, unless its output rows would then be on more pages than the TLB holds. One
+/// Skylake core, 8000 x 8000 `f32`: 5.4 GB/s with 512 columns, 6.1 with 1024, and 4.4 with all.
 const BLOCK_ROW_BYTES: usize = 4096;
 const BLOCK_COLUMNS: usize = 1024;
 /// An output this large would not stay in a core's share of the cache anyway.
@@ -99,17 +107,19 @@ pub(crate) struct Grid {
 impl Task {
     /// The fastest recipe. There is none only where local memory cannot hold a few cache lines.
     pub(crate) fn best(&self, limits: &Limits) -> Option<Recipe> {
-        let [_, rows, columns] = self.layout.extent();
+        let [_, rows, columns] = self.extent();
         let Some(tiles) = self.recipe(Variant::Tiles, limits).filter(|_| limits.kind != DeviceKind::Cpu) else {
             return self.recipe(Variant::Blocks, limits);
         };
-        let (narrow, short, tile, dense) = if columns <= rows {
-            (Variant::FewColumns, columns, tiles.tile[2], self.layout.input.has_dense_rows())
+        let (narrow, side) = if columns <= rows {
+            (Variant::FewColumns, self.layout.input)
         } else {
-            (Variant::FewRows, rows, tiles.tile[1], self.layout.output.has_dense_rows())
+            (Variant::FewRows, self.layout.output)
         };
-        // Full tiles are faster: 4194304 x 64 `f32` takes 724 to 748. Padded rows move an element at a time.
-        let is_narrow = !short.is_multiple_of(tile) && short <= if dense { NARROW } else { tile / 2 };
+        let ([band, across, bands], [_, height, width]) = (self.grid(&tiles, 0).counts, tiles.tile);
+        let fill = rows as f64 / (band * bands * height) as f64 * columns as f64 / (across * width) as f64;
+        let least_fill = if side.has_dense_rows() { LEAST_FILL } else { LEAST_PADDED_FILL };
+        let is_narrow = rows.min(columns) <= NARROW && fill < least_fill;
         let narrow = self.recipe(narrow, limits).filter(|_| is_narrow && !self.in_place);
         self.recipe(Variant::SmallMatrices, limits).or(narrow).or(Some(tiles))
     }
@@ -119,17 +129,22 @@ impl Task {
         if variant == Variant::Blocks {
             return self.blocks(limits);
         }
-        let groups = std::iter::successors(Some(limits.group_size(GPU_GROUP)), |group| Some(group / 2));
-        groups.take_while(|&group| group >= SMALLEST_GPU_GROUP).find_map(|group| {
-            let in_tiles = variant == Variant::Tiles || self.in_place && variant != Variant::SmallMatrices;
-            let recipe = if in_tiles { self.tiles(group) } else { self.run(variant, group)? };
+        let in_tiles = variant == Variant::Tiles || self.in_place && variant != Variant::SmallMatrices;
+        let is_large =
+            if in_tiles { !self.in_place && matches!(self.element_bytes, 2 | 4) } else { self.element_bytes <= 4 };
+        let largest = limits.group_size(GPU_GROUP);
+        let large = (is_large && largest == GPU_GROUP).then_some((largest, LARGE_ITEM_BYTES));
+        let groups = std::iter::successors(Some(largest), |group| Some(group / 2));
+        let smaller = groups.take_while(|&group| group >= SMALLEST_GPU_GROUP).map(|group| (group, ITEM_BYTES));
+        large.into_iter().chain(smaller).find_map(|(group, item_bytes)| {
+            let recipe = if in_tiles { self.tiles(group, item_bytes) } else { self.run(variant, group, item_bytes)? };
             (self.local_bytes(&recipe) <= limits.local_memory).then_some(recipe)
         })
     }
 
     /// `offset` is the output's, which decides whether tiles need room to move their stores back.
     pub(crate) fn grid(&self, recipe: &Recipe, offset: usize) -> Grid {
-        let ([batch, rows, columns], [matrices, height, width]) = (self.layout.extent(), recipe.tile);
+        let ([batch, rows, columns], [matrices, height, width]) = (self.extent(), recipe.tile);
         let starts = offset | self.layout.output.row_stride | self.layout.output.batch_stride;
         let boundary = match (recipe.variant, recipe.storage) {
             _ if recipe.pairs => 1,
@@ -139,7 +154,7 @@ impl Task {
             _ => 1,
         };
         let (down, across) = ((rows + boundary - 1).div_ceil(height), columns.div_ceil(width));
-        let in_bands = recipe.variant == Variant::Tiles && !recipe.pairs && down > WHOLE_BAND;
+        let in_bands = recipe.variant == Variant::Tiles && !recipe.pairs && rows > WHOLE_BAND_ROWS;
         let (band, bands) = if in_bands { (SHORT_BAND, down.div_ceil(SHORT_BAND)) } else { (down, 1) };
         let tiles = if recipe.pairs { down * (down + 1) / 2 } else { band * across * bands };
         Grid { groups: batch.div_ceil(matrices).saturating_mul(tiles), counts: [band, across, bands] }
@@ -158,15 +173,15 @@ impl Task {
         Word { pack: self.elements(WORD_BYTES), sector: self.elements(SECTOR_BYTES) }
     }
 
-    fn tiles(&self, group: usize) -> Recipe {
-        let (word, area) = (self.word(), self.elements(group * ITEM_BYTES));
+    fn tiles(&self, group: usize, item_bytes: usize) -> Recipe {
+        let (word, area) = (self.word(), self.elements(group * item_bytes));
         let width = 1 << (area.ilog2() / 2);
         let (height, halo) = if self.in_place { (width, 0) } else { ((area / width).min(group), word.sector) };
         let storage = Storage::Tile { word, halo };
         Recipe { variant: Variant::Tiles, storage, group, tile: [1, height, width], pairs: self.in_place }
     }
 
-    fn run(&self, variant: Variant, group: usize) -> Option<Recipe> {
+    fn run(&self, variant: Variant, group: usize, item_bytes: usize) -> Option<Recipe> {
         let ([_, rows, columns], Layout { input, output }) = (self.extent(), self.layout);
         let dense = match variant {
             Variant::FewColumns => input.has_dense_rows(),
@@ -174,7 +189,7 @@ impl Task {
             _ => input.is_dense() && output.is_dense(),
         };
         let word = if dense { self.word() } else { Word { pack: 1, ..self.word() } };
-        let depth = (self.elements(ITEM_BYTES) / word.pack).min(16);
+        let depth = (self.elements(item_bytes) / word.pack).min(16);
         let (capacity, sector) = (group * depth * word.pack, word.sector);
         let tile = match variant {
             Variant::FewColumns => {
@@ -221,7 +236,7 @@ impl Task {
 }
 
 /// The multiple of `step`, up to `most`, that cuts `len` into the fewest and most equal parts.
-pub(crate) fn even_share(len: usize, most: usize, step: usize) -> Option<usize> {
+fn even_share(len: usize, most: usize, step: usize) -> Option<usize> {
     let most = most / step * step;
     (most > 0).then(|| len.div_ceil(len.div_ceil(most)).next_multiple_of(step))
 }

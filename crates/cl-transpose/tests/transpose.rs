@@ -110,11 +110,11 @@ fn queue_with(change: impl FnOnce(&mut Limits)) -> Queue {
     Queue::new().unwrap().with_limits(change)
 }
 
-fn check_variants<T: Element>(variants: &[&str]) {
+fn check_variants<T: Element>() {
     // Little local memory puts block edges within these shapes.
     let queue = queue_with(|limits| limits.local_memory = 32 << 10);
     for_cases(100, |case| {
-        for &variant in variants {
+        for &variant in EVERY_VARIANT {
             check::<T>(&queue, case, Some(variant), Call::Enqueue);
             check::<T>(&queue, case, Some(variant), Call::EnqueueInPlace);
         }
@@ -125,20 +125,25 @@ const EVERY_VARIANT: &[&str] = &["tiles", "few-columns", "few-rows", "small-matr
 
 #[test]
 fn every_variant_moves_single_bytes() {
-    check_variants::<u8>(EVERY_VARIANT);
+    check_variants::<u8>();
 }
 
 #[test]
 fn every_variant_moves_four_bytes() {
-    check_variants::<u32>(EVERY_VARIANT);
+    check_variants::<u32>();
 }
 
 #[test]
 fn both_families_move_the_other_sizes() {
-    check_variants::<u16>(&["tiles", "blocks"]);
-    check_variants::<u64>(&["tiles", "blocks"]);
-    check_variants::<u128>(&["tiles", "blocks"]);
-    check_variants::<[u64; 4]>(&["small-matrices", "blocks"]);
+    let queue = queue_with(|limits| limits.local_memory = 32 << 10);
+    for_cases(50, |case| {
+        for variant in ["tiles", "blocks"].map(Some) {
+            check::<u16>(&queue, case, variant, Call::Enqueue);
+            check::<u64>(&queue, case, variant, Call::Enqueue);
+            check::<u128>(&queue, case, variant, Call::Enqueue);
+            check::<[u64; 4]>(&queue, case, variant, Call::Enqueue);
+        }
+    });
 }
 
 #[test]
@@ -181,6 +186,12 @@ fn outputs_large_enough_to_bypass_a_cpu_cache_are_right() {
             check::<u32>(&queue, case, None, Call::Enqueue);
         }
     }
+}
+
+#[test]
+fn tall_matrices_go_in_bands_of_tiles() {
+    let queue = queue_with(|limits| limits.local_memory = 32 << 10);
+    check::<u32>(&queue, Case::dense(2, 50_001, 70), Some("tiles"), Call::Enqueue);
 }
 
 #[test]

@@ -71,7 +71,7 @@ fn cases(set: Set, queue: &Queue) -> Vec<String> {
             forced(&["u8", "f16", "f32", "f64", "u128"], &EDGES),
             forced(&["u8", "f32", "u128"], &[("tiles", SQUARES), ("blocks", SQUARES)]),
             forced(&["f32"], &PADDED),
-            forced(&["f32"], &[("tiles", &["40001x70"])]),
+            forced(&["f32"], &[("tiles", &["50001x70"])]),
             listed(&["f32/0x5", "f32/700x900/host/pieces=1000000", "f32/701x701/in-place/host/pieces=500000"]),
         ]
         .concat(),

@@ -14,6 +14,8 @@ fn each_family_of_shapes_gets_its_own_kernel() {
         (Spec::new(1 << 26, 3), Variant::FewColumns),
         (Spec::new(1 << 26, 3).with_row_strides(4, 1 << 26), Variant::FewColumns),
         (Spec::new(1 << 22, 65), Variant::FewColumns),
+        (Spec::new(129, 129).with_batch(1000), Variant::FewColumns),
+        (Spec::new(127, 1 << 20), Variant::FewRows),
         (Spec::new(3, 1 << 26), Variant::FewRows),
         (Spec::new(16, 16).with_batch(1 << 20), Variant::SmallMatrices),
     ] {
@@ -42,7 +44,7 @@ fn every_task_has_a_recipe_within_small_limits() {
 
 #[test]
 fn only_misaligned_output_gets_a_spare_row_of_tiles() {
-    let task = task(Spec::new(128, 6400), 4);
+    let task = task(Spec::new(256, 6400), 4);
     let recipe = task.recipe(Variant::Tiles, &Limits::typical_gpu()).unwrap();
     assert_eq!([0, 8, 1].map(|offset| task.grid(&recipe, offset).counts[0]), [2, 2, 3]);
 }
