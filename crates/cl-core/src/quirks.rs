@@ -5,6 +5,10 @@ use crate::DeviceInfo;
 const POCL: &str = "Portable Computing Language";
 const NVIDIA: &str = "NVIDIA CUDA";
 
+/// The bytes of a buffer that a fill command may touch. NVIDIA's driver 580 silently leaves out the end of a fill of
+/// over 2^32 bytes, and fails with -9999 when that fill is split into shorter ones.
+pub(crate) const FILL_REACH: usize = i32::MAX as usize;
+
 /// PoCL 3.1 aborts the process when two queues launch one kernel with different sizes at once, even from separate
 /// contexts. 7.1 does not; the versions between are untried, so they get the workaround too.
 pub(crate) fn needs_single_queue(info: &DeviceInfo) -> bool {

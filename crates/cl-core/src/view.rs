@@ -7,7 +7,7 @@ use opencl3::command_queue::{enqueue_copy_buffer, enqueue_fill_buffer};
 
 use crate::handle::Handle;
 use crate::host::{self, Region};
-use crate::{Buffer, Element, Error, Event, Queue, Result};
+use crate::{Buffer, Element, Error, Event, Queue, Result, quirks};
 
 /// A range of a [`Buffer`], to read. It may start at any element.
 #[derive(Debug, Clone, Copy)]
@@ -168,6 +168,9 @@ impl<'a, T: Element> ViewMut<'a, T> {
         if bytes.is_empty() {
             return Ok(Event::empty());
         }
+        if bytes.offset + bytes.len > quirks::FILL_REACH {
+            return self.fill_by_copying(value);
+        }
         let (queue, pattern) = (bytes.queue.as_raw(), ptr::from_ref(&value).cast());
         // SAFETY: the range lies in the buffer, and the driver copies the pattern before it returns.
         unsafe {
@@ -175,6 +178,16 @@ impl<'a, T: Element> ViewMut<'a, T> {
             let event = enqueue_fill_buffer(queue, bytes.raw(), pattern, size, bytes.offset, bytes.len, 0, ptr::null());
             Event::adopt(event, "fill a buffer")
         }
+    }
+
+    fn fill_by_copying(&mut self, value: T) -> Result<Event> {
+        const PIECE_BYTES: usize = 32 << 20;
+        let (len, piece) = (self.len(), self.len().min(PIECE_BYTES / size_of::<T>()));
+        let filled = Buffer::filled(self.0.queue, piece, value)?;
+        (0..len).step_by(piece).try_fold(Event::empty(), |earlier, start| {
+            let count = piece.min(len - start);
+            Ok(earlier.then(self.view_mut(start..start + count)?.copy_from(filled.view(..count)?)?))
+        })
     }
 
     /// Enqueues a copy, on the device, from `source`, which must be as long.
@@ -217,5 +230,24 @@ impl<'a, T: Element> From<&'a mut Buffer<T>> for ViewMut<'a, T> {
 impl<'a, T: Element> From<&'a mut ViewMut<'_, T>> for ViewMut<'a, T> {
     fn from(view: &'a mut ViewMut<'_, T>) -> Self {
         Self(view.0)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_fill_past_two_gibibytes_covers_its_range_and_no_more() {
+        let (queue, start, len) = (Queue::new().unwrap(), (1 << 29) - 5, 9_000_001);
+        let buffer = Buffer::<u32>::new(&queue, start + len + 1);
+        // A device with smaller buffers never fills that far.
+        if matches!(buffer, Err(Error::TooLarge { .. })) {
+            return;
+        }
+        let mut buffer = buffer.unwrap();
+        buffer.view_mut(start - 1..).unwrap().write(&vec![1; len + 2]).unwrap();
+        buffer.view_mut(start..start + len).unwrap().fill(7).unwrap();
+        assert!(buffer.view(start - 1..).unwrap().to_vec().unwrap() == [vec![1], vec![7; len], vec![1]].concat());
     }
 }
