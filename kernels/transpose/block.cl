@@ -24,7 +24,8 @@ INLINE void transpose_singly(__local T *to, int pitch, __global const T *from, u
 
 #ifdef VECTOR
 #define SIDE 16
-#define ZIP(a, b) (VECTOR)(a.s0, b.s0, a.s1, b.s1, a.s2, b.s2, a.s3, b.s3, a.s4, b.s4, a.s5, b.s5, a.s6, b.s6, a.s7, b.s7)
+#define ZIP(a, b) \
+    (VECTOR)(a.s0, b.s0, a.s1, b.s1, a.s2, b.s2, a.s3, b.s3, a.s4, b.s4, a.s5, b.s5, a.s6, b.s6, a.s7, b.s7)
 
 // Interleaving the upper rows with the lower ones, four times over, transposes 16 x 16.
 INLINE void load_transposed(VECTOR rows[SIDE], __global const T *from, ulong stride) {

@@ -48,7 +48,8 @@ typedef struct {
 } Pair;
 
 // Groups take the tiles (0, 0), (0, 1), (1, 1), (0, 2) and so on, of each matrix in turn.
-INLINE void find_pair(Pair *pair, __global T *data, ulong size, ulong stride, ulong batch_stride, uint tile, uint down) {
+INLINE void find_pair(
+    Pair *pair, __global T *data, ulong size, ulong stride, ulong batch_stride, uint tile, uint down) {
     const uint group = get_group_id(0), pairs = (ulong)down * (down + 1) / 2, index = group % pairs;
     ulong across = (uint)sqrt(2.0f * index);
     while (across * (across + 1) / 2 > index) across--;

@@ -38,8 +38,8 @@ INLINE ulong run_offset(Run run, uint index) {
     return matrix * run.batch_stride + row * run.stride + (in_matrix - row * run.width.value);
 }
 
-// How a run lies in local memory. It keeps its place within a word. Where the width is even, a word is skipped each time
-// that a column would return to the same bank.
+// How a run lies in local memory. It keeps its place within a word. Where the width is even, a word is skipped each
+// time that a column would return to the same bank.
 typedef struct {
     uint skew, gap_reciprocal;
 } Layout;

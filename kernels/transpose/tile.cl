@@ -104,15 +104,16 @@ INLINE void store_tile(__local const WORD *held, Tile tile, __global T *corner, 
         if (inside & (k * STORE_STEP < tile.width - (int)y)) store_word(next + rows[k], words[k]);
     }
 
-    const bool at_edge = tile.top == 0 || tile.bottom < TILE_ROWS;
-    if (at_edge && (phase(corner, PACK) | (uint)stride | tile.bottom) % PACK) {
+    if ((phase(corner, PACK) | (uint)stride | tile.bottom) % PACK == 0) return;
+    // A shifted piece has loose elements only where it meets an edge of the matrix.
+    const int first_end = tile.top == 0 ? 0 : PACK, ends = shifted && tile.bottom == TILE_ROWS ? PACK : ENDS;
+    for (int loose = first_end + get_local_id(0) % PACK; loose < ends; loose += PACK) {
 #pragma unroll 1
-        for (uint i = get_local_id(0); i < tile.width * ENDS; i += GROUP) {
-            const uint column = i / ENDS;
+        for (int column = get_local_id(0) / PACK; column < tile.width; column += GROUP / PACK) {
             __global T *const line = corner + column * stride;
             const int shift = shifted ? phase(line, SECTOR) : 0;
             const int begin = max(tile.top, -shift), end = min(tile.bottom, TILE_ROWS - shift);
-            const int at = loose_element(line + begin, end - begin, i % ENDS);
+            const int at = loose_element(line + begin, end - begin, loose);
             if (at >= 0) line[begin + at] = elements[slot(tile, HALO + begin + at, column)];
         }
     }

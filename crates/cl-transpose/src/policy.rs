@@ -45,9 +45,9 @@ const SECTOR_BYTES: usize = 32;
 const NARROW: usize = 200;
 /// Tiles that are less full than this lose to the narrow kernels. H200, `u8`: 736 to 617 at 0.63, and 611 each at 0.78.
 const LEAST_FILL: f64 = 0.75;
-/// The same where padded rows make those move an element at a time. H200, `f32`: 783 to 692 at 0.25, 566 to 706 at 0.52.
+/// The same for padded rows, which those move element by element. H200, `f32`: 783 to 692 at 0.25, 566 to 706 at 0.52.
 const LEAST_PADDED_FILL: f64 = 0.3;
-/// The most rows that tiles walk from top to bottom. H200, `f32`: 556 to 588 in bands at 30001 rows; 600 to 585 at 70001.
+/// The most rows that tiles walk top to bottom. H200, `f32`: 556 to 588 in bands at 30001 rows; 600 to 585 at 70001.
 const WHOLE_BAND_ROWS: usize = 50_000;
 /// The band of a taller matrix, in tiles. H100, 1000003 x 201 `f32`: 764, and 909 in bands of 2048.
 const SHORT_BAND: usize = 8;
