@@ -1,3 +1,76 @@
-//! Runs, tests, lints and packages the workspace (internal).
+//! Runs, tests, lints and packages the workspace: `cargo xtask --help`.
 
-fn main() {}
+mod install;
+mod lint;
+mod run;
+mod sanitize;
+
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::{Parser, Subcommand};
+
+use crate::install::Installer;
+use crate::run::{Failed, Run, cargo};
+
+const NO_INSTALL: &str = "--no-install";
+
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask", about = "Runs, tests, lints and packages the workspace")]
+struct Cli {
+    /// Never install a system package; say what is missing instead
+    #[arg(long, global = true)]
+    no_install: bool,
+    #[command(subcommand)]
+    task: Task,
+}
+
+#[derive(Subcommand)]
+enum Task {
+    /// Run and verify every algorithm on the best device: `clkit check ARGS`, built for release
+    RunAll(Forwarded),
+    /// Run the tests: `cargo test --workspace ARGS`
+    Test(Forwarded),
+    /// Run the formatters and linters, and build the docs
+    Lint,
+    /// Run every kernel variant under Oclgrind, and fail on a race, a stray access or a divergent barrier
+    Sanitize {
+        /// Run the cases whose id contains one of these
+        filters: Vec<String>,
+    },
+}
+
+#[derive(clap::Args)]
+struct Forwarded {
+    #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
+    args: Vec<String>,
+}
+
+fn main() -> ExitCode {
+    // Moved to the front, so that it is ours even after arguments that are forwarded.
+    let mut arguments: Vec<_> = std::env::args_os().collect();
+    arguments[1..].sort_by_key(|argument| argument != NO_INSTALL);
+    let Cli { no_install, task } = Cli::parse_from(arguments);
+    let Err(error) = perform(task, &Installer::new(no_install)) else { return ExitCode::SUCCESS };
+    // A command that failed has said why itself.
+    if let Some(Failed { code, .. }) = error.downcast_ref().filter(|_| error.chain().count() == 1) {
+        return ExitCode::from(*code);
+    }
+    eprintln!("error: {error:#}");
+    ExitCode::from(if error.is::<cl_core::Error>() { 3 } else { 1 })
+}
+
+fn perform(task: Task, installer: &Installer) -> Result<()> {
+    match task {
+        Task::RunAll(Forwarded { args }) => {
+            installer.ensure_opencl()?;
+            run::release_clkit()?.arg("check").args(args).run()
+        }
+        Task::Test(Forwarded { args }) => {
+            installer.ensure_opencl()?;
+            cargo().args(["test", "--workspace", "--locked"]).args(args).run()
+        }
+        Task::Lint => lint::all(),
+        Task::Sanitize { filters } => sanitize::all(installer, &filters),
+    }
+}
