@@ -18,7 +18,7 @@ impl LinkRates {
         let mut best = Self::default();
         PinnedRing::with(queue, |ring| {
             let slot = ring.slot(queue, 0)?;
-            for _ in 0..16 {
+            for _ in 0..4 {
                 slot.send(buffer.as_view_mut())?;
                 best.to_device = best.to_device.max(SLOT_BYTES as f64 / slot.pending.device_time()?.as_secs_f64());
                 slot.receive(buffer.as_view())?;

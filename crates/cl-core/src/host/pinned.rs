@@ -15,8 +15,8 @@ use crate::error::During;
 use crate::handle::Handle;
 use crate::{Event, Queue, Result, View, ViewMut};
 
-/// Bytes in a slot: large enough to hide the cost of a command, small enough for the link to start early.
-pub(super) const SLOT_BYTES: usize = 8 << 20;
+/// Each slot costs waking every core. On 16 cores, 1 GiB takes 25 ms through slots of 32 MiB, and 37 ms through 8 MiB.
+pub(super) const SLOT_BYTES: usize = 32 << 20;
 pub(super) const SLOTS: usize = 4;
 
 /// Slots that are used in turn, so that the host works on one while the link works on the others.

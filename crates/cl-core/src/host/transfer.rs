@@ -10,8 +10,8 @@ use super::Region;
 use super::pinned::{PinnedRing, SLOT_BYTES, SLOTS};
 use crate::{Event, Queue, Result, View, ViewMut};
 
-/// Below this, the driver's own copy is as fast as ours, and needs no memory pinned.
-const PINNED_FROM: usize = 4 << 20;
+/// Below this, the driver's own copy takes about a millisecond, which is not worth pinning memory for.
+const PINNED_FROM: usize = 8 << 20;
 /// What one thread copies at a time.
 const TASK_BYTES: usize = 256 << 10;
 
@@ -19,8 +19,10 @@ fn driver_copies(queue: &Queue, region: &Region) -> bool {
     region.span().len() == region.len() && (queue.limits().shares_host_memory || region.len() < PINNED_FROM)
 }
 
-fn chunk(index: usize, len: usize) -> Range<usize> {
-    index * SLOT_BYTES..len.min((index + 1) * SLOT_BYTES)
+/// The parts that go through the slots. A short transfer is split too, so that its copying and sending overlap.
+fn chunks(len: usize) -> impl Iterator<Item = Range<usize>> {
+    let size = len.div_ceil(SLOTS).next_multiple_of(PINNED_FROM / 2).min(SLOT_BYTES);
+    (0..len).step_by(size).map(move |start| start..len.min(start + size))
 }
 
 /// Returns when `host` is no longer needed; the last chunks may still be on their way.
@@ -39,8 +41,7 @@ pub(crate) fn upload(mut device: ViewMut<'_, u8>, host: &[u8], region: Region) -
         };
     }
     PinnedRing::with(&queue, |ring| {
-        for index in 0..len.div_ceil(SLOT_BYTES) {
-            let packed = chunk(index, len);
+        for packed in chunks(len) {
             let slot = ring.slot(&queue, ring.next)?;
             gather(&mut slot.bytes()?[..packed.len()], packed.start, host, &region);
             slot.send(device.view_mut(packed)?)?;
@@ -65,15 +66,13 @@ pub(crate) fn download(device: View<'_, u8>, host: &mut [u8], region: Region) ->
         };
     }
     PinnedRing::with(queue, |ring| {
-        let (chunks, first) = (len.div_ceil(SLOT_BYTES), ring.next);
-        let mut requested = 0;
-        for index in 0..chunks {
-            while requested < chunks.min(index + SLOTS) {
-                ring.slot(queue, first + requested)?.receive(device.view(chunk(requested, len))?)?;
-                requested += 1;
+        let mut requests = (ring.next..).zip(chunks(len));
+        let mut ahead = SLOTS;
+        for (turn, packed) in (ring.next..).zip(chunks(len)) {
+            for (turn, packed) in requests.by_ref().take(std::mem::replace(&mut ahead, 1)) {
+                ring.slot(queue, turn)?.receive(device.view(packed)?)?;
             }
-            let packed = chunk(index, len);
-            scatter(&ring.slot(queue, first + index)?.bytes()?[..packed.len()], packed.start, host, 0, &region);
+            scatter(&ring.slot(queue, turn)?.bytes()?[..packed.len()], packed.start, host, 0, &region);
         }
         Ok(())
     })
