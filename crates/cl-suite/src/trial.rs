@@ -98,18 +98,16 @@ impl Setup<'_> {
     /// Refuses arrays that cannot be held, before time is spent on making them. `lens` has each operand's length.
     pub(crate) fn require_room<T>(&self, lens: &[usize]) -> Result<()> {
         let bytes = lens.iter().map(|&len| len as u128 * size_of::<T>() as u128);
+        let (largest, total) = (bytes.clone().max().unwrap_or_default(), bytes.sum::<u128>());
         let limits = self.queue.device().limits();
-        let largest = if self.on_host() { 0 } else { bytes.clone().max().unwrap_or_default() };
-        // The copies that results are held against live in host memory, which this kind of device shares.
-        let copies = if limits.shares_host_memory { 2 } else { 1 };
-        let needs = [
-            ("its largest array", largest, limits.max_allocation),
-            ("it", copies * bytes.sum::<u128>(), limits.global_memory),
-        ];
-        match needs.into_iter().find(|&(_, needed, allowed)| needed > allowed.into()) {
-            Some((what, needed, allowed)) => Err(cl_core::Error::too_large(what, needed, allowed).into()),
-            None => Ok(()),
+        let needs = [("its largest array", largest, limits.max_allocation), ("it", total, limits.global_memory)];
+        if let Some(&(what, needed, allowed)) = needs.iter().find(|need| !self.on_host() && need.1 > need.2.into()) {
+            return Err(cl_core::Error::too_large(what, needed, allowed).into());
         }
+        // The operands and the copies that they are held against. Reserving the memory does not touch it.
+        let on_host = total * if self.on_host() || limits.shares_host_memory { 2 } else { 1 };
+        let reserved = std::hint::black_box(&mut Vec::<u8>::new()).try_reserve_exact(on_host.try_into().unwrap_or(usize::MAX));
+        reserved.map_err(|_| Problem::Unsupported(format!("it needs {on_host} bytes, which the host does not have")))
     }
 }
 

@@ -1,0 +1,49 @@
+use crate::support::Folder;
+
+const CASE: &str = "add/f32/1000000";
+
+/// Schema 1, with only the keys that it promises. Every later release must read it.
+fn baseline(seconds: f64) -> String {
+    format!(
+        r#"{{"schema": 1, "device": {{"name": "Old", "kind": "gpu"}}, "cases": [{{"id": "{CASE}", "seconds": {seconds}}}]}}"#
+    )
+}
+
+#[test]
+fn the_figures_agree_and_the_output_serves_as_a_baseline() {
+    let folder = Folder::new();
+    let bench = folder.run(&format!("bench {CASE} --json --plot chart.svg")).exits(0);
+    let report = bench.json();
+    let figure = |key: &str| report["cases"][0][key].as_f64().unwrap();
+    assert!((figure("rate") * figure("seconds") / 12e6 - 1.0).abs() < 1e-9);
+    assert!(
+        (figure("share_of_ceiling") * report["ceilings"]["copy"].as_f64().unwrap() / figure("rate") - 1.0).abs() < 1e-9
+    );
+    assert!(folder.text("chart.svg").contains(CASE));
+
+    folder.write("saved.json", &bench.stdout);
+    folder.run(&format!("bench {CASE} --baseline saved.json")).prints("against baseline");
+}
+
+#[test]
+fn only_a_slowdown_is_a_regression() {
+    let folder = Folder::new();
+    folder.write("fast.json", baseline(1e-12));
+    folder.run(&format!("bench {CASE} --baseline fast.json")).exits(1).prints("REGRESSED").says("another device, Old");
+    // As Windows PowerShell saves redirected output.
+    let utf16: Vec<u8> = format!("\u{feff}{}", baseline(100.0)).encode_utf16().flat_map(u16::to_le_bytes).collect();
+    folder.write("slow.json", utf16);
+    folder.run(&format!("bench {CASE} --baseline slow.json")).exits(0).prints("-100.0%");
+}
+
+#[test]
+fn an_unusable_baseline_or_plot_is_refused_before_timing() {
+    let folder = Folder::new();
+    folder.write("newer.json", baseline(1.0).replace(": 1, ", ": 2, "));
+    folder.write("cut.json", &baseline(1.0)[..40]);
+    folder.write("other.json", baseline(1.0));
+    folder.run("bench --baseline newer.json").exits(2).says("needs a newer clkit");
+    folder.run("bench --baseline cut.json").exits(2).says("cut.json is not the output");
+    folder.run("bench fwht --baseline other.json").exits(2).says("none of these cases");
+    folder.run("bench --plot chart.png").exits(2).says("ends in .svg");
+}
