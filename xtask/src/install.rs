@@ -21,6 +21,8 @@ const POCL: &[Recipe] = &[
 
 pub(crate) const OCLGRIND: &[Recipe] = &[("apt-get", &["update", "install -y oclgrind ocl-icd-libopencl1"])];
 
+pub(crate) const PYTHON: &[Recipe] = &[("apt-get", &["update", "install -y python3-venv"])];
+
 pub(crate) struct Installer {
     declined: bool,
 }

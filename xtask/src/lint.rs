@@ -1,9 +1,20 @@
 use anyhow::Result;
 
-use crate::run::{Run, cargo};
+use crate::install::Installer;
+use crate::python::Environment;
+use crate::run::{Run, cargo, workspace};
 
-pub(crate) fn all() -> Result<()> {
+/// Pinned, so that a new release's new rules fail no old commit.
+const PYTHON_LINTERS: [&str; 2] = ["ruff==0.17.8", "mypy==2.5.0"];
+
+pub(crate) fn all(installer: &Installer) -> Result<()> {
     cargo().args(["fmt", "--all", "--check"]).run()?;
     cargo().args(["clippy", "--workspace", "--all-targets", "--locked", "--", "-D", "warnings"]).run()?;
-    cargo().args(["doc", "--workspace", "--no-deps", "--locked"]).env("RUSTDOCFLAGS", "-D warnings").run()
+    cargo().args(["doc", "--workspace", "--no-deps", "--locked"]).env("RUSTDOCFLAGS", "-D warnings").run()?;
+
+    let linters = Environment::with(installer, "lint", &PYTHON_LINTERS)?;
+    for linter in [&["ruff", "format", "--check"][..], &["ruff", "check"], &["mypy", "."]] {
+        linters.python().arg("-m").args(linter).current_dir(workspace().join("peers")).run()?;
+    }
+    Ok(())
 }

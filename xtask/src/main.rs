@@ -2,10 +2,13 @@
 
 mod install;
 mod lint;
+mod package;
+mod peers;
+mod python;
 mod run;
 mod sanitize;
 
-use std::process::ExitCode;
+use std::process::{Command, ExitCode};
 
 use anyhow::Result;
 use clap::{Parser, Subcommand};
@@ -38,6 +41,10 @@ enum Task {
         /// Run the cases whose id contains one of these
         filters: Vec<String>,
     },
+    /// Time clkit beside other libraries, and print the ratios: `peers/peers.py ARGS`, with the Rust peers too
+    Peers(Forwarded),
+    /// Install clkit from its packages and from git, and import the libraries, outside the checkout
+    PackageCheck,
 }
 
 #[derive(clap::Args)]
@@ -64,13 +71,21 @@ fn perform(task: Task, installer: &Installer) -> Result<()> {
     match task {
         Task::RunAll(Forwarded { args }) => {
             installer.ensure_opencl()?;
-            run::release_clkit()?.arg("check").args(args).run()
+            Command::new(run::build_clkit()?).arg("check").args(args).run()
         }
         Task::Test(Forwarded { args }) => {
             installer.ensure_opencl()?;
             cargo().args(["test", "--workspace", "--locked"]).args(args).run()
         }
-        Task::Lint => lint::all(),
+        Task::Lint => lint::all(installer),
         Task::Sanitize { filters } => sanitize::all(installer, &filters),
+        Task::Peers(Forwarded { args }) => {
+            installer.ensure_opencl()?;
+            peers::compare(installer, &args)
+        }
+        Task::PackageCheck => {
+            installer.ensure_opencl()?;
+            package::check()
+        }
     }
 }

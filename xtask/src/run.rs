@@ -64,7 +64,3 @@ pub(crate) fn build_clkit() -> Result<PathBuf> {
     let executable = |line| Some(PathBuf::from(serde_json::from_str::<Value>(line).ok()?["executable"].as_str()?));
     messages.lines().find_map(executable).context("cargo built no clkit")
 }
-
-pub(crate) fn release_clkit() -> Result<Command> {
-    build_clkit().map(Command::new)
-}

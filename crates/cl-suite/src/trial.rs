@@ -106,7 +106,8 @@ impl Setup<'_> {
         }
         // The operands and the copies that they are held against. Reserving the memory does not touch it.
         let on_host = total * if self.on_host() || limits.shares_host_memory { 2 } else { 1 };
-        let reserved = std::hint::black_box(&mut Vec::<u8>::new()).try_reserve_exact(on_host.try_into().unwrap_or(usize::MAX));
+        let reserved =
+            std::hint::black_box(&mut Vec::<u8>::new()).try_reserve_exact(on_host.try_into().unwrap_or(usize::MAX));
         reserved.map_err(|_| Problem::Unsupported(format!("it needs {on_host} bytes, which the host does not have")))
     }
 }
