@@ -12,9 +12,9 @@
 // so only the first pass pads and only the last one reorders. A tile is read whole before any of it is written, so
 // the source may be the destination unless the pass reorders across tiles.
 //
-// Macros, both optional:
-//   FIXED_FIELDS, FIXED_STAGES   the values of `fields` and `stages`, which lets the compiler fold the indexing
-//   FIXED_ROWS                   promises one column, with neighbouring positions side by side
+// Optional macros, which let the compiler fold the indexing:
+//   FIXED_FIELDS, FIXED_WORK   the values of the parameters `fields` and `work`
+//   FIXED_ROWS                 promises one column, with neighbouring positions side by side
 
 #define SIGNS_ON_LOAD 1
 #define SIGNS_ON_STORE 2
@@ -50,14 +50,11 @@ typedef struct {
 
 INLINE Pass pass_of(global const In *source, global Out *destination, global const uint *signs, ulong4 strides,
                     uint4 counts, uint4 fields, uint4 work, T scale) {
-#ifdef TILE_BITS
-    work.s0 = TILE_BITS;
-#endif
 #ifdef FIXED_FIELDS
     fields = (uint4)(FIXED_FIELDS);
-    work.s1 = FIXED_STAGES;
+    work = (uint4)(FIXED_WORK);
 #endif
-#if defined(FIXED_ROWS) && FIXED_ROWS
+#ifdef FIXED_ROWS
     strides.s1 = strides.s3 = counts.s1 = 1;
 #endif
     Pass pass = {source,    destination, signs,     {strides.s0, strides.s1}, {strides.s2, strides.s3},
@@ -116,18 +113,15 @@ INLINE uint run_bits(Pass pass, Strides strides) {
 }
 
 INLINE uint reverse_bits(uint value, uint bits) {
-#if PTX
-    asm("brev.b32 %0, %0;" : "+r"(value));
-#else
     value = (value & 0x55555555u) << 1 | (value >> 1 & 0x55555555u);
     value = (value & 0x33333333u) << 2 | (value >> 2 & 0x33333333u);
     value = (value & 0x0f0f0f0fu) << 4 | (value >> 4 & 0x0f0f0f0fu);
-    value = rotate(value & 0x00ff00ffu, 24u) | rotate(value & 0xff00ff00u, 8u);
-#endif
+    value = (value & 0x00ff00ffu) << 8 | (value >> 8 & 0x00ff00ffu);
+    value = value << 16 | value >> 16;
     return value >> 1 >> (31 - bits);
 }
 
-// Where the coefficient at a natural position goes in the order asked for.
+// Where the coefficient at a natural position goes in the order asked for. The map commutes with exclusive or.
 INLINE uint reorder(Pass pass, uint position) {
     if (!(pass.flags & (DYADIC | SEQUENCY))) return position;
     position = reverse_bits(position, pass.length_bits);

@@ -54,7 +54,9 @@ INLINE uint item_index(Layout layout) {
     return (ITEM & MASK(below)) << layout.lanes | ITEM >> below << (below + REGISTER_BITS);
 }
 
-INLINE uint register_index(Layout layout, uint r) { return (r & MASK(layout.lanes)) | r >> layout.lanes << layout.start; }
+INLINE uint register_index(Layout layout, uint r) {
+    return (r & MASK(layout.lanes)) | r >> layout.lanes << layout.start;
+}
 
 // Adds up over indices with no bit in common, which turns a register's share into a constant offset.
 INLINE uint slot(Padding padding, uint index) {

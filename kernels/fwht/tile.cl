@@ -11,8 +11,14 @@
 // Speed: bound by memory.
 
 #define FIRST_START (TILE_BITS - REGISTER_BITS + LANE_BITS)
-#define EACH_ELEMENT_OF_A_CHUNK \
-    _Pragma("unroll 8") for (uint step = 0, element = ITEM; step < REGISTERS / CHUNKS; step++, element += GROUP)
+// A work-item's elements of a chunk lie at OWN + STEP. With a fixed tile, all that depends on STEP is constant.
+#define OWN (ITEM << CHUNK_BITS)
+#define STEP (element * GROUP << CHUNK_BITS | chunk)
+#ifdef FIXED_FIELDS
+#define EACH_ELEMENT UNROLL for (uint element = 0; element < REGISTERS / CHUNKS; element++)
+#else
+#define EACH_ELEMENT _Pragma("unroll 2") for (uint element = 0; element < REGISTERS / CHUNKS; element++)
+#endif
 
 INLINE Place vector_place(Pass pass, Place origin, uint index, uint step) {
     return locate(pass, locate(pass, origin, index), step);
@@ -27,10 +33,8 @@ INLINE Padding even_padding(void) {
 INLINE void gather(Pass pass, Place origin, local T *shared, T *values) {
     EACH_CHUNK {
         barrier(CLK_LOCAL_MEM_FENCE);
-        EACH_ELEMENT_OF_A_CHUNK {
-            uint index = element << CHUNK_BITS | chunk;
-            shared[slot(even_padding(), index)] = read_element(pass, locate(pass, origin, index));
-        }
+        local T *own = shared + slot(even_padding(), OWN);
+        EACH_ELEMENT own[slot(even_padding(), STEP)] = read_element(pass, vector_place(pass, origin, OWN, STEP));
         barrier(CLK_LOCAL_MEM_FENCE);
         take(shared, even_padding(), values, vector_layout(FIRST_START), chunk);
     }
@@ -45,15 +49,18 @@ INLINE uint in_output_order(Pass pass, uint index) {
 }
 
 INLINE void scatter(Pass pass, Place origin, local T *shared, const T *values) {
+    const Place first = locate(pass, origin, in_output_order(pass, OWN)), zero = {0, 0, 0};
+    const uint first_output = reorder(pass, first.position);
+    local const T *own = shared + slot(even_padding(), in_output_order(pass, OWN));
     EACH_CHUNK {
         barrier(CLK_LOCAL_MEM_FENCE);
         put(shared, even_padding(), values, vector_layout(LAST_START), chunk);
         barrier(CLK_LOCAL_MEM_FENCE);
-        EACH_ELEMENT_OF_A_CHUNK {
-            uint index = in_output_order(pass, element << CHUNK_BITS | chunk);
-            Place place = locate(pass, origin, index);
-            place.position = reorder(pass, place.position);
-            write_element(pass, place, shared[slot(even_padding(), index)]);
+        EACH_ELEMENT {
+            const uint step = in_output_order(pass, STEP);
+            Place place = locate(pass, first, step);
+            place.position = first_output ^ reorder(pass, locate(pass, zero, step).position);
+            write_element(pass, place, own[slot(even_padding(), step)]);
         }
     }
 }

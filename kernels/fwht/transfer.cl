@@ -3,13 +3,17 @@
 // Each vector is one run of memory, wholly inside the data or wholly outside. The kernel defines `vector_place`.
 // Nothing branches between the loads, so all of them are in flight before the first is used.
 //
-// Macro:
+// Macros:
 //   PREFETCH_DISTANCE   how many tiles ahead to fetch into the cache, or 0
+//   PREFETCH_LINE       bytes that one prefetch brings
 
 // The place of the vector at `index + step`, where `index` is the work-item's first and `step` is a constant.
 INLINE Place vector_place(Pass pass, Place origin, uint index, uint step);
 
 #define EACH_VECTOR(count) UNROLL for (uint v = 0; v < VECTORS; v++) if (v < (count))
+// Stored vectors travel as whole words, or the compiler would take those of 16-bit values apart.
+#define InPacket JOIN(IN, _packet)
+#define OutPacket JOIN(OUT, _packet)
 #define VECTOR_PLACE vector_place(pass, origin, index, v << start)
 
 INLINE bool is_aligned(size_t pointer, Strides strides, size_t element_size) {
@@ -19,20 +23,20 @@ INLINE bool is_aligned(size_t pointer, Strides strides, size_t element_size) {
 
 // Reads `count` vectors, 2^start apart in the tile.
 INLINE void load_vectors(Pass pass, Place origin, uint index, uint start, uint count, T *values) {
-    WIDE(In) stored[VECTORS];
+    InPacket stored[VECTORS];
     if (is_aligned((size_t)pass.source, pass.source_strides, sizeof(In))) {
         EACH_VECTOR(count) {
             global const In *from = pass.source + address(pass.source_strides, VECTOR_PLACE);
-            stored[v] = in_source(pass, VECTOR_PLACE) ? *(global const WIDE(In) *)from : (WIDE(In))0;
+            stored[v] = in_source(pass, VECTOR_PLACE) ? *(global const InPacket *)from : (InPacket)0;
         }
     } else {
         EACH_VECTOR(count) {
             global const In *from = pass.source + address(pass.source_strides, VECTOR_PLACE);
-            stored[v] = in_source(pass, VECTOR_PLACE) ? WIDE(vload)(0, from) : (WIDE(In))0;
+            stored[v] = in_source(pass, VECTOR_PLACE) ? JOIN(as_, InPacket)(WIDE(vload)(0, from)) : (InPacket)0;
         }
     }
     Lanes loaded[VECTORS];
-    EACH_VECTOR(count) loaded[v].whole = widen_vector(stored[v]);
+    EACH_VECTOR(count) loaded[v].whole = widen_vector(JOIN(as_, WIDE(In))(stored[v]));
     if (pass.flags & SIGNS_ON_LOAD) {
         EACH_VECTOR(count) loaded[v].whole = with_signs(pass, VECTOR_PLACE.position, loaded[v].whole);
     }
@@ -50,7 +54,8 @@ INLINE void store_vectors(Pass pass, Place origin, const T *values) {
     if (is_aligned((size_t)pass.destination, pass.destination_strides, sizeof(Out))) {
         EACH_VECTOR(VECTORS) {
             global Out *to = pass.destination + address(pass.destination_strides, VECTOR_PLACE);
-            if (in_destination(pass, VECTOR_PLACE)) *(global WIDE(Out) *)to = narrow_vector(results[v].whole);
+            OutPacket packet = JOIN(as_, OutPacket)(narrow_vector(results[v].whole));
+            if (in_destination(pass, VECTOR_PLACE)) *(global OutPacket *)to = packet;
         }
     } else {
         EACH_VECTOR(VECTORS) {

@@ -9,34 +9,30 @@ INLINE bool is_destination_run(Pass pass, Place place, uint bits) {
     return run_bits(pass, pass.destination_strides) >= bits && in_destination(pass, locate(pass, place, MASK(bits)));
 }
 
-INLINE Vector read_run(Pass pass, global const In *from, uint position) {
-    Vector values = widen_vector(WIDE(vload)(0, from));
-    return pass.flags & SIGNS_ON_LOAD ? with_signs(pass, position, values) : values;
-}
-
-INLINE void write_run(Pass pass, global Out *to, uint position, Vector values) {
-    if (pass.flags & SIGNS_ON_STORE) values = with_signs(pass, position, values);
-    WIDE(vstore)(narrow_vector(values * pass.scale), 0, to);
-}
-
 INLINE Vector read_vector(Pass pass, Place place) {
     if (is_source_run(pass, place, LANE_BITS)) {
-        return read_run(pass, pass.source + address(pass.source_strides, place), place.position);
+        Vector values = widen_vector(WIDE(vload)(0, pass.source + address(pass.source_strides, place)));
+        return pass.flags & SIGNS_ON_LOAD ? with_signs(pass, place.position, values) : values;
     }
     if (!in_source(pass, place)) return 0;
     Lanes values;
-    _Pragma("unroll 1") for (uint lane = 0; lane < LANES; lane++) {
+    _Pragma("unroll 4") for (uint lane = 0; lane < LANES; lane++) {
         values.lane[lane] = read_element(pass, locate(pass, place, lane));
     }
     return values.whole;
 }
 
+INLINE void write_run(Pass pass, Place place, Vector whole) {
+    if (pass.flags & SIGNS_ON_STORE) whole = with_signs(pass, place.position, whole);
+    WIDE(vstore)(narrow_vector(whole * pass.scale), 0, pass.destination + address(pass.destination_strides, place));
+}
+
 INLINE void write_vector(Pass pass, Place place, Vector whole) {
     if (is_destination_run(pass, place, LANE_BITS)) {
-        write_run(pass, pass.destination + address(pass.destination_strides, place), place.position, whole);
+        write_run(pass, place, whole);
     } else if (in_destination(pass, place)) {
         Lanes values = {whole};
-        _Pragma("unroll 1") for (uint lane = 0; lane < LANES; lane++) {
+        _Pragma("unroll 4") for (uint lane = 0; lane < LANES; lane++) {
             write_element(pass, locate(pass, place, lane), values.lane[lane]);
         }
     }

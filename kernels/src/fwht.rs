@@ -15,3 +15,9 @@ pub const TRANSFER: &str = include_str!("../fwht/transfer.cl");
 pub const TILE: &str = include_str!("../fwht/tile.cl");
 /// The kernel `block`: a pass of butterflies for CPUs.
 pub const BLOCK: &str = include_str!("../fwht/block.cl");
+/// The kernel `fused`: whole rows with a small Kronecker factor, for GPUs.
+pub const FUSED: &str = include_str!("../fwht/fused.cl");
+/// The kernel `multiply`: a pass for a Kronecker factor of any order.
+pub const FACTOR: &str = include_str!("../fwht/factor.cl");
+/// A program that builds only where pairs of 16-bit floats convert in one instruction.
+pub const PROBE: &str = include_str!("../fwht/probe.cl");

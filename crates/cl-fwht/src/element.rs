@@ -1,6 +1,12 @@
-use cl_core::Number;
+use cl_core::{Number, bf16, f16};
 
 /// An element type that can be transformed. The trait is sealed.
+///
+/// | Type | Arithmetic |
+/// |---|---|
+/// | `f32`, `f64` | In that type |
+/// | `f16`, `bf16` | In `f32`, rounded once at the end, to nearest even; the device needs no half arithmetic |
+/// | `i32` | Modulo 2³²: every output that fits is exact, and the others wrap |
 pub trait Scalar: Number + sealed::Sealed {}
 
 pub(crate) mod sealed {
@@ -30,7 +36,7 @@ macro_rules! scalars {
     )*};
 }
 
-scalars!(f32: F32);
+scalars!(f16: F16, bf16: Bf16, f32: F32, f64: F64, i32: I32);
 
 impl Format {
     pub(crate) fn bytes(self) -> usize {

@@ -40,6 +40,11 @@ impl Layout {
         Ok(Self { length, step, pitch })
     }
 
+    /// `columns` columns of `length` values, with no gaps.
+    pub(crate) fn packed(length: usize, columns: usize) -> Self {
+        Self { length, step: columns, pitch: length * columns }
+    }
+
     /// The layout of a [`region`](Self::region) after staging.
     pub(crate) fn staged(region: &Region) -> Self {
         Self { length: region.rows, step: region.row_stride, pitch: region.plane_stride }

@@ -9,9 +9,13 @@
 //! # Ok::<(), cl_fwht::Error>(())
 //! ```
 //!
-//! A [`Spec`] describes a batch of transforms, and a [`Plan`] compiles once and runs on host slices or device buffers.
+//! A [`Spec`] describes a batch of transforms along rows or columns, with their [`Order`], [`Scale`], signs and
+//! direction. Lengths are powers of two up to 2³⁰, or such a power times the order of a [`Factor`], as 3072, 11008 and
+//! 14336 are. A [`Plan`] compiles once and runs on host slices or device buffers of any [`Scalar`].
 
 mod element;
+mod factor;
+mod field;
 mod layout;
 mod pass;
 mod pipeline;
@@ -22,10 +26,11 @@ mod source;
 mod spec;
 mod step;
 
-pub use cl_core::{Buffer, Error, Event, Queue, Result, View, ViewMut};
+pub use cl_core::{Buffer, Error, Event, Queue, Result, View, ViewMut, bf16, f16};
 pub use element::Scalar;
+pub use factor::Factor;
 pub use plan::Plan;
-pub use spec::{MAX_LENGTH, Spec};
+pub use spec::{MAX_LENGTH, Order, Scale, Spec};
 
 /// Returns the transforms of `input` that `spec` describes. To run many, or in place, make a [`Plan`].
 ///

@@ -4,7 +4,9 @@
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Method {
     Tile { registers: Registers, gather: bool, scatter: bool, fixed: bool },
+    Fused { registers: Registers, fixed: bool },
     Block { radix_bits: u32, part_bits: u32 },
+    Factor { group: usize, lane_bits: u32 },
 }
 
 /// A kernel, and the box of elements that each of its work-groups takes.
@@ -71,6 +73,11 @@ pub(crate) struct Registers {
 impl Registers {
     pub(crate) fn register_bits(&self) -> u32 {
         ceil_log2(self.values)
+    }
+
+    /// For a tile whose size is a power of two.
+    pub(crate) fn tile_bits(&self) -> u32 {
+        self.group_bits + self.register_bits()
     }
 
     pub(crate) fn holders(&self) -> usize {

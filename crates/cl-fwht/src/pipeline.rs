@@ -1,11 +1,13 @@
 //! The passes of a transform, one after the other, whatever the element type.
 
+use std::sync::{Mutex, PoisonError};
+
 use cl_core::{Buffer, Error, Event, Queue, Result};
 
-use crate::layout::Piece;
-use crate::policy;
+use crate::layout::{Layout, Piece};
 use crate::problem::Problem;
 use crate::step::{Operand, Role, Step};
+use crate::{Order, policy};
 
 /// The kernels count transforms and columns in 32 bits.
 const MOST_COLUMNS_A_LAUNCH: usize = 1 << 30;
@@ -17,6 +19,10 @@ pub(crate) struct Pipeline {
     pub column_unit: usize,
     steps: Vec<Step>,
     signs: Buffer<u32>,
+    /// Holds the values between passes where the output cannot. Locked until a piece's last pass is enqueued.
+    scratch: Option<Mutex<Buffer<u8>>>,
+    /// The most columns that one launch takes, over all its transforms.
+    capacity: usize,
 }
 
 impl Pipeline {
@@ -39,8 +45,15 @@ impl Pipeline {
             Ok((recipe.name, steps.collect::<Result<Vec<_>>>()?))
         })?;
         let column_unit = problem.column_unit(queue.limits());
-        let signs = Buffer::new(queue, 0)?;
-        Ok(Self { problem, variant, column_unit, steps, signs })
+        let output_cannot_hold = problem.format != problem.format.widened() || problem.order != Order::Natural;
+        let (scratch, capacity) = if steps.len() > 1 && output_cannot_hold {
+            let (scratch, capacity) = allocate_scratch(queue, &problem, column_unit)?;
+            (Some(Mutex::new(scratch)), capacity)
+        } else {
+            (None, MOST_COLUMNS_A_LAUNCH)
+        };
+        let signs = Buffer::from_slice(queue, &problem.signs)?;
+        Ok(Self { problem, variant, column_unit, steps, signs, scratch, capacity })
     }
 
     pub(crate) fn queue(&self) -> &Queue {
@@ -55,12 +68,19 @@ impl Pipeline {
     /// at the same place with the same strides.
     pub(crate) unsafe fn enqueue(&self, input: Operand, output: Operand, batch: &Piece) -> Result<Event> {
         let mut event = Event::empty();
-        for piece in batch.split(MOST_COLUMNS_A_LAUNCH, self.column_unit) {
+        for piece in batch.split(self.capacity, self.column_unit) {
             let (input, output) = (self.part(input, &piece)?, self.part(output, &piece)?);
+            let scratch = self.scratch.as_ref().map(|scratch| scratch.lock().unwrap_or_else(PoisonError::into_inner));
+            let between = scratch.as_ref().map_or(output, |scratch| Operand {
+                bytes: scratch.as_view(),
+                layout: Layout::packed(output.layout.length, piece.columns.len()),
+            });
             for (index, step) in self.steps.iter().enumerate() {
-                let from = if index == 0 { input } else { output };
-                // SAFETY: `part` checked the operands' lengths.
-                event = event.then(unsafe { step.launch(from, output, &piece.at_origin(), &self.signs) }?);
+                let from = if index == 0 { input } else { between };
+                let to = if index + 1 == self.steps.len() { output } else { between };
+                // SAFETY: `part` checked the operands' lengths, the scratch holds the largest piece, and it is there
+                // whenever the formats differ or the last of several passes reorders.
+                event = event.then(unsafe { step.launch(from, to, &piece.at_origin(), &self.signs) }?);
             }
         }
         Ok(event)
@@ -70,4 +90,16 @@ impl Pipeline {
         let (span, size) = (operand.layout.span(piece), self.problem.format.bytes());
         Ok(Operand { bytes: operand.bytes.view(span.start * size..span.end * size)?, ..operand })
     }
+}
+
+/// The scratch memory, and the capacity that pieces must keep to.
+fn allocate_scratch(queue: &Queue, problem: &Problem, column_unit: usize) -> Result<(Buffer<u8>, usize)> {
+    let column_bytes = problem.length() as u64 * problem.format.widened().bytes() as u64;
+    let capacity = (policy::scratch_bytes(queue.limits()) / column_bytes) as usize;
+    let largest = problem.whole.split(capacity, column_unit).next();
+    let bytes = largest.map_or(0, |piece| (piece.transforms.len() * piece.columns.len()) as u64 * column_bytes);
+    let allowed = queue.limits().max_allocation;
+    let len = usize::try_from(bytes).ok().filter(|_| bytes <= allowed);
+    let len = len.ok_or_else(|| Error::too_large("the scratch memory of one transform", bytes.into(), allowed))?;
+    Ok((Buffer::new(queue, len)?, capacity))
 }

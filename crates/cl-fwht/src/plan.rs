@@ -71,9 +71,10 @@ impl<T: Scalar> Plan<T> {
         self.launch((Some(input), problem.input), (output, problem.output), &problem.whole)
     }
 
-    /// As [`enqueue`](Self::enqueue), in place.
+    /// As [`enqueue`](Self::enqueue), in place. The input and the output must have the same stride.
     pub fn enqueue_in_place<'d>(&self, data: impl Into<ViewMut<'d, T>>) -> Result<Event> {
         let (data, problem) = (data.into(), self.problem());
+        problem.check_in_place()?;
         data.require("the data", self.pipeline.queue(), self.output_len())?;
         self.launch((None, problem.input), (data, problem.output), &problem.whole)
     }
@@ -94,9 +95,10 @@ impl<T: Scalar> Plan<T> {
         Ok(())
     }
 
-    /// As [`run`](Self::run), in place.
+    /// As [`run`](Self::run), in place. The input and the output must have the same stride.
     pub fn run_in_place(&self, data: &mut [T]) -> Result<()> {
         let (mut staging, problem) = (Staging::new(self.pipeline.queue()), self.problem());
+        problem.check_in_place()?;
         require_len("the data", data.len(), self.output_len())?;
         for piece in self.pieces(&staging)? {
             staging.run_in_place([], (data, problem.output.region(&piece)), |[], data| {

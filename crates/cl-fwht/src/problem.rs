@@ -4,7 +4,8 @@ use cl_core::{Error, Limits, Result};
 
 use crate::element::Format;
 use crate::layout::{Layout, Piece};
-use crate::{MAX_LENGTH, Spec};
+use crate::spec::check_length;
+use crate::{Factor, Order, Scale, Spec};
 
 #[derive(Debug, Clone)]
 pub(crate) struct Problem {
@@ -12,18 +13,39 @@ pub(crate) struct Problem {
     pub whole: Piece,
     pub input: Layout,
     pub output: Layout,
+    /// The matrix to multiply by, so already transposed for an inverse.
+    pub factor: Factor,
+    /// The length is the factor's order times two to this power.
     pub power_bits: u32,
+    pub order: Order,
+    pub scale: f64,
+    pub inverse: bool,
+    /// A bit a position, set for minus; empty without signs.
+    pub signs: Vec<u32>,
 }
 
 impl Problem {
     pub(crate) fn new(spec: &Spec, format: Format) -> Result<Self> {
-        let &Spec { length, batch } = spec;
-        if length > MAX_LENGTH || !length.max(1).is_power_of_two() {
-            return Err(Error::invalid(format!("the length must be a power of two up to 2^30, not {length}")));
+        let &Spec { length, input_length, batch, columns, order, inverse, .. } = spec;
+        let factor = factor(spec)?;
+        if input_length > length {
+            return Err(Error::invalid(format!(
+                "the input's length {input_length} is above the transform's {length}, and inputs are never cropped"
+            )));
         }
-        let layout = Layout::new("input", length, batch, None, None)?;
-        let whole = Piece::whole(if length == 0 { 0 } else { batch }, 1);
-        Ok(Self { format, whole, input: layout, output: layout, power_bits: length.max(1).ilog2() })
+        check_order(spec)?;
+        Ok(Self {
+            format,
+            whole: Piece::whole(if length == 0 { 0 } else { batch }, columns.unwrap_or(1)),
+            input: Layout::new("input", input_length, batch, columns, spec.input_stride)?,
+            output: Layout::new("output", length, batch, columns, spec.output_stride)?,
+            power_bits: (length / factor.order()).max(1).ilog2(),
+            factor: if inverse { factor.transposed() } else { factor },
+            order,
+            scale: scale(spec, format)?,
+            inverse,
+            signs: spec.signs.as_deref().map_or(Ok(Vec::new()), |signs| pack_signs(signs, length))?,
+        })
     }
 
     pub(crate) fn length(&self) -> usize {
@@ -32,6 +54,10 @@ impl Problem {
 
     pub(crate) fn columns(&self) -> usize {
         self.whole.columns.end.max(1)
+    }
+
+    pub(crate) fn elements(&self) -> usize {
+        self.output.length * self.whole.columns.end * self.whole.transforms.end
     }
 
     /// Whether each transform's values lie side by side.
@@ -45,4 +71,88 @@ impl Problem {
         let fits = bytes <= limits.max_allocation.min(limits.global_memory / 4);
         if fits && self.columns().is_multiple_of(4) { 4 } else { 1 }
     }
+
+    pub(crate) fn check_in_place(&self) -> Result<()> {
+        let (input, output) = (self.input, self.output);
+        if input.step != output.step || (self.whole.transforms.end > 1 && input.pitch != output.pitch) {
+            return Err(Error::invalid(
+                "in place, every input row must start where its output row does: set equal strides, or use a \
+                 separate output",
+            ));
+        }
+        Ok(())
+    }
+}
+
+fn factor(spec: &Spec) -> Result<Factor> {
+    let Some(factor) = &spec.factor else { return Factor::for_length(spec.length) };
+    let (length, order) = (spec.length, factor.order());
+    check_length(length)?;
+    if length == 0 || (length.is_multiple_of(order) && (length / order).is_power_of_two()) {
+        return Ok(factor.clone());
+    }
+    let above = order * length.div_ceil(order).next_power_of_two();
+    let nearest = if above == order { format!("is {above}") } else { format!("are {} and {above}", above / 2) };
+    Err(Error::invalid(format!(
+        "length {length} is not the factor's order, {order}, times a power of two: the nearest such {nearest}"
+    )))
+}
+
+fn check_order(spec: &Spec) -> Result<()> {
+    let name = match spec.order {
+        Order::Natural => return Ok(()),
+        Order::Sequency => "sequency",
+        Order::Dyadic => "dyadic",
+    };
+    if !spec.length.max(1).is_power_of_two() {
+        let length = spec.length;
+        return Err(Error::invalid(format!(
+            "{name} order is defined for a power of two only, not for length {length}"
+        )));
+    }
+    if spec.factor.as_ref().is_some_and(|factor| !factor.is_identity()) {
+        return Err(Error::invalid(format!("{name} order is defined for Sylvester's matrix only, not with a factor")));
+    }
+    Ok(())
+}
+
+fn scale(spec: &Spec, format: Format) -> Result<f64> {
+    if format == Format::I32 && (spec.inverse || spec.scale != Scale::None) {
+        let what = if spec.inverse { "an inverse divides by the length" } else { "scaling gives fractions" };
+        return Err(Error::invalid(format!("{what}, which i32 cannot hold exactly: use a float type")));
+    }
+    let length = spec.length.max(1) as f64;
+    let scale = match (spec.scale, spec.inverse) {
+        (Scale::None, false) | (Scale::Length, true) => 1.0,
+        (Scale::None, true) | (Scale::Length, false) => length.recip(),
+        (Scale::Orthonormal, _) => length.sqrt().recip(),
+        (Scale::By(0.0), false) => return Ok(0.0),
+        (Scale::By(0.0), true) => return Err(Error::invalid("a transform that is scaled by 0 has no inverse")),
+        (Scale::By(scale), false) => scale,
+        (Scale::By(scale), true) => (scale * length).recip(),
+    };
+    // A device may flush subnormal numbers to zero.
+    let (normal, name) =
+        if format == Format::F64 { (scale.is_normal(), "f64") } else { ((scale as f32).is_normal(), "f32") };
+    if !normal {
+        return Err(Error::invalid(format!(
+            "the result would be scaled by {scale:e}, which is outside {name}'s range"
+        )));
+    }
+    Ok(scale)
+}
+
+fn pack_signs(signs: &[i8], length: usize) -> Result<Vec<u32>> {
+    if signs.len() != length {
+        return Err(Error::invalid(format!("a transform of length {length} needs as many signs, not {}", signs.len())));
+    }
+    if let Some(index) = signs.iter().position(|sign| !matches!(sign, 1 | -1)) {
+        return Err(Error::invalid(format!("sign {index} is {}, not 1 or -1", signs[index])));
+    }
+    Ok(signs.chunks(32).map(|signs| minus_bits(signs) as u32).collect())
+}
+
+/// A bit for each of up to 64 signs, from the lowest, set for minus.
+pub(crate) fn minus_bits<'a>(signs: impl IntoIterator<Item = &'a i8>) -> u64 {
+    signs.into_iter().enumerate().map(|(bit, &sign)| u64::from(sign < 0) << bit).sum()
 }

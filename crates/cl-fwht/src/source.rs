@@ -1,79 +1,119 @@
 //! The OpenCL source of a pass.
 
-use cl_core::{Limits, Source};
+use cl_core::{DeviceKind, Limits, Source};
 use cl_kernels::fwht as kernels;
 
 use crate::element::Format;
 use crate::pass::{Method, Pass, Registers};
-use crate::problem::Problem;
+use crate::policy;
+use crate::problem::{Problem, minus_bits};
 
-/// A pass's source, its kernel's name and its work-group size. It reads `formats[0]` and writes `formats[1]`.
-pub(crate) fn of(
-    pass: &Pass,
-    problem: &Problem,
-    formats: [Format; 2],
-    limits: &Limits,
-) -> (Source, &'static str, usize) {
-    let start = |text, lane_bits| common(text, lane_bits, formats).with_flag("PTX", limits.ptx);
-    match pass.method {
-        Method::Tile { registers, gather, scatter, fixed } => {
-            let mut source = with_registers(start(kernels::TILE, registers.lane_bits), &registers)
-                .with_define("TILE_BITS", pass.tile.bits)
-                .with_flag("GATHER", gather)
-                .with_flag("SCATTER", scatter);
-            if fixed {
-                source = source.with_flag("FIXED_ROWS", problem.is_along_rows());
-                source = with_fixed_tile(source, pass);
+/// Everything that decides a pass's program.
+pub(crate) struct KernelSource<'a> {
+    pub pass: &'a Pass,
+    pub problem: &'a Problem,
+    pub limits: &'a Limits,
+    /// What the pass reads, and what it writes.
+    pub formats: [Format; 2],
+    /// The kernel's `work` parameter.
+    pub work: [u32; 4],
+    /// Whether `probe.cl` builds.
+    pub pairs: bool,
+}
+
+impl KernelSource<'_> {
+    /// The source, its kernel's name and its work-group size.
+    pub(crate) fn assemble(&self) -> (Source, &'static str, usize) {
+        match self.pass.method {
+            Method::Tile { registers, gather, scatter, fixed } => {
+                let source = self
+                    .on_registers(kernels::TILE, &registers)
+                    .with_define("TILE_BITS", self.pass.tile.bits)
+                    .with_flag("GATHER", gather)
+                    .with_flag("SCATTER", scatter);
+                (if fixed { self.fix(source) } else { source }, "tile", 1 << registers.group_bits)
             }
-            (source, "tile", 1 << registers.group_bits)
+            Method::Fused { registers, fixed } => {
+                let factor = &self.problem.factor;
+                let rows = factor.entries().chunks(factor.order()).map(minus_bits);
+                let source = self
+                    .on_registers(kernels::FUSED, &registers)
+                    .with_define("ORDER", factor.order())
+                    .with_define("FACTOR_ROWS", list(rows.map(|row| format!("{row:#x}ul"))))
+                    .with_define("POWER_BITS", self.problem.power_bits);
+                (if fixed { self.fix(source) } else { source }, "fused", 1 << registers.group_bits)
+            }
+            Method::Block { radix_bits, part_bits } => {
+                let source = self
+                    .on_vectors(kernels::BLOCK, 4)
+                    .with_header(cl_kernels::STREAM)
+                    .with_define("FETCH_VECTORS", policy::CPU_FETCH_VECTORS)
+                    .with_define("STREAM_FROM", policy::CPU_STREAM_FROM)
+                    .with_define("RADIX_BITS", radix_bits)
+                    .with_define("PART_BITS", part_bits);
+                (source, "block", 1)
+            }
+            Method::Factor { group, lane_bits } => {
+                (self.on_vectors(kernels::FACTOR, lane_bits).with_define("GROUP", group), "multiply", group)
+            }
         }
-        Method::Block { radix_bits, part_bits } => {
-            let source = start(kernels::BLOCK, 4).with_header(kernels::VECTORS);
-            (source.with_define("RADIX_BITS", radix_bits).with_define("PART_BITS", part_bits), "block", 1)
-        }
+    }
+
+    fn on_vectors(&self, text: &str, lane_bits: u32) -> Source {
+        self.common(text, lane_bits).with_header(kernels::VECTORS).with_flag("ROLLED", false)
+    }
+
+    fn on_registers(&self, text: &str, registers: &Registers) -> Source {
+        self.common(text, registers.lane_bits)
+            .with_header(kernels::REGISTERS)
+            .with_header(kernels::TRANSFER)
+            // A CPU runs these kernels only to test them.
+            .with_flag("ROLLED", self.limits.kind == DeviceKind::Cpu)
+            .with_define("GROUP", 1 << registers.group_bits)
+            .with_define("HOLDERS", registers.holders())
+            .with_define("REGISTER_BITS", registers.register_bits())
+            .with_define("CHUNK_BITS", registers.chunk_bits)
+            .with_define("MIDDLE_ROUNDS", registers.middle_rounds())
+            .with_define("LAST_START", registers.last_start())
+            .with_define("SHARED_LEN", registers.shared_len())
+            .with_define("PREFETCH_DISTANCE", registers.prefetch_distance)
+            .with_define("PREFETCH_LINE", policy::PREFETCH_LINE_BYTES)
+    }
+
+    fn fix(&self, source: Source) -> Source {
+        let source = source.with_define("FIXED_FIELDS", list(self.pass.tile.fields()));
+        let source = source.with_define("FIXED_WORK", list(self.work));
+        if self.problem.is_along_rows() { source.with_flag("FIXED_ROWS", true) } else { source }
+    }
+
+    fn common(&self, text: &str, lane_bits: u32) -> Source {
+        let formats = self.formats;
+        let (arithmetic, selector) = match formats[0] {
+            Format::F64 => ("double", "long"),
+            // Unsigned, since signed overflow is undefined.
+            Format::I32 => ("uint", "int"),
+            Format::F16 | Format::Bf16 | Format::F32 => ("float", "int"),
+        };
+        let [from, to] = formats.map(|format| match format {
+            Format::F16 => "f16",
+            Format::Bf16 => "bf16",
+            Format::F32 | Format::F64 | Format::I32 => "plain",
+        });
+        Source::new(text)
+            .with_header(kernels::ELEMENT)
+            .with_header(kernels::PASS)
+            .with_define("T", arithmetic)
+            .with_define("SELECTOR", selector)
+            .with_define("IN", from)
+            .with_define("OUT", to)
+            .with_flag("HALVES", formats.iter().any(|&format| format != format.widened()))
+            .with_flag("PTX", self.limits.ptx)
+            .with_flag("PAIRS", self.pairs)
+            .with_define("LANES", 1 << lane_bits)
+            .with_define("LANE_BITS", lane_bits)
     }
 }
 
-fn common(text: &str, lane_bits: u32, formats: [Format; 2]) -> Source {
-    let (arithmetic, selector) = match formats[0] {
-        Format::F64 => ("double", "long"),
-        // Unsigned, since signed overflow is undefined.
-        Format::I32 => ("uint", "int"),
-        Format::F16 | Format::Bf16 | Format::F32 => ("float", "int"),
-    };
-    let [from, to] = formats.map(|format| match format {
-        Format::F16 => "f16",
-        Format::Bf16 => "bf16",
-        Format::F32 | Format::F64 | Format::I32 => "plain",
-    });
-    Source::new(text)
-        .with_header(kernels::ELEMENT)
-        .with_header(kernels::PASS)
-        .with_define("T", arithmetic)
-        .with_define("SELECTOR", selector)
-        .with_define("IN", from)
-        .with_define("OUT", to)
-        .with_flag("HALVES", formats.iter().any(|&format| format != format.widened()))
-        .with_define("LANES", 1 << lane_bits)
-        .with_define("LANE_BITS", lane_bits)
-}
-
-fn with_registers(source: Source, registers: &Registers) -> Source {
-    source
-        .with_header(kernels::REGISTERS)
-        .with_header(kernels::TRANSFER)
-        .with_define("GROUP", 1 << registers.group_bits)
-        .with_define("HOLDERS", registers.holders())
-        .with_define("REGISTER_BITS", registers.register_bits())
-        .with_define("CHUNK_BITS", registers.chunk_bits)
-        .with_define("MIDDLE_ROUNDS", registers.middle_rounds())
-        .with_define("LAST_START", registers.last_start())
-        .with_define("SHARED_LEN", registers.shared_len())
-        .with_define("PREFETCH_DISTANCE", registers.prefetch_distance)
-        .with_define("PREFETCH_LINE", 64)
-}
-
-fn with_fixed_tile(source: Source, pass: &Pass) -> Source {
-    let fields = pass.tile.fields().map(|field| field.to_string()).join(", ");
-    source.with_define("FIXED_FIELDS", fields).with_define("FIXED_STAGES", pass.tile.stages)
+fn list(items: impl IntoIterator<Item = impl ToString>) -> String {
+    items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(", ")
 }

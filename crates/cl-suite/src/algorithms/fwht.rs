@@ -1,44 +1,182 @@
-//! `fwht/TYPE/BATCHxLENGTH`. Options: `in-place`; `classic`, for values in [0, 255) and a relative L2 error under 1e-6.
+//! `fwht/TYPE/BATCHxLENGTH`. Options: `in-place`; `columns=N`, for a batch of matrices that wide; `gap=N` elements
+//! after each row; `pad=N` zeros after each input; `order=sequency|dyadic`; `scale=ortho|length`; `inverse`; `signs`;
+//! and `classic`, for values in [0, 255) and a relative L2 error under 1e-6.
 
 use std::time::Duration;
 
-use cl_core::{DeviceKind, Queue};
-use cl_fwht::{Plan, Spec};
-use cl_verify::reference::Hadamard;
+use cl_core::{DeviceKind, Queue, bf16, f16};
+use cl_fwht::{Factor, Order, Plan, Scale, Spec};
+use cl_verify::guard::{check_padding, poison};
+use cl_verify::reference::{self, Hadamard};
 use cl_verify::{Scalar, Tolerance, compare, random};
 use rayon::prelude::*;
 
 use crate::operand::{Audit, Operand};
 use crate::problem::{Problem, Result};
 use crate::trial::{Algorithm, Setup, Trial, for_element, passing};
-use crate::{Set, Work};
+use crate::{CaseId, Set, Work};
 
 pub(super) const ALGORITHM: Algorithm = Algorithm {
     name: "fwht",
-    options: &["in-place", "classic"],
+    options: &["in-place", "columns", "gap", "pad", "order", "scale", "inverse", "signs", "classic"],
     cases,
-    work: |id| Work::Bytes(2.0 * id.array_bytes()),
-    prepare: |setup| for_element!(prepare(setup): f32),
+    work: |id| Work::Bytes(2.0 * id.array_bytes() * id.value("columns").ok().flatten().unwrap_or(1.0)),
+    prepare: |setup| for_element!(prepare(setup): f16, bf16, f32, f64, i32),
 };
 
+const QUICK: &[&str] =
+    &["f32/1x1024/classic/in-place", "f32/1001x2/offset=1", "f32/33x4096/gap=3", "f32/1x1048576", "f32/7x8192/host"];
+
+/// Each runs on every variant that suits its shape.
+const FULL: &[&str] = &[
+    "f32/0x8",
+    "f32/8193x1",
+    "f32/4097x2/gap=1",
+    "f32/2047x4/offset=1",
+    "f32/513x16/signs",
+    "f32/255x32/gap=4/in-place",
+    "f32/65x128/inverse/signs/offset=3",
+    "f32/3x4096/pad=4/scale=ortho",
+    "f32/3x8192/pad=1001",
+    "f32/3x16384/in-place",
+    "f32/3x32768/signs/gap=1",
+    "f32/2x65536/host/pieces=262144",
+    "f32/1x4194304/in-place",
+    "f32/33x256/order=sequency/scale=length",
+    "f32/2x131072/order=dyadic/inverse/signs/in-place",
+    "f32/3x512/columns=37/gap=2",
+    "f32/2x256/columns=260/order=sequency",
+    "f32/1001x12",
+    "f32/5x14336/inverse/signs/offset=1",
+    "f32/3x11008/in-place",
+    "f32/2x160/columns=20",
+    "f16/5x4096/scale=ortho/offset=1",
+    "bf16/65x128/signs",
+    "bf16/1x131072/in-place",
+    "f64/3x8192/scale=ortho/gap=1",
+    "i32/9x2048/signs/offset=1",
+];
+
+const SANITIZE: &[&str] = &[
+    "f32/3x1024/signs/offset=1/in-place",
+    "f32/3x64/order=sequency/pad=3/gap=1",
+    "f32/1x32768/in-place",
+    "f32/1x64/columns=5/inverse/signs",
+    "f16/3x96/in-place",
+    "f64/1x128/columns=4/gap=4",
+];
+
+const GPU_BENCH: &[&str] = &[
+    "f32/16777216x16",
+    "f32/2097152x128",
+    "f32/65536x4096",
+    "f32/8192x32768",
+    "f32/18724x14336",
+    "f16/2097152x128",
+    "f16/65536x4096",
+    "bf16/65536x4096",
+    "f16/8192x32768",
+    "f16/18724x14336",
+    "f32/1x268435456",
+];
+
+const CPU_BENCH: &[&str] = &["f32/16384x4096", "f32/16384x4096/in-place", "f32/1x67108864", "f32/1x67108864/in-place"];
+
 fn cases(set: Set, queue: &Queue) -> Vec<String> {
-    let listed = |shapes: &[&str]| shapes.iter().map(|shape| format!("fwht/f32/{shape}")).collect::<Vec<_>>();
-    let on_every_kernel = |shapes| {
-        let names = Plan::<f32>::variants(queue, &Spec::new(8));
-        listed(shapes).iter().flat_map(|id| names.iter().map(move |name| format!("{id}/kernel={name}"))).collect()
+    let listed = |ids: &[&str]| ids.iter().map(|id| format!("fwht/{id}")).collect::<Vec<_>>();
+    let on_every_kernel = |ids| {
+        let with_kernels = |id: String| variants(&id, queue).into_iter().map(move |name| format!("{id}/kernel={name}"));
+        listed(ids).into_iter().flat_map(with_kernels).collect()
     };
     match set {
-        Set::Quick => listed(&["1x1024/classic/in-place", "1001x2/offset=1", "33x4096", "1x1048576", "7x8192/host"]),
-        Set::Full => on_every_kernel(&["0x8", "8193x1", "2047x4/offset=1", "3x8192", "3x16384/in-place", "1x4194304"]),
-        Set::Sanitize => on_every_kernel(&["3x1024/offset=1/in-place", "5x2", "1x16384"]),
-        Set::Bench if queue.limits().kind == DeviceKind::Cpu => listed(&["16384x4096", "1x67108864"]),
-        Set::Bench => listed(&["16777216x16", "2097152x128", "65536x4096", "1x268435456"]),
+        Set::Quick => listed(QUICK),
+        Set::Full => on_every_kernel(FULL),
+        Set::Sanitize => on_every_kernel(SANITIZE),
+        Set::Bench if queue.limits().kind == DeviceKind::Cpu => listed(CPU_BENCH),
+        Set::Bench => listed(GPU_BENCH),
+    }
+}
+
+fn variants(id: &str, queue: &Queue) -> Vec<&'static str> {
+    let id: CaseId = id.parse().expect("listed ids are well formed");
+    let spec = Request::of(&id, 0).expect("listed ids are valid").spec;
+    let wide = if id.element() == "f64" { Plan::<f64>::variants(queue, &spec) } else { Vec::new() };
+    // Without f64 the cases are still listed, to be reported as unsupported.
+    if wide.is_empty() { Plan::<f32>::variants(queue, &spec) } else { wide }
+}
+
+/// One side of a transform, as a matrix.
+#[derive(Clone, Copy)]
+struct Side {
+    length: usize,
+    columns: Option<usize>,
+    stride: usize,
+}
+
+impl Side {
+    fn width(&self) -> usize {
+        self.columns.unwrap_or(self.length)
+    }
+
+    /// The values of a transform, counting those along columns matrix by matrix.
+    fn vector<'a, T: Copy>(&self, data: &'a [T], number: usize) -> impl Iterator<Item = T> + use<'a, T> {
+        let (start, step) = match self.columns {
+            Some(columns) => (number / columns * self.length * self.stride + number % columns, self.stride),
+            None => (number * self.stride, 1),
+        };
+        (0..self.length).map(move |position| data[start + position * step])
+    }
+}
+
+/// What an id asks for, as the library and the reference each take it.
+struct Request {
+    spec: Spec,
+    reference: Hadamard,
+    vectors: usize,
+    input: Side,
+    output: Side,
+}
+
+impl Request {
+    fn of(id: &CaseId, seed: u64) -> Result<Self> {
+        let [batch, length] = id.dimensions(["BATCH", "LENGTH"])?;
+        let (columns, gap) = (id.value::<usize>("columns")?, id.value("gap")?.unwrap_or(0));
+        let input_length = length.checked_sub(id.value("pad")?.unwrap_or(0));
+        let input_length = input_length.ok_or_else(|| id.invalid("the padding exceeds the length"))?;
+        let side = |length: usize| Side { length, columns, stride: columns.unwrap_or(length).saturating_add(gap) };
+        let (input, output) = (side(input_length), side(length));
+        let order = match id.text_of("order") {
+            None => (Order::Natural, reference::Order::Natural),
+            Some("sequency") => (Order::Sequency, reference::Order::Sequency),
+            Some("dyadic") => (Order::Dyadic, reference::Order::Dyadic),
+            Some(_) => return Err(id.invalid("the order must be sequency or dyadic")),
+        };
+        let scale = match id.text_of("scale") {
+            None => (Scale::None, reference::Scale::None),
+            Some("ortho") => (Scale::Orthonormal, reference::Scale::Orthonormal),
+            Some("length") => (Scale::Length, reference::Scale::Length),
+            Some(_) => return Err(id.invalid("the scale must be ortho or length")),
+        };
+
+        let mut spec = Spec::new(length).with_batch(batch).with_order(order.0).with_scale(scale.0);
+        spec = spec.with_input_length(input_length).with_input_stride(input.stride).with_output_stride(output.stride);
+        spec = columns.into_iter().fold(spec, Spec::with_columns);
+        let factor = Factor::for_length(length)?;
+        let mut reference = Hadamard::new(length).with_factor(factor.entries()).with_order(order.1).with_scale(scale.1);
+        if id.has("inverse") {
+            (spec, reference) = (spec.with_inverse(true), reference.inverse());
+        }
+        if id.has("signs") {
+            let signs = random::signs::<i8>(seed, length);
+            (spec, reference) = (spec.with_signs(&signs), reference.with_signs(&signs));
+        }
+        Ok(Self { spec, reference, vectors: batch.saturating_mul(columns.unwrap_or(1)), input, output })
     }
 }
 
 struct Transform<T> {
     plan: Plan<T>,
-    length: usize,
+    request: Request,
     input: Operand<T>,
     /// `None` in place.
     output: Option<Operand<T>>,
@@ -48,21 +186,30 @@ struct Transform<T> {
 
 fn prepare<T: cl_fwht::Scalar + Scalar>(setup: &Setup) -> Result<Box<dyn Trial>> {
     let Setup { id, queue, .. } = setup;
-    let [batch, length] = id.dimensions(["BATCH", "LENGTH"])?;
-    let (spec, in_place) = (&Spec::new(length).with_batch(batch), id.has("in-place"));
+    let request = Request::of(id, setup.seed_for(1))?;
+    let (spec, in_place) = (&request.spec, id.has("in-place"));
+    if in_place && id.has("pad") {
+        return Err(id.invalid("a padded case cannot be in place"));
+    }
     let plan = setup.kernel().map_or_else(|| Plan::new(queue, spec), |name| Plan::with_variant(queue, spec, name))?;
     setup.require_room::<T>(&[plan.input_len(), if in_place { 0 } else { plan.output_len() }])?;
 
     let (low, high, tolerance) = match id.has("classic") {
         true => (0.0, 255.0, Tolerance::CLASSIC_RELATIVE_L2),
-        false => (-4.0, 4.0, Tolerance::butterfly::<T>(length)),
+        // Small enough that no f16 output overflows below a length of millions.
+        false => (-4.0, 4.0, Tolerance::butterfly::<T>(request.output.length)),
     };
-    let values = random::uniform(setup.seed_for(0), plan.input_len(), T::nearest(low)..T::nearest(high));
+    let mut values = random::uniform(setup.seed_for(0), plan.input_len(), T::nearest(low)..T::nearest(high));
+    if request.input.stride > request.input.width() {
+        values.chunks_mut(request.input.stride).for_each(|row| {
+            row.iter_mut().skip(request.input.width()).for_each(|gap| *gap = poison());
+        });
+    }
     let (input, output) = match in_place {
         true => (Operand::in_place(setup, values)?, None),
         false => (Operand::input(setup, values)?, Some(Operand::output(setup, plan.output_len())?)),
     };
-    Ok(Box::new(Transform { plan, length, input, output, on_host: setup.on_host(), tolerance }))
+    Ok(Box::new(Transform { plan, request, input, output, on_host: setup.on_host(), tolerance }))
 }
 
 impl<T: cl_fwht::Scalar + Scalar> Trial for Transform<T> {
@@ -85,14 +232,23 @@ impl<T: cl_fwht::Scalar + Scalar> Trial for Transform<T> {
     }
 
     fn verify(&self) -> Result<f64> {
+        let Request { reference, vectors, input: from, output: to, .. } = &self.request;
         let (input, actual) = (self.input.initial(), self.output.as_ref().unwrap_or(&self.input).result());
-        if self.length > 1 << 22 && input.len() == self.length {
+        if to.stride > to.width() {
+            check_padding(actual, to.width(), to.stride).map_err(Problem::wrong)?;
+        }
+        let is_plain = to.length.is_power_of_two() && *reference == Hadamard::new(to.length);
+        if is_plain && to.length > 1 << 22 && input.len() == to.length && actual.len() == to.length {
             return verify_as_a_square(input, actual, self.tolerance);
         }
-        let chunk = self.length.max(1 << 16);
-        worst(input.par_chunks(chunk).zip(actual.par_chunks(chunk)).enumerate().map(|(index, (input, actual))| {
-            let expected = Hadamard::new(self.length).with_batch(input.len() / self.length).apply(input)?;
-            error_of(actual, &expected, self.tolerance, format_args!("from element {} on", index * chunk))
+        let at_once = (1usize << 16).div_ceil(to.length.max(1));
+        worst((0..*vectors).into_par_iter().step_by(at_once).map(|first| {
+            let numbers = first..(first + at_once).min(*vectors);
+            let padded = |number| from.vector(input, number).chain(std::iter::repeat(T::default())).take(to.length);
+            let inputs: Vec<T> = numbers.clone().flat_map(padded).collect();
+            let expected = reference.clone().with_batch(numbers.len()).apply(&inputs)?;
+            let results: Vec<T> = numbers.flat_map(|number| to.vector(actual, number)).collect();
+            error_of(&results, &expected, self.tolerance, format_args!("from transform {first} on"))
         }))
     }
 }

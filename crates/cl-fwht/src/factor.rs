@@ -1,0 +1,157 @@
+use std::fmt;
+use std::sync::Arc;
+
+use cl_core::{Error, Result};
+
+use crate::field::{Field, base_prime};
+use crate::spec::{MAX_LENGTH, check_length};
+
+/// A Hadamard matrix F of order m, which makes a transform of length m × 2^k from one of length 2^k.
+///
+/// The transform's matrix is the Kronecker product F ⊗ H, so element `a * 2^k + b` belongs to row `a` of F. Libraries
+/// differ in their factors, so to match one, pass its matrix to [`Factor::new`].
+///
+/// ```
+/// use cl_fwht::Factor;
+///
+/// let factor = Factor::for_length(14336)?;
+/// assert_eq!(factor.order(), 28);
+/// assert_eq!(factor.entries()[..28], [1; 28]);
+/// # Ok::<(), cl_fwht::Error>(())
+/// ```
+#[derive(Clone, PartialEq, Eq)]
+pub struct Factor {
+    order: usize,
+    entries: Arc<[i8]>,
+}
+
+/// Which of Paley's constructions gives an order, and the size of its field.
+enum Paley {
+    First(usize),
+    Second(usize),
+}
+
+impl Paley {
+    fn of(order: usize) -> Option<Self> {
+        if !(4..=Factor::MAX_ORDER).contains(&order) || !order.is_multiple_of(4) {
+            return None;
+        }
+        let (first, second) = (order - 1, order / 2 - 1);
+        let second = (second % 4 == 1 && base_prime(second).is_some()).then_some(Self::Second(second));
+        base_prime(first).map(|_| Self::First(first)).or(second)
+    }
+}
+
+impl Factor {
+    /// The largest order.
+    pub const MAX_ORDER: usize = 512;
+
+    /// Your own factor, row after row. Fails unless every entry is 1 or -1 and the rows are orthogonal.
+    pub fn new(order: usize, entries: &[i8]) -> Result<Self> {
+        if !(1..=Self::MAX_ORDER).contains(&order) {
+            return Err(Error::invalid(format!("a factor's order is 1 to {}, not {order}", Self::MAX_ORDER)));
+        }
+        if entries.len() != order * order {
+            let (needed, given) = (order * order, entries.len());
+            return Err(Error::invalid(format!("a factor of order {order} has {needed} entries, not {given}")));
+        }
+        if let Some(index) = entries.iter().position(|entry| !matches!(entry, 1 | -1)) {
+            let (row, column, entry) = (index / order, index % order, entries[index]);
+            return Err(Error::invalid(format!("entry [{row}, {column}] of the factor is {entry}, not 1 or -1")));
+        }
+        for (later, row) in entries.chunks(order).enumerate() {
+            for (earlier, other) in entries.chunks(order).take(later).enumerate() {
+                let product: i32 = row.iter().zip(other).map(|(a, b)| i32::from(a * b)).sum();
+                if product != 0 {
+                    return Err(Error::invalid(format!(
+                        "the factor is not orthogonal: rows {earlier} and {later} have the dot product {product}"
+                    )));
+                }
+            }
+        }
+        Ok(Self { order, entries: entries.into() })
+    }
+
+    /// The factor that a transform of `length` uses unless it is given one. Fails, naming the nearest supported
+    /// lengths, if there is none.
+    ///
+    /// That is the matrix \[1\] for a power of two. Otherwise it is the smallest, up to [`MAX_ORDER`](Self::MAX_ORDER),
+    /// that one of Paley's constructions gives, the first before the second:
+    ///
+    /// - **Paley I**, where q = m - 1 is a prime power: F = I + \[\[0, 1ᵀ\], \[-1, Q\]\].
+    /// - **Paley II**, where q = m / 2 - 1 is a prime power and q ≡ 1 (mod 4):
+    ///   F = \[\[0, 1ᵀ\], \[1, Q\]\] ⊗ \[\[1, 1\], \[1, -1\]\] + I ⊗ \[\[1, -1\], \[-1, -1\]\].
+    ///
+    /// Q\[i\]\[j\] is the quadratic character of element i minus element j in the field of q = p^d elements. Element
+    /// c₀ + c₁p + c₂p² + … is the polynomial c₀ + c₁x + c₂x² + …, and products are taken modulo x^d + r, where r is the
+    /// lowest-numbered element that makes that polynomial irreducible.
+    pub fn for_length(length: usize) -> Result<Self> {
+        check_length(length)?;
+        if length <= 1 || length.is_power_of_two() {
+            return Ok(Self { order: 1, entries: [1].into() });
+        }
+        let odd = length >> length.trailing_zeros();
+        let mut orders = (0..=length.trailing_zeros()).map(|doublings| odd << doublings);
+        orders.find_map(Self::paley).ok_or_else(|| unsupported(length))
+    }
+
+    /// The number of its rows and columns.
+    pub fn order(&self) -> usize {
+        self.order
+    }
+
+    /// Its entries, each 1 or -1, row after row.
+    pub fn entries(&self) -> &[i8] {
+        &self.entries
+    }
+
+    /// Whether multiplying by it changes nothing.
+    pub(crate) fn is_identity(&self) -> bool {
+        *self.entries == [1]
+    }
+
+    pub(crate) fn transposed(&self) -> Self {
+        Self::from_fn(self.order, |row, column| self.entries[column * self.order + row])
+    }
+
+    fn paley(order: usize) -> Option<Self> {
+        let construction = Paley::of(order)?;
+        let (Paley::First(size) | Paley::Second(size)) = construction;
+        let field = Field::new(size)?;
+        let characters = field.quadratic_characters();
+        let bordered = |row: usize, column: usize, left_edge: i8| match (row, column) {
+            (0, 0) => 0,
+            (0, _) => 1,
+            (_, 0) => left_edge,
+            _ => characters[field.subtract(row - 1, column - 1)],
+        };
+        Some(Self::from_fn(order, |row, column| match construction {
+            Paley::First(_) => bordered(row, column, -1) + i8::from(row == column),
+            Paley::Second(_) => match bordered(row / 2, column / 2, 1) {
+                0 => [[1, -1], [-1, -1]][row % 2][column % 2],
+                sign => sign * [[1, 1], [1, -1]][row % 2][column % 2],
+            },
+        }))
+    }
+
+    fn from_fn(order: usize, entry: impl Fn(usize, usize) -> i8) -> Self {
+        Self { order, entries: (0..order * order).map(|index| entry(index / order, index % order)).collect() }
+    }
+}
+
+impl fmt::Debug for Factor {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Factor").field("order", &self.order).finish_non_exhaustive()
+    }
+}
+
+fn unsupported(length: usize) -> Error {
+    let orders = (1..=Factor::MAX_ORDER).filter(|&order| order == 1 || Paley::of(order).is_some());
+    let lengths = orders.flat_map(|order| (0..=(MAX_LENGTH / order).ilog2()).map(move |doublings| order << doublings));
+    let below = lengths.clone().filter(|&other| other < length).fold(1, usize::max);
+    let above = lengths.filter(|&other| other > length).fold(MAX_LENGTH, usize::min);
+    Error::invalid(format!(
+        "no Walsh-Hadamard transform has length {length}: the nearest supported lengths are {below} and {above}, and \
+         zeros are added only if you ask for padding"
+    ))
+}

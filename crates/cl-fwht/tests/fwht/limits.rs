@@ -1,0 +1,90 @@
+//! Small devices: few work-items, little local memory, and buffers smaller than the data.
+
+use std::process::Command;
+
+use cl_core::DeviceKind;
+use cl_fwht::{Error, Order, Plan, Spec, f16};
+use proptest::prelude::*;
+
+use crate::case::{Case, columns, rows};
+use crate::layouts::{cases, seeded};
+use crate::queue;
+
+#[test]
+fn small_work_groups() {
+    for limit in [48, 1] {
+        let queue = queue().with_limits(|limits| limits.max_work_group_size = limit);
+        for case in [rows(300, 64), rows(2, 1 << 17), rows(9, 160), columns(2, 512, 12)] {
+            case.check::<f32>(&queue);
+        }
+    }
+}
+
+/// A GPU gets unrolled programs, and for large work ones that are specialised to the shape.
+#[test]
+fn as_on_a_gpu() {
+    let queue = queue().with_limits(|limits| (limits.kind, limits.local_memory) = (DeviceKind::Gpu, 48 << 10));
+    let large = Case { signs: true, ..rows(1025, 1024) };
+    large.check_variants::<f16>(&queue, &["tile"]);
+    Case { order: Order::Sequency, padding: 3, ..large }.check_variants::<f32>(&queue, &["tile"]);
+    rows(5, 3072).check_variants::<f32>(&queue, &["fused"]);
+}
+
+#[test]
+fn little_local_memory() {
+    let queue = queue().with_limits(|limits| limits.local_memory = 32 << 10);
+    rows(3, 1 << 16).check_variants::<f64>(&queue, &["block", "tile"]);
+    Case { order: Order::Sequency, ..rows(9, 1024) }.check::<f32>(&queue);
+    rows(3, 504 * 4).check::<f64>(&queue);
+}
+
+proptest! {
+    #![proptest_config(seeded(60))]
+
+    #[test]
+    fn host_data_in_pieces(case in cases(&[1, 12]), shares_host_memory: bool, spare in 1..10u64) {
+        let queue = queue().with_limits(|limits| {
+            limits.max_allocation = (case.length as u64 * 4 * spare).max(1024);
+            limits.shares_host_memory = shares_host_memory;
+        });
+        Case { on_host: true, ..case }.check_variants::<f32>(&queue, &["block", "tile"]);
+    }
+}
+
+#[test]
+fn scratch_memory_in_pieces() {
+    let queue = queue().with_limits(|limits| limits.global_memory = 8 << 20);
+    rows(5, 1 << 17).check_variants::<f16>(&queue, &["block"]);
+    Case { order: Order::Dyadic, ..columns(2, 1 << 14, 40) }.check_variants::<f32>(&queue, &["block", "tile"]);
+}
+
+#[test]
+fn one_transform_must_fit() {
+    let queue = queue().with_limits(|limits| limits.max_allocation = 1 << 18);
+    let error = Plan::<f32>::new(&queue, &Spec::new(1 << 17)).unwrap().run_in_place(&mut vec![0.0; 1 << 17]);
+    assert!(matches!(error, Err(Error::TooLarge { needed: 524_288, allowed: 262_144, .. })), "{error:?}");
+    let error = Plan::<f16>::new(&queue, &Spec::new(1 << 17)).unwrap_err();
+    assert!(error.to_string().starts_with("the scratch memory of one transform needs 524288 bytes"), "{error}");
+}
+
+/// PoCL reads its memory limit once, so the test runs itself again in a process that has it set.
+#[test]
+fn a_batch_beyond_the_largest_allocation() {
+    if std::env::var_os("POCL_MEMORY_LIMIT").is_none() {
+        let mut again = Command::new(std::env::current_exe().unwrap());
+        again.args(["--exact", "limits::a_batch_beyond_the_largest_allocation"]).env("POCL_MEMORY_LIMIT", "1");
+        let output = again.output().unwrap();
+        let report = String::from_utf8_lossy(&output.stdout);
+        assert!(output.status.success() && report.contains("1 passed"), "{report}");
+        return;
+    }
+    // Other runtimes ignore the variable, and get the same limit this way.
+    let queue = queue().with_limits(|limits| limits.max_allocation = limits.max_allocation.min(256 << 20));
+    let (batch, length) = (17_000, 4096);
+    let mut data = vec![0.0f32; batch * length];
+    data.chunks_mut(length).enumerate().for_each(|(row, values)| values[1] = row as f32);
+    Plan::new(&queue, &Spec::new(length).with_batch(batch)).unwrap().run_in_place(&mut data).unwrap();
+    for (row, values) in data.chunks(length).enumerate() {
+        assert!(values.chunks(2).all(|pair| pair == [row as f32, -(row as f32)]), "row {row}");
+    }
+}
