@@ -6,6 +6,7 @@ mod check;
 mod compare;
 mod completions;
 mod devices;
+mod fwht;
 
 use std::process::ExitCode;
 
@@ -42,6 +43,7 @@ enum Command {
     Bench(bench::Args),
     Apsp(apsp::Args),
     Compare(compare::Args),
+    Fwht(fwht::Args),
     Completions(completions::Args),
     #[command(name = isolation::CHILD_COMMAND, hide = true)]
     CheckWorker,
@@ -55,6 +57,7 @@ impl Cli {
             Command::Bench(args) => bench::run(args),
             Command::Apsp(args) => apsp::run(args),
             Command::Compare(args) => compare::run(args),
+            Command::Fwht(args) => fwht::run(args),
             Command::Completions(args) => completions::run(args),
             Command::CheckWorker => isolation::serve(),
         }

@@ -7,6 +7,7 @@ mod compare;
 mod completions;
 mod devices;
 mod faulty_driver;
+mod fwht;
 mod help;
 mod npy;
 mod support;

@@ -1,0 +1,185 @@
+//! `clkit fwht`: the Walsh-Hadamard transform along one axis of a `.npy` array.
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use anyhow::{Context, Result, bail, ensure};
+use bytemuck::Pod;
+use cl_fwht::{Factor, Order, Plan, Queue, Scalar, Scale, Spec, bf16, f16};
+use clap::ValueEnum;
+
+use crate::array::{Array, Dtype, Shape};
+use crate::device::DeviceArg;
+use crate::output::Output;
+use crate::{npy, with_real_type};
+
+const EXAMPLES: &str = "\
+Examples:
+  clkit fwht signal.npy -o spectrum.npy --order sequency --scale length
+  clkit fwht spectrum.npy -o signal.npy --order sequency --scale length --inverse
+  clkit fwht weights.npy -o rotated.npy --axis 0 --scale ortho --signs signs.npy";
+
+/// Apply the Walsh-Hadamard transform along one axis of an array
+#[derive(Debug, clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(super) struct Args {
+    /// A .npy array of f16, bf16, f32, f64, i32 or complex numbers
+    input: PathBuf,
+    /// The .npy file to write, of the input's type
+    #[arg(short, long, value_name = "FILE")]
+    output: PathBuf,
+    /// The order of the coefficients; all but the natural one need a power of two
+    #[arg(long, value_enum, default_value = "natural")]
+    order: OrderArg,
+    /// What to multiply by: `none`, `ortho` (1/√n), `length` (1/n) or a number
+    #[arg(long, default_value = "none", value_parser = parse_scale, allow_negative_numbers = true)]
+    scale: Scale,
+    /// Undo the transform that the other flags describe
+    #[arg(long)]
+    inverse: bool,
+    /// The axis to transform, from 0; negative numbers count from the end
+    #[arg(long, value_name = "N", default_value_t = -1, allow_negative_numbers = true)]
+    axis: isize,
+    /// Add zeros up to the next power of two (with --factor, its order times one), and keep all the outputs
+    #[arg(long)]
+    pad: bool,
+    /// A square .npy Hadamard matrix F, for the transform F ⊗ H [default: Paley's, where the length needs one]
+    #[arg(long, value_name = "FILE")]
+    factor: Option<PathBuf>,
+    /// A .npy vector of 1 and -1, as long as the transform, that multiplies each input
+    #[arg(long, value_name = "FILE")]
+    signs: Option<PathBuf>,
+    /// Read the bits of a 16-bit array as this type
+    #[arg(long, value_parser = ["bf16"])]
+    dtype: Option<String>,
+    #[command(flatten)]
+    device: DeviceArg,
+}
+
+#[derive(Debug, Clone, Copy, ValueEnum)]
+enum OrderArg {
+    Natural,
+    Sequency,
+    Dyadic,
+}
+
+fn parse_scale(text: &str) -> Result<Scale, &'static str> {
+    match text {
+        "none" => Ok(Scale::None),
+        "ortho" => Ok(Scale::Orthonormal),
+        "length" => Ok(Scale::Length),
+        number => number.parse().map(Scale::By).or(Err("expected none, ortho, length or a number")),
+    }
+}
+
+pub(super) fn run(args: Args) -> Result<ExitCode> {
+    let output = Output::create(&args.output)?;
+    let input = args.read_input()?;
+    let transform = match input.dtype().part() {
+        Dtype::F16 => transform::<f16>,
+        Dtype::Bf16 => transform::<bf16>,
+        Dtype::F32 => transform::<f32>,
+        Dtype::F64 => transform::<f64>,
+        Dtype::I32 => transform::<i32>,
+        other => bail!(
+            "{} holds {other}, and the transform takes f16, bf16, f32, f64, i32 or complex numbers: {}",
+            args.input.display(),
+            match other {
+                Dtype::U16 | Dtype::I16 =>
+                    "convert it with NumPy's astype, or pass --dtype bf16 if these are bf16 bits",
+                _ => "convert it with NumPy's astype",
+            }
+        ),
+    };
+    let (spec, shape) = args.spec(&input)?;
+    npy::write(output, &transform(&args.device.queue()?, &spec, input, &shape)?)?;
+    Ok(ExitCode::SUCCESS)
+}
+
+fn transform<T: Scalar + Pod>(queue: &Queue, spec: &Spec, mut input: Array, shape: &[usize]) -> Result<Array> {
+    let plan = Plan::<T>::new(queue, spec)?;
+    if shape == input.shape() {
+        plan.run_in_place(input.values_mut())?;
+        return Ok(input);
+    }
+    let mut output = Array::zeroed(input.dtype(), shape)?;
+    plan.run(input.values(), output.values_mut())?;
+    Ok(output)
+}
+
+impl Args {
+    fn read_input(&self) -> Result<Array> {
+        let input = npy::read(&self.input)?;
+        if self.dtype.is_none() {
+            return Ok(input);
+        }
+        let name = self.input.display();
+        ensure!(input.dtype() != Dtype::F16, "{name} holds f16, whose bits are not bf16's: leave --dtype out");
+        input.reinterpret(Dtype::Bf16).with_context(|| name.to_string())
+    }
+
+    /// The transform, and the shape of its output.
+    fn spec(&self, input: &Array) -> Result<(Spec, Vec<usize>)> {
+        let mut shape = input.shape().to_vec();
+        let axis = if self.axis < 0 { shape.len().checked_add_signed(self.axis) } else { self.axis.try_into().ok() };
+        let Some(axis) = axis.filter(|&axis| axis < shape.len()) else {
+            bail!("{} has shape {}, so it has no axis {}", self.input.display(), Shape(&shape), self.axis);
+        };
+        let factor = self.factor.as_deref().map(read_factor).transpose()?;
+        let input_length = shape[axis];
+        if self.pad && input_length > 0 {
+            let order = factor.as_ref().map_or(1, Factor::order);
+            let blocks = input_length.div_ceil(order).checked_next_power_of_two();
+            shape[axis] = blocks.map_or(input_length, |blocks| blocks.saturating_mul(order));
+        }
+        // The two parts of a complex number are transformed alike, as two columns.
+        let parts = input.dtype().size() / input.dtype().part().size();
+        let mut spec = Spec::new(shape[axis])
+            .with_input_length(input_length)
+            .with_batch(shape[..axis].iter().product())
+            .with_columns(parts * shape[axis + 1..].iter().product::<usize>())
+            .with_scale(self.scale)
+            .with_inverse(self.inverse)
+            .with_order(match self.order {
+                OrderArg::Natural => Order::Natural,
+                OrderArg::Sequency => Order::Sequency,
+                OrderArg::Dyadic => Order::Dyadic,
+            });
+        spec = match factor {
+            Some(factor) => spec.with_factor(factor),
+            None => {
+                let hint = if self.pad { "" } else { " (--pad adds zeros up to a power of two)" };
+                Factor::for_length(shape[axis]).with_context(|| format!("axis {axis}{hint}"))?;
+                spec
+            }
+        };
+        if let Some(path) = &self.signs {
+            let (shape, signs) = read_signs(path)?;
+            ensure!(shape.len() == 1, "{}: the signs must be a vector, not of shape {}", path.display(), Shape(&shape));
+            spec = spec.with_signs(&signs);
+        }
+        Ok((spec, shape))
+    }
+}
+
+fn read_factor(path: &Path) -> Result<Factor> {
+    let (shape, entries) = read_signs(path)?;
+    match shape[..] {
+        [rows, columns] if rows == columns => Factor::new(rows, &entries).with_context(|| path.display().to_string()),
+        _ => bail!("{}: the factor must be a square matrix, not of shape {}", path.display(), Shape(&shape)),
+    }
+}
+
+/// The shape and the entries of an array of 1 and -1, in any real type.
+fn read_signs(path: &Path) -> Result<(Vec<usize>, Vec<i8>)> {
+    let (array, name) = (npy::read(path)?, path.display());
+    let sign = |(index, value): (usize, f64)| {
+        ensure!(value.abs() == 1.0, "{name}: element {index} is {value}, and each must be 1 or -1");
+        Ok(value as i8)
+    };
+    let signs: Result<_> = with_real_type!(array.dtype(),
+        T => array.values::<T>().iter().map(|&value| cl_verify::Scalar::as_f64(value)).enumerate().map(sign).collect(),
+        _ => bail!("{name} holds {}, not real numbers that are 1 or -1", array.dtype()),
+    );
+    Ok((array.shape().to_vec(), signs?))
+}
