@@ -8,18 +8,13 @@
 //   LANES      elements in a vector: 2, 4 or 16; LANE_BITS is its logarithm
 //   PTX        whether inline PTX may be used
 //   PAIRS      whether that includes the conversions of probe.cl
-//   ROLLED     leave loops rolled, which compiles much sooner where speed does not matter
 
 #ifdef cl_khr_fp64
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 #endif
 
 #define INLINE static inline __attribute__((always_inline))
-#if ROLLED
-#define UNROLL _Pragma("unroll 1")
-#else
 #define UNROLL _Pragma("unroll")
-#endif
 #define PASTE(a, b) a##b
 #define JOIN(a, b) PASTE(a, b)
 #define WIDE(name) JOIN(name, LANES)

@@ -1,6 +1,6 @@
 //! The OpenCL source of a pass.
 
-use cl_core::{DeviceKind, Limits, Source};
+use cl_core::{Limits, Source};
 use cl_kernels::fwht as kernels;
 
 use crate::element::Format;
@@ -60,15 +60,13 @@ impl KernelSource<'_> {
     }
 
     fn on_vectors(&self, text: &str, lane_bits: u32) -> Source {
-        self.common(text, lane_bits).with_header(kernels::VECTORS).with_flag("ROLLED", false)
+        self.common(text, lane_bits).with_header(kernels::VECTORS)
     }
 
     fn on_registers(&self, text: &str, registers: &Registers) -> Source {
         self.common(text, registers.lane_bits)
             .with_header(kernels::REGISTERS)
             .with_header(kernels::TRANSFER)
-            // A CPU runs these kernels only to test them.
-            .with_flag("ROLLED", self.limits.kind == DeviceKind::Cpu)
             .with_define("GROUP", 1 << registers.group_bits)
             .with_define("HOLDERS", registers.holders())
             .with_define("REGISTER_BITS", registers.register_bits())

@@ -20,7 +20,7 @@ fn small_work_groups() {
     }
 }
 
-/// A GPU gets unrolled programs, and for large work ones that are specialised to the shape.
+/// For large work, a GPU gets programs that are specialised to the shape.
 #[test]
 fn as_on_a_gpu() {
     let queue = queue().with_limits(|limits| (limits.kind, limits.local_memory) = (DeviceKind::Gpu, 48 << 10));
