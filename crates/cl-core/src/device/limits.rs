@@ -25,10 +25,12 @@ pub struct Limits {
     pub f64: bool,
     /// Whether its compiler takes NVIDIA's inline PTX.
     pub ptx: bool,
+    /// The major compute capability of a device that takes PTX, such as 9 for an H100; 0 for any other.
+    pub ptx_generation: u32,
 }
 
 impl Limits {
-    pub(super) fn of(info: &DeviceInfo) -> Self {
+    pub(super) fn of(info: &DeviceInfo, compute_capability: u32) -> Self {
         let first_dimension = info.max_work_item_sizes.first().copied().unwrap_or(1);
         Self {
             kind: info.kind,
@@ -41,6 +43,7 @@ impl Limits {
             vector_bytes: 4 * info.preferred_vector_widths.float.max(1) as usize,
             f64: info.f64,
             ptx: quirks::accepts_ptx(info),
+            ptx_generation: if quirks::accepts_ptx(info) { compute_capability } else { 0 },
         }
     }
 
@@ -57,6 +60,7 @@ impl Limits {
             vector_bytes: 4,
             f64: true,
             ptx: false,
+            ptx_generation: 0,
         }
     }
 
@@ -99,6 +103,7 @@ impl Limits {
             shares_host_memory: self.shares_host_memory && device.shares_host_memory,
             f64: self.f64 && device.f64,
             ptx: self.ptx && device.ptx,
+            ptx_generation: if self.ptx { self.ptx_generation.min(device.ptx_generation) } else { 0 },
             ..self
         }
     }

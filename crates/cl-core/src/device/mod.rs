@@ -111,7 +111,8 @@ impl Device {
     pub(crate) fn describe(id: cl_device_id, index: usize) -> Result<Self> {
         let id = opencl3::device::Device::new(id);
         let info = DeviceInfo::query(&id).during("query a device")?;
-        Ok(Self(Arc::new(Inner { id, index, limits: Limits::of(&info), info, context: Mutex::default() })))
+        let limits = Limits::of(&info, id.compute_capability_major_nv().unwrap_or(0));
+        Ok(Self(Arc::new(Inner { id, index, limits, info, context: Mutex::default() })))
     }
 
     fn matches(&self, wanted: &str) -> bool {
