@@ -1,17 +1,21 @@
 // Predecessors, derived from the finished distances.
 //
-// An edge is tight if it is itself a shortest path, and every shortest path consists of tight edges. From each source
-// a breadth-first search follows the tight edges whose ends' distances agree with their weight. A node only ever
-// attaches to one that is attached already, so routes are simple whatever the ties and zero-cost cycles. Results do
-// not depend on timing. Floats agree only within rounding, so a search that gets stuck widens its tolerance.
+// An edge is tight if it is itself a shortest path, and every shortest path consists of tight edges. So a node's
+// predecessor is the start of a tight edge whose ends' distances agree with its weight. But such edges can form loops.
 //
-// A node's tight edges are listed if there are at most LIST of them. Other nodes are hubs, whose edges take a bit each.
+// Each family's `sweep_routes` takes only edges that cannot loop, which needs no order and serves many sources at once.
+// For the sources that it leaves `unrouted`, `grow_routes` searches breadth-first. There a node only attaches to one
+// that is attached already, so routes are simple whatever the ties and zero-cost cycles. Floats agree only within
+// rounding, so a search that gets stuck widens its tolerance. No result depends on timing.
+//
+// A node's outgoing tight edges are listed if there are at most LIST of them. Other nodes are hubs, and only a bit for
+// each edge is kept.
 //
 // Macros:
 //   LIST   the longest list
 //   TEAM   work-items that share a list; it divides GROUP
-// Launch, in groups of GROUP: `list_edges`, one for each row; `map_hubs`, a work-item for each column, by 32 rows;
-// `grow_routes`, one for each source. Limited by the latency of scattered reads.
+// Launch, in groups of GROUP: `list_edges`, one for each row; `map_edges`, one for each 32 rows; `grow_routes`, one for
+// each source. Limited by the latency of scattered reads.
 
 INLINE bool has_failed(global const uint* status) {
     return has_stopped(status) || (status[NEGATIVE_DIAGONAL] & status[OVERFLOW_ROW]) != NO_NODE;
@@ -43,7 +47,7 @@ INLINE bool is_tight(T weight, T distance, T scale) {
 }
 
 typedef struct {
-    uint target;
+    uint node;  // its other end
     T weight;
 } Edge;
 
@@ -52,6 +56,25 @@ typedef struct {
     uint first, degree;
     T lightest;
 } List;
+
+// Whether a sweep may take a tight edge, given the distance `back` to its start. Agreeing integer edges loop only
+// around a cycle that costs nothing. Floats are held instead to edges that lead farther from the source.
+INLINE bool is_safe(T weight, T back) {
+#if FLOATING
+    return true;
+#else
+    return back == NONE || add_sat(weight, back) > 0;
+#endif
+}
+
+// A sweep reads all tight edges, but a search that starts with most nodes attached soon ends.
+INLINE bool prefers_search(List list, uint n) {
+    return list.degree > LIST && list.degree > n / 2;
+}
+
+INLINE uint lowest_bit(uint bits) {
+    return 31 - clz(bits & -bits);
+}
 
 kernel GROUP_OF(GROUP) void list_edges(global const T* restrict matrix, ulong matrix_offset, uint n,
                                        global uint* restrict status, global const uint* restrict predecessors,
@@ -67,15 +90,20 @@ kernel GROUP_OF(GROUP) void list_edges(global const T* restrict matrix, ulong ma
     barrier(CLK_LOCAL_MEM_FENCE);
 
     T lightest = NONE;
-    uint place = 0;
+    uint place = 0, unlisted = 0;
     for (ulong column = item; column < n; column += GROUP) {
         const T weight = saved_weight(predecessors + predecessors_offset, high_halves, start + column);
         if (weight == NONE || column == row) continue;
         if (!is_tight(weight, matrix[matrix_offset + start + column], scale)) continue;
         lightest = LESSER(lightest, weight);
-        if (place < LIST) place = atomic_inc(&degree);
-        if (place < LIST) found[place].target = column, found[place].weight = weight;
+        if (place < LIST) {
+            place = atomic_inc(&degree);
+        } else {
+            unlisted++;
+        }
+        if (place < LIST) found[place].node = column, found[place].weight = weight;
     }
+    if (unlisted != 0) atomic_add(&degree, unlisted);
     lightest_of[item] = lightest;
     barrier(CLK_LOCAL_MEM_FENCE);
 
@@ -90,25 +118,25 @@ kernel GROUP_OF(GROUP) void list_edges(global const T* restrict matrix, ulong ma
     for (uint at = item; at < listed; at += GROUP) edges[first + at] = found[at];
 }
 
-// Bit b of `hub_edges[w][j]` says that node 32 w + b is a hub with a tight edge to j. Words without hubs stay unset.
-kernel GROUP_OF(GROUP) void map_hubs(global const T* restrict matrix, ulong matrix_offset, uint n,
+// Bit b of `inbound[w][j]` says that node 32 w + b has a tight edge to j. A CPU needs only the hubs' words.
+kernel GROUP_OF(GROUP) void map_edges(global const T* restrict matrix, ulong matrix_offset, uint n,
                                      global const uint* restrict status, global const uint* restrict predecessors,
                                      ulong predecessors_offset, global const uint* restrict high_halves,
-                                     global const List* restrict lists, global uint* restrict hub_edges) {
+                                     global const List* restrict lists, global uint* restrict inbound) {
     const uint word = get_group_id(0), top = 32 * word;
     const T scale = cancellation_scale(status);
-    uint hubs = 0;
-    for (uint bit = 0; bit < 32 && top + bit < n; bit++) hubs |= (uint)(lists[top + bit].degree > LIST) << bit;
+    const uint rows = min(n - top, 32u);
+    bool is_needed = GROUP > 1;
+    for (uint bit = 0; bit < rows; bit++) is_needed |= lists[top + bit].degree > LIST;
 
-    for (uint column = get_local_id(0); hubs != 0 && column < n; column += GROUP) {
+    for (uint column = get_local_id(0); is_needed && column < n; column += GROUP) {
         uint edges = 0;
-        for (uint bit = 0; bit < 32; bit++) {
-            if (!(hubs >> bit & 1)) continue;
+        for (uint bit = 0; bit < rows; bit++) {
             const ulong at = (ulong)(top + bit) * n + column;
             const T weight = saved_weight(predecessors + predecessors_offset, high_halves, at);
             edges |= (uint)is_tight(weight, matrix[matrix_offset + at], scale) << bit;
         }
-        hub_edges[(ulong)word * n + column] = edges;
+        inbound[(ulong)word * n + column] = edges;
     }
 }
 
@@ -156,18 +184,19 @@ INLINE uint take_place(local uint* tail) {
 
 kernel GROUP_OF(GROUP) void grow_routes(global const T* restrict matrix, ulong matrix_offset, uint n,
                                         global uint* restrict status, global uint* restrict predecessors,
-                                        ulong predecessors_offset, uint first_source, global const T* restrict farthest,
-                                        global const uint* restrict reached, global const List* restrict lists,
-                                        global const Edge* restrict edges, global const uint* restrict hub_edges,
-                                        global uint* restrict searches) {
+                                        ulong predecessors_offset, uint first_source,
+                                        global const uint* restrict unrouted, global const List* restrict lists,
+                                        global const Edge* restrict edges, global const uint* restrict inbound,
+                                        global uint* restrict searches, global const T* restrict farthest,
+                                        global const uint* restrict reached) {
     local uint tail, has_hubs;
     const uint item = get_local_id(0), source = first_source + get_group_id(0), words = (n + 31) / 32;
     global const T* distances = matrix + matrix_offset + (ulong)source * n;
     global uint* before = predecessors + predecessors_offset + (ulong)source * n;
     // The nodes in the order of their attachment, then a bit for each hub of the current level.
     global uint *queue = searches + get_group_id(0) * (ulong)(n + words), *level_hubs = queue + n;
+    if (has_failed(status) || !unrouted[source]) return;
     const uint goal = reached[source];
-    if (has_failed(status) || goal == 0) return;
     const T limit = farthest[source];
     Tolerance tolerance = {0, 0};
 #if FLOATING
@@ -193,8 +222,8 @@ kernel GROUP_OF(GROUP) void grow_routes(global const T* restrict matrix, ulong m
             }
             for (uint nth = item % TEAM; nth < list.degree; nth += TEAM) {
                 const Edge edge = edges[list.first + nth];
-                if (!arrives(start, edge.weight, distances[edge.target], tolerance)) continue;
-                if (offer(before + edge.target, node)) queue[take_place(&tail)] = edge.target;
+                if (!arrives(start, edge.weight, distances[edge.node], tolerance)) continue;
+                if (offer(before + edge.node, node)) queue[take_place(&tail)] = edge.node;
             }
         }
         barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
@@ -206,9 +235,9 @@ kernel GROUP_OF(GROUP) void grow_routes(global const T* restrict matrix, ulong m
             uint found = NO_NODE;
             for (uint word = 0; word < words && found == NO_NODE; word++) {
                 const uint hubs = level_hubs[word];
-                uint candidates = hubs != 0 ? hubs & hub_edges[(ulong)word * n + target] : 0;
+                uint candidates = hubs != 0 ? hubs & inbound[(ulong)word * n + target] : 0;
                 for (; candidates != 0 && found == NO_NODE; candidates &= candidates - 1) {
-                    const uint hub = 32 * word + 31 - clz(candidates & -candidates);
+                    const uint hub = 32 * word + lowest_bit(candidates);
                     const T weight = matrix[matrix_offset + (ulong)hub * n + target];
                     if (arrives(distances[hub], weight, distance, tolerance)) found = hub;
                 }

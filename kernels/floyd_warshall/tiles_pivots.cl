@@ -7,14 +7,17 @@
 //   SIDE, CELLS   TILE = SIDE * CELLS, and GROUP = SIDE * SIDE
 //   PACK          weights in a WORD of `update`
 //   ON_CPU        1 on a CPU device
-// Launch: `factor`, one group; `extend`, TILE / STRIP groups for each tile, by two sides.
+// Launch: `factor`, one group; `extend`, STRIPS groups for each tile, by two sides.
 // Limited by the latency of a chain of barriers.
 
 // Unrolling keeps arrays in a GPU's registers. A CPU runs this family only to test it, and would compile for long.
+#define PRAGMA(text) _Pragma(#text)
 #if ON_CPU
-#define UNROLLED _Pragma("unroll 1")
+#define UNROLLED PRAGMA(unroll 1)
+#define UNROLLED_BY(count) UNROLLED
 #else
-#define UNROLLED _Pragma("unroll")
+#define UNROLLED PRAGMA(unroll)
+#define UNROLLED_BY(count) PRAGMA(unroll count)
 #endif
 
 #if PACK == 2
@@ -24,12 +27,11 @@ typedef T WORD;
 #endif
 
 // A panel is a run of tiles, each TILE pivots by TILE lines. The column panel repeats each weight to fill a WORD. The
-// row panel is shuffled, so that a work-item of `update` reads four adjacent words and owns words ACROSS apart.
-#define ACROSS (SIDE / PACK)
+// row panel is shuffled, so that a work-item of `update` reads four adjacent words and owns words SIDE apart.
 
 INLINE uint shuffled(uint column) {
-    const uint word = column / PACK, x = word % ACROSS, nth = word / ACROSS;
-    return (nth / 4 * 4 * ACROSS + 4 * x + nth % 4) * PACK + column % PACK;
+    const uint word = column / PACK, x = word % SIDE, nth = word / SIDE;
+    return (nth / 4 * 4 * SIDE + 4 * x + nth % 4) * PACK + column % PACK;
 }
 
 // `none` is NONE for a weight in the matrix's form, and FAR for one in the panels'.
@@ -40,6 +42,24 @@ INLINE bool is_large(T x, T none) {
     return (x != none) & ((BITS)x + (BITS)(QUICK - 1) >= (BITS)(2 * QUICK - 1));
 #else
     return (x != none) & (x >= QUICK);
+#endif
+}
+
+// Whether a weight of the matrix rules out `relax_pivots`.
+INLINE bool needs_care(T x) {
+#if FLOATING
+    return is_large(x, NONE) | (PASTE(as_, BITS)(x) == (BITS)1 << (WIDTH - 1));
+#else
+    return is_large(x, NONE);
+#endif
+}
+
+// `fmin` is one instruction, but may pick either zero. Only a weight of minus zero can bring that about.
+INLINE T relax_pivots(T cell, T a, T b) {
+#if FLOATING
+    return fmin(cell, a + b);
+#else
+    return relax_quickly(cell, a, b);
 #endif
 }
 
@@ -60,19 +80,18 @@ INLINE T cell_or_none(global const T* matrix, uint n, uint row, uint column) {
     return row < n && column < n ? matrix[(ulong)row * n + column] : NONE;
 }
 
+// The local memory of `factor_tile`. A work-item's part of a pivot's row or column is contiguous.
+typedef struct {
+    T rows[2][SIDE][CELLS] __attribute__((aligned(16))), columns[2][SIDE][CELLS];
+    uint any_large;
+} Pivots;
+
 // Leaves in `factors[i][j]` the diagonal tile's cell as it stands at step min(i, j).
-kernel GROUP_OF(GROUP) void factor(global const T* restrict matrix, ulong matrix_offset, uint n, uint first,
-                                   global uint* restrict status, global T* restrict factors, global uint* restrict traits) {
-    local T pivot_row[2][TILE], pivot_column[2][TILE];
-    local uint any_large;
+INLINE void factor_tile(global const T* matrix, uint n, uint first, global uint* status, global T* factors,
+                        global uint* traits, local Pivots* pivots) {
     const uint item = get_local_id(0), x = item % SIDE, y = item / SIDE;
     const bool stopped = has_stopped(status);
-    matrix += matrix_offset;
-
-    if (item == 0) any_large = 0;
-    for (uint word = PANEL_TRAITS(0, 0) + item; word < PANEL_TRAITS(0, (n + TILE - 1) / TILE); word += GROUP) {
-        traits[word] = 0;
-    }
+    if (item == 0) pivots->any_large = 0;
 
     // Cells are dealt out cyclically, so that the work shrinks evenly as rows and columns become final.
     T cells[CELLS][CELLS];
@@ -82,24 +101,30 @@ kernel GROUP_OF(GROUP) void factor(global const T* restrict matrix, ulong matrix
         global const T* row = matrix + (ulong)(first + y + r * SIDE) * n + first + x;
         UNROLLED for (int c = 0; c < CELLS; c++) {
             const T cell = r * SIDE < rows && c * SIDE < columns ? row[c * SIDE] : NONE;
-            large |= is_large(cell, NONE);
+            large |= needs_care(cell);
             cells[r][c] = to_quick(cell);
         }
     }
 
     // Here and below, triangular loops test inside, since compilers unroll only those with constant bounds.
     UNROLLED for (int m = 0; m < CELLS; m++) {
-#pragma unroll 1
-        for (uint step = 0; step < SIDE; step++) {
-            local T *row = pivot_row[step % 2] + x, *column = pivot_column[step % 2] + y;
-            UNROLLED for (int other = 0; other < CELLS; other++) {
-                if (other >= m && y == step) row[other * SIDE] = other > m || x > step ? cells[m][other] : FAR;
-                if (other >= m && x == step) column[other * SIDE] = other > m || y > step ? cells[other][m] : FAR;
+        UNROLLED_BY(2) for (uint step = 0; step < SIDE; step++) {
+            local T *row = pivots->rows[step % 2][x], *column = pivots->columns[step % 2][y];
+            const int live = m / 4 * 4;
+            if (y == step) {
+                UNROLLED for (int c = 0; c < CELLS; c++) {
+                    if (c >= live) row[c] = c != m || x > step ? cells[m][c] : FAR;
+                }
+            }
+            if (x == step) {
+                UNROLLED for (int r = 0; r < CELLS; r++) {
+                    if (r >= live) column[r] = r != m || y > step ? cells[r][m] : FAR;
+                }
             }
             barrier(CLK_LOCAL_MEM_FENCE);
             UNROLLED for (int r = 0; r < CELLS; r++) {
                 UNROLLED for (int c = 0; c < CELLS; c++) {
-                    if (r >= m && c >= m) cells[r][c] = relax_quickly(cells[r][c], column[r * SIDE], row[c * SIDE]);
+                    if (r >= m && c >= m) cells[r][c] = relax_pivots(cells[r][c], column[r], row[c]);
                 }
             }
         }
@@ -112,10 +137,10 @@ kernel GROUP_OF(GROUP) void factor(global const T* restrict matrix, ulong matrix
             (factors + y * TILE + x)[r * SIDE * TILE + c * SIDE] = cell;
         }
     }
-    if (large) atomic_or(&any_large, 1u);
+    if (large) atomic_or(&pivots->any_large, 1u);
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 
-    const uint exact_steps = any_large ? TILE : 0;
+    const uint exact_steps = pivots->any_large ? TILE : 0;
     for (uint at = item; at < exact_steps * TILE; at += GROUP) {
         factors[at] = swap_far(cell_or_none(matrix, n, first + at / TILE, first + at % TILE));
     }
@@ -130,16 +155,23 @@ kernel GROUP_OF(GROUP) void factor(global const T* restrict matrix, ulong matrix
         }
     }
 
-    if (item == 0) traits[PIVOT_TRAITS] = any_large ? HAS_LARGE : 0;
+    if (item == 0) traits[PIVOT_TRAITS] = exact_steps != 0 ? HAS_LARGE : 0;
 #if SIGNED
     if (item < TILE && !stopped && factors[item * (TILE + 1)] < 0) atomic_min(status + NEGATIVE_PIVOT, first + item);
 #endif
 }
 
+kernel GROUP_OF(GROUP) void factor(global const T* restrict matrix, ulong matrix_offset, uint n,
+                                   global uint* restrict status, global T* restrict factors,
+                                   global uint* restrict traits) {
+    local Pivots pivots;
+    factor_tile(matrix + matrix_offset, n, 0, status, factors, traits, &pivots);
+}
+
 // A line is a column of the pivot rows, or a row of the pivot columns. A group takes STRIP lines, and each of its
 // TEAMS takes CHUNK pivots of them.
-#define TEAMS 8
-#define STRIP (GROUP / TEAMS)
+#define TEAMS (GROUP / STRIP)
+#define STRIP (TILE / STRIPS)
 #define CHUNK (TILE / TEAMS)
 #define SLAB_LOADS (CHUNK * TILE / GROUP)
 
@@ -176,40 +208,52 @@ INLINE void fetch_slab(T* fetched, global const T* factors, uint side, uint stag
     UNROLLED for (int load = 0; load < SLAB_LOADS; load++) fetched[load] = first[load * step];
 }
 
-kernel GROUP_OF(GROUP) void extend(global const T* restrict matrix, ulong matrix_offset, uint n, uint first,
-                                   global const uint* restrict status, global const T* restrict factors, global uint* restrict traits,
-                                   global T* restrict row_panel, global WORD* restrict column_panel) {
-    local T slabs[2][CHUNK][TILE + 4] __attribute__((aligned(16))), solved[CHUNK][STRIP];
-    local uint quick_traits;
+kernel GROUP_OF(GROUP) void extend(global const T* restrict matrix, ulong matrix_offset, uint n,
+                                   global const uint* restrict status, global const T* restrict factors,
+                                   global uint* restrict traits, global T* restrict row_panel,
+                                   global WORD* restrict column_panel, uint first) {
+    local union {
+        T given[TILE][STRIP + 1];
+        T slabs[2][CHUNK][TILE + 4];
+    } shared __attribute__((aligned(16)));
+    local T solved[CHUNK][STRIP];
+    local uint quick_traits, exact_traits;
     const uint item = get_local_id(0), lane = item % STRIP, team = item / STRIP;
-    const uint side = get_group_id(1), line = get_group_id(0) * STRIP + lane;
+    const uint side = get_group_id(1), first_line = get_group_id(0) * STRIP, line = first_line + lane;
     const bool stopped = has_stopped(status);
-    const ulong line_step = side == ROW_SIDE ? n : 1;
-    global const T* line_start = matrix + matrix_offset + first * line_step + (ulong)line * (side == ROW_SIDE ? 1 : n);
-    const uint pivots = line < n ? n - first : 0;
+    matrix += matrix_offset;
 
-    if (item == 0) quick_traits = traits[PIVOT_TRAITS];
+    if (item == 0) quick_traits = traits[PIVOT_TRAITS], exact_traits = 0;
     T cells[CHUNK], fetched[SLAB_LOADS];
     fetch_slab(fetched, factors, side, 0);
+
+    // The strip passes through local memory, so that neighbouring work-items read along the matrix's rows.
+    const uint width = side == ROW_SIDE ? STRIP : TILE, x = item & (width - 1), y = side == ROW_SIDE ? team : item / TILE;
+    const uint top = side == ROW_SIDE ? first : first_line, left = side == ROW_SIDE ? first_line : first;
+    const uint rows_at_once = side == ROW_SIDE ? TEAMS : GROUP / TILE;
     uint seen = 0;
+    UNROLLED for (int m = 0; m < CHUNK; m++) cells[m] = cell_or_none(matrix, n, top + y + m * rows_at_once, left + x);
     UNROLLED for (int m = 0; m < CHUNK; m++) {
-        const T cell = team * CHUNK + m < pivots ? line_start[(team * CHUNK + m) * line_step] : NONE;
-        seen |= is_large(cell, NONE) ? HAS_LARGE : 0;
-        cells[m] = to_quick(cell);
+        const uint row = y + m * rows_at_once;
+        seen |= needs_care(cells[m]) ? HAS_LARGE : 0;
+        shared.given[side == ROW_SIDE ? row : x][side == ROW_SIDE ? x : row] = to_quick(cells[m]);
     }
+    barrier(CLK_LOCAL_MEM_FENCE);
+    UNROLLED for (int m = 0; m < CHUNK; m++) cells[m] = shared.given[team * CHUNK + m][lane];
+    barrier(CLK_LOCAL_MEM_FENCE);
 
 #pragma unroll 1
     for (uint stage = 0; stage < TEAMS; stage++) {
         UNROLLED for (int load = 0; load < SLAB_LOADS; load++) {
             const uint2 place = slab_place(side, load);
-            slabs[stage % 2][place.x][place.y] = fetched[load];
+            shared.slabs[stage % 2][place.x][place.y] = fetched[load];
         }
         barrier(CLK_LOCAL_MEM_FENCE);
         fetch_slab(fetched, factors, side, (stage + 1) % TEAMS);
         if (team == stage) {
             UNROLLED for (int k = 0; k < CHUNK; k++) {
                 UNROLLED for (int m = 0; m < CHUNK; m++) {
-                    if (m > k) cells[m] = relax_quickly(cells[m], slabs[stage % 2][k][team * CHUNK + m], cells[k]);
+                    if (m > k) cells[m] = relax_pivots(cells[m], shared.slabs[stage % 2][k][team * CHUNK + m], cells[k]);
                 }
             }
             UNROLLED for (int k = 0; k < CHUNK; k++) solved[k][lane] = cells[k];
@@ -218,7 +262,7 @@ kernel GROUP_OF(GROUP) void extend(global const T* restrict matrix, ulong matrix
         if (team > stage) {
             UNROLLED for (int k = 0; k < CHUNK; k++) {
                 UNROLLED for (int m = 0; m < CHUNK; m++) {
-                    cells[m] = relax_quickly(cells[m], slabs[stage % 2][k][team * CHUNK + m], solved[k][lane]);
+                    cells[m] = relax_pivots(cells[m], shared.slabs[stage % 2][k][team * CHUNK + m], solved[k][lane]);
                 }
             }
         }
@@ -232,13 +276,11 @@ kernel GROUP_OF(GROUP) void extend(global const T* restrict matrix, ulong matrix
     atomic_or(&quick_traits, seen);
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 
-    // After an error the traits stay empty, so that `update` skips every tile.
-    if (team != 0 || stopped) return;
-    seen = quick_traits;
-    if (seen & HAS_LARGE) {
+    if (team == 0 && (quick_traits & HAS_LARGE)) {
         seen = 0;
         for (uint later = 0; later < TILE; later++) {
-            T cell = later < pivots ? line_start[later * line_step] : NONE;
+            const uint pivot = first + later;
+            T cell = cell_or_none(matrix, n, side == ROW_SIDE ? pivot : line, side == ROW_SIDE ? line : pivot);
             for (uint k = 0; k < later; k++) {
                 cell = relax_exactly(cell, swap_far(*between_pivots(factors, side, k, later)),
                                      swap_far(load_line(row_panel, column_panel, side, line, k)));
@@ -247,8 +289,13 @@ kernel GROUP_OF(GROUP) void extend(global const T* restrict matrix, ulong matrix
             seen |= traits_of(cell);
             store_line(row_panel, column_panel, side, line, later, cell);
         }
-    } else if (lane != 0) {
-        return;
+        atomic_or(&exact_traits, seen);
     }
-    atomic_or(traits + PANEL_TRAITS(side, line / TILE), seen);
+    barrier(CLK_LOCAL_MEM_FENCE);
+
+    // After an error the panels count as empty, so that `update` skips every tile.
+    if (item == 0) {
+        seen = quick_traits & HAS_LARGE ? exact_traits : quick_traits;
+        traits[PANEL_TRAITS(side, line / TILE) + get_group_id(0) % STRIPS] = stopped ? 0 : seen;
+    }
 }

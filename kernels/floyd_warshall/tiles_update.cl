@@ -1,15 +1,16 @@
 // The bulk phase for GPUs: `update` (see weights.cl), a min-plus product of the panels.
 //
-// A work-item keeps CELLS x CELLS words in registers, and the panels pass through local memory.
+// A work-item keeps the best sums for CELLS x CELLS cells in registers, and the panels pass through local memory. The
+// matrix is read only at the end, so that no group starts by waiting for it.
 //
 // Macros, beside those of tiles_pivots.cl:
 //   DEPTH        pivots in local memory at a time
-//   SPLIT_ROWS   how many of a work-item's rows add on the multiplier and take a three-way min, leaving the others
-//                to a fused add-min; the two kinds run on different units
-//   PACKED_PTX   1 to use the two-lane 16-bit instructions of PTX
-// Launch: a group of UPDATE_GROUP for each tile, columns by rows. Limited by arithmetic.
+//   UNROLL       pairs of pivots in one pass of the inner loop
+//   PTX          1 on NVIDIA's compiler
+//   FUSED_MIN    1 if the device has fused add-min, three-way min and two-lane 16-bit instructions
+// Launch: a group of GROUP for each tile, columns by rows. Limited by arithmetic.
 
-#define UPDATE_GROUP (SIDE * ACROSS)
+#define WORDS (CELLS / PACK)
 
 #if PACK == 2
 typedef uint4 WORD4;
@@ -17,9 +18,8 @@ typedef uint4 WORD4;
 typedef PASTE(T, 4) WORD4;
 #endif
 
-// Quick sums never carry from one half of a packed word into the other, so a plain add serves both.
 INLINE WORD lesser_word(WORD kept, WORD offered, const bool has_sign) {
-#if PACK == 2 && PACKED_PTX
+#if PACK == 2 && FUSED_MIN
     WORD lesser;
     __asm__("min.u16x2 %0, %1, %2;" : "=r"(lesser) : "r"(kept), "r"(offered));
     return lesser;
@@ -33,8 +33,9 @@ INLINE WORD lesser_word(WORD kept, WORD offered, const bool has_sign) {
 #endif
 }
 
+// Quick sums never carry from one half of a packed word into the other, so a plain add serves both.
 INLINE WORD add_words(WORD a, WORD b) {
-#if PACK == 2 && PACKED_PTX
+#if PACK == 2 && FUSED_MIN
     WORD sum;
     __asm__("add.u16x2 %0, %1, %2;" : "=r"(sum) : "r"(a), "r"(b));
     return sum;
@@ -48,9 +49,9 @@ INLINE uint row_of(uint y, int r) {
     return r / 4 * 4 * SIDE + 4 * y + r % 4;
 }
 
-INLINE void read_words(WORD* words, local const WORD4* first, const int stride) {
-    UNROLLED for (int quad = 0; quad < CELLS / 4; quad++) {
-        const WORD4 four = first[quad * stride];
+INLINE void read_words(WORD* words, const int count, local const WORD4* first) {
+    UNROLLED for (int quad = 0; quad < count / 4; quad++) {
+        const WORD4 four = first[quad * SIDE];
         words[4 * quad] = four.x, words[4 * quad + 1] = four.y, words[4 * quad + 2] = four.z;
         words[4 * quad + 3] = four.w;
     }
@@ -58,72 +59,154 @@ INLINE void read_words(WORD* words, local const WORD4* first, const int stride) 
 
 #define COLUMN_QUADS (TILE / 4)
 #define ROW_QUADS (TILE / PACK / 4)
-#define COLUMN_LOADS (DEPTH * COLUMN_QUADS / UPDATE_GROUP)
-#define ROW_LOADS (DEPTH * ROW_QUADS / UPDATE_GROUP)
+#define COLUMN_LOADS (DEPTH * COLUMN_QUADS / GROUP)
+#define ROW_LOADS (DEPTH * ROW_QUADS / GROUP)
 
-INLINE void relax_stage(WORD cells[CELLS][CELLS], local const WORD4* to_pivots, local const WORD4* from_pivots,
+INLINE void relax_stage(WORD best[CELLS][WORDS], local const WORD4* to_pivots, local const WORD4* from_pivots,
                         WORD one, const bool has_sign) {
-#pragma unroll UNROLL
+    UNROLLED_BY(UNROLL)
     for (int k = 0; k < DEPTH; k += 2) {
-        WORD a[2][CELLS], b[2][CELLS];
+        WORD a[2][CELLS], b[2][WORDS];
         UNROLLED for (int next = 0; next < 2; next++) {
-            read_words(a[next], to_pivots + (k + next) * COLUMN_QUADS, SIDE);
-            read_words(b[next], from_pivots + (k + next) * ROW_QUADS, ACROSS);
+            read_words(a[next], CELLS, to_pivots + (k + next) * COLUMN_QUADS);
+            read_words(b[next], WORDS, from_pivots + (k + next) * ROW_QUADS);
         }
         UNROLLED for (int r = 0; r < CELLS; r++) {
-            UNROLLED for (int c = 0; c < CELLS; c++) {
+            UNROLLED for (int c = 0; c < WORDS; c++) {
                 UNROLLED for (int next = 0; next < 2; next++) {
-                    const WORD sum = c < SPLIT_ROWS ? a[next][r] * one + b[next][c] : add_words(a[next][r], b[next][c]);
-                    cells[r][c] = lesser_word(cells[r][c], sum, has_sign);
+                    // Every other cell adds on the multiplier, which would idle, and takes a three-way min.
+                    const bool multiplies = FUSED_MIN & !FLOATING & (WIDTH < 64) & (c % 2 == 0);
+                    const WORD sum = multiplies ? a[next][r] * one + b[next][c] : add_words(a[next][r], b[next][c]);
+                    best[r][c] = lesser_word(best[r][c], sum, has_sign);
                 }
             }
         }
     }
 }
 
-// `rows` and `columns` say how much of the tile lies within the matrix.
-INLINE void load_cells(WORD cells[CELLS][CELLS], global const T* tile, uint n, uint rows, uint columns) {
-    const uint x = get_local_id(0) % ACROSS, y = get_local_id(0) / ACROSS;
-    UNROLLED for (int r = 0; r < CELLS; r++) {
-        global const T* row = tile + (ulong)row_of(y, r) * n + x * PACK;
-        UNROLLED for (int c = 0; c < CELLS; c++) {
-            T lanes[PACK];
-            UNROLLED for (int lane = 0; lane < PACK; lane++) {
-                const uint column = c * SIDE + lane;
-                lanes[lane] = row_of(y, r) < rows && column + x * PACK < columns ? row[column] : NONE;
-            }
-#if PACK == 2
-            cells[r][c] = lesser_word(lanes[0] | (WORD)lanes[1] << 16, HORIZON * (WORD)0x10001, false);
-#elif FLOATING
-            cells[r][c] = lanes[0];
-#else
-            cells[r][c] = min(lanes[0], HORIZON);
+// The first of a work-item's cells in its `r`th row.
+INLINE global T* row_start(global T* tile, uint n, int r) {
+    global T* row = tile + (ulong)row_of(get_local_id(0) / SIDE, r) * n + get_local_id(0) % SIDE * PACK;
+#if PTX
+    // Otherwise the compiler computes each cell's address afresh.
+    __asm__("" : "+l"(row));
 #endif
+    return row;
+}
+
+INLINE T weight_in(WORD word, int lane) {
+#if PACK == 2
+    return word >> 16 * lane;
+#else
+    return word;
+#endif
+}
+
+#if PACK == 2
+#define HORIZON_WORD (HORIZON * 0x10001u)
+
+// For a tile that lies wholly within the matrix, with aligned rows.
+INLINE void merge_words(WORD best[CELLS][WORDS], global T* tile, uint n) {
+    WORD kept[CELLS][WORDS];
+    UNROLLED for (int r = 0; r < CELLS; r++) {
+        global const WORD* row = (global const WORD*)row_start(tile, n, r);
+        UNROLLED for (int c = 0; c < WORDS; c++) kept[r][c] = row[c * SIDE];
+    }
+    UNROLLED for (int r = 0; r < CELLS; r++) {
+        global WORD* row = (global WORD*)row_start(tile, n, r);
+        UNROLLED for (int c = 0; c < WORDS; c++) {
+            // Sets the top bit of each half that is HORIZON, which makes it NONE.
+            const WORD offered = best[r][c] | ((best[r][c] + 0x10001u) & 0x80008000u);
+            row[c * SIDE] = lesser_word(kept[r][c], offered, false);
+        }
+    }
+}
+#else
+#define HORIZON_WORD HORIZON
+#endif
+
+// Rows whose cells are all read before the first is written.
+#define BATCH 2
+
+// No bounds are needed: the panels are FAR beyond the matrix's edge, so those sums never come under the horizon.
+INLINE void merge(WORD best[CELLS][WORDS], global T* tile, uint n) {
+    UNROLLED for (int top = 0; top < CELLS; top += BATCH) {
+        T kept[BATCH][CELLS];
+        UNROLLED for (int r = 0; r < BATCH; r++) {
+            global T* row = row_start(tile, n, top + r);
+            UNROLLED for (int c = 0; c < CELLS; c++) {
+                const T offered = weight_in(best[top + r][c / PACK], c % PACK);
+                kept[r][c] = offered < HORIZON ? row[c / PACK * PACK * SIDE + c % PACK] : offered;
+            }
+        }
+        UNROLLED for (int r = 0; r < BATCH; r++) {
+            global T* row = row_start(tile, n, top + r);
+            UNROLLED for (int c = 0; c < CELLS; c++) {
+                const T offered = weight_in(best[top + r][c / PACK], c % PACK);
+                if (offered < kept[r][c]) row[c / PACK * PACK * SIDE + c % PACK] = offered;
+            }
         }
     }
 }
 
-// No bounds are needed: the panels are FAR beyond the matrix's edge, so those cells never come under the horizon.
-INLINE void store_cells(WORD cells[CELLS][CELLS], global T* tile, uint n) {
-    const uint x = get_local_id(0) % ACROSS, y = get_local_id(0) / ACROSS;
-    UNROLLED for (int r = 0; r < CELLS; r++) {
-        global T* row = tile + (ulong)row_of(y, r) * n + x * PACK;
-        UNROLLED for (int c = 0; c < CELLS; c++) {
-#if PACK == 2
-            const T low = (T)cells[r][c], high = (T)(cells[r][c] >> 16);
-            if (low < HORIZON) row[c * SIDE] = low;
-            if (high < HORIZON) row[c * SIDE + 1] = high;
+#define LINE_CELLS (128 / (WIDTH / 8))
+#define ROW_LINES (TILE / LINE_CELLS)
+
+// `rows` and `columns`, here and below, say how much of the tile lies within the matrix.
+INLINE void prefetch_tile(global const T* tile, uint n, uint rows, uint columns) {
+    UNROLLED for (int nth = 0; nth < TILE * ROW_LINES / GROUP; nth++) {
+        const uint line = get_local_id(0) + nth * GROUP, row = line / ROW_LINES, column = line % ROW_LINES * LINE_CELLS;
+        if (row >= rows || column >= columns) continue;
+#if PTX
+        __asm__ volatile("prefetch.global.L2 [%0];" ::"l"(tile + (ulong)row * n + column));
 #else
-            if (cells[r][c] < HORIZON) row[c * SIDE] = cells[r][c];
+        prefetch(tile + (ulong)row * n + column, 1);
 #endif
+    }
+}
+
+typedef struct {
+    WORD4 to_pivots[DEPTH * COLUMN_QUADS], from_pivots[DEPTH * ROW_QUADS];
+} Stage;
+
+INLINE void update_quickly(global T* tile, uint n, uint rows, uint columns, global const WORD4* restrict to_pivots,
+                           global const WORD4* restrict from_pivots, local Stage* stage, WORD one, bool has_sign) {
+    const uint item = get_local_id(0);
+    WORD best[CELLS][WORDS];
+    UNROLLED for (int at = 0; at < CELLS * WORDS; at++) best[at / WORDS][at % WORDS] = HORIZON_WORD;
+
+#pragma unroll 1
+    for (uint first = 0; first < TILE; first += DEPTH) {
+        WORD4 to[COLUMN_LOADS], from[ROW_LOADS];
+        UNROLLED for (int at = 0; at < COLUMN_LOADS; at++) to[at] = to_pivots[first * COLUMN_QUADS + at * GROUP + item];
+        UNROLLED for (int at = 0; at < ROW_LOADS; at++) from[at] = from_pivots[first * ROW_QUADS + at * GROUP + item];
+        barrier(CLK_LOCAL_MEM_FENCE);
+        UNROLLED for (int at = 0; at < COLUMN_LOADS; at++) stage->to_pivots[at * GROUP + item] = to[at];
+        UNROLLED for (int at = 0; at < ROW_LOADS; at++) stage->from_pivots[at * GROUP + item] = from[at];
+        barrier(CLK_LOCAL_MEM_FENCE);
+        if (first == TILE / 2) prefetch_tile(tile, n, rows, columns);
+
+        local const WORD4 *a = stage->to_pivots + item / SIDE, *b = stage->from_pivots + item % SIDE;
+        if (WIDTH == 32 ? has_sign : false) {
+            relax_stage(best, a, b, one, true);
+        } else {
+            relax_stage(best, a, b, one, false);
         }
     }
+
+#if PACK == 2
+    if (rows >= TILE && columns >= TILE && (((size_t)tile | n * sizeof(T)) & 3) == 0) {
+        merge_words(best, tile, n);
+        return;
+    }
+#endif
+    merge(best, tile, n);
 }
 
 static void update_exactly(global T* tile, uint n, uint rows, uint columns, global const WORD* to_pivots,
                            global const T* from_pivots) {
 #pragma unroll 1
-    for (uint block = get_local_id(0); block < TILE * TILE / 16; block += UPDATE_GROUP) {
+    for (uint block = get_local_id(0); block < TILE * TILE / 16; block += GROUP) {
         const uint top = block / (TILE / 4) * 4, left = block % (TILE / 4) * 4;
         T best[4][4];
         UNROLLED for (int at = 0; at < 16; at++) best[at / 4][at % 4] = NONE;
@@ -142,71 +225,41 @@ static void update_exactly(global T* tile, uint n, uint rows, uint columns, glob
     }
 }
 
-// `one` is 1: an argument, so that the compiler cannot turn the multiplications of SPLIT_ROWS back into additions.
-kernel GROUP_OF(UPDATE_GROUP) void update(global T* restrict matrix, ulong matrix_offset, uint n, uint first_band,
-                                          global const uint* restrict traits, global const WORD4* restrict row_panel,
-                                          global const WORD4* restrict column_panel, uint one) {
-    local WORD4 to_pivots[BUFFERS][DEPTH * COLUMN_QUADS], from_pivots[BUFFERS][DEPTH * ROW_QUADS];
-    const uint item = get_local_id(0), band = first_band + get_group_id(1), stripe = get_group_id(0);
-    const uint column_traits = traits[PANEL_TRAITS(COLUMN_SIDE, band)];
-    const uint row_traits = traits[PANEL_TRAITS(ROW_SIDE, stripe)];
-    if (!(column_traits & row_traits & HAS_FINITE)) return;
+// Two groups must fit in a multiprocessor's registers, and NVIDIA applies that limit only to kernels of no set size.
+#if PTX
+#define UPDATE_GROUP
+#else
+#define UPDATE_GROUP GROUP_OF(GROUP)
+#endif
+
+// `one` is 1: an argument, so that the compiler cannot turn a multiplication by it back into an addition.
+kernel UPDATE_GROUP void update(global T* matrix, ulong matrix_offset, uint n, global uint* status, global T* factors,
+                                global uint* traits, global const WORD4* restrict row_panel,
+                                global const WORD4* restrict column_panel, uint next_round, uint first_band, uint one) {
+    local Stage stage;
+    local Pivots pivots;
+    const uint stripe = wrapped_tile(next_round, get_group_id(0), n);
+    const uint band = wrapped_tile(next_round, first_band + get_group_id(1), n);
+    uint column_traits = 0, row_traits = 0;
+    UNROLLED for (int strip = 0; strip < STRIPS; strip++) {
+        column_traits |= traits[PANEL_TRAITS(COLUMN_SIDE, band) + strip];
+        row_traits |= traits[PANEL_TRAITS(ROW_SIDE, stripe) + strip];
+    }
 
     global T* tile = matrix + matrix_offset + (ulong)band * TILE * n + stripe * TILE;
-    const uint rows = n - band * TILE, columns = n - stripe * TILE;
+    const uint rows = n - band * TILE, columns = n - stripe * TILE, either = column_traits | row_traits;
     column_panel += (size_t)band * TILE * COLUMN_QUADS;
     row_panel += (size_t)stripe * TILE * ROW_QUADS;
-    if ((column_traits | row_traits) & HAS_LARGE) {
-        update_exactly(tile, n, rows, columns, (global const WORD*)column_panel, (global const T*)row_panel);
-        return;
-    }
-
-    WORD4 next_to[COLUMN_LOADS], next_from[ROW_LOADS];
-#define FETCH(stage) \
-    UNROLLED for (int load = 0; load < COLUMN_LOADS; load++) next_to[load] = column_panel[((stage) * COLUMN_LOADS + load) * UPDATE_GROUP + item]; \
-    UNROLLED for (int load = 0; load < ROW_LOADS; load++) next_from[load] = row_panel[((stage) * ROW_LOADS + load) * UPDATE_GROUP + item];
-#define PUT(stage) \
-    UNROLLED for (int load = 0; load < COLUMN_LOADS; load++) to_pivots[(stage) % BUFFERS][load * UPDATE_GROUP + item] = next_to[load]; \
-    UNROLLED for (int load = 0; load < ROW_LOADS; load++) from_pivots[(stage) % BUFFERS][load * UPDATE_GROUP + item] = next_from[load];
-#define CP(to, from) __asm__ volatile("cp.async.cg.shared.global [%0], [%1], 16;" :: "r"((uint)(size_t)(to)), "l"(from) : "memory");
-#define ASYNC(stage) \
-    UNROLLED for (int load = 0; load < COLUMN_LOADS; load++) CP(&to_pivots[(stage) % BUFFERS][load * UPDATE_GROUP + item], &column_panel[((stage) * COLUMN_LOADS + load) * UPDATE_GROUP + item]) \
-    UNROLLED for (int load = 0; load < ROW_LOADS; load++) CP(&from_pivots[(stage) % BUFFERS][load * UPDATE_GROUP + item], &row_panel[((stage) * ROW_LOADS + load) * UPDATE_GROUP + item])
-#if MODE == 1
-    FETCH(0)
-#elif MODE == 2
-    ASYNC(0)
-#endif
-    WORD cells[CELLS][CELLS];
-    if (rows >= TILE && columns >= TILE) {
-        load_cells(cells, tile, n, TILE, TILE);
-    } else {
-        load_cells(cells, tile, n, rows, columns);
-    }
-
-#pragma unroll 1
-    for (uint stage = 0; stage < TILE / DEPTH; stage++) {
-#if MODE == 0
-        FETCH(stage)
-        if (BUFFERS == 1) barrier(CLK_LOCAL_MEM_FENCE);
-        PUT(stage)
-        barrier(CLK_LOCAL_MEM_FENCE);
-#elif MODE == 1
-        PUT(stage)
-        barrier(CLK_LOCAL_MEM_FENCE);
-        FETCH((stage + 1) % (TILE / DEPTH))
-#else
-        __asm__ volatile("cp.async.wait_all;" ::: "memory");
-        barrier(CLK_LOCAL_MEM_FENCE);
-        if (stage + 1 < TILE / DEPTH) { ASYNC(stage + 1) }
-#endif
-        local const WORD4* a = to_pivots[stage % BUFFERS] + item / ACROSS;
-        local const WORD4* b = from_pivots[stage % BUFFERS] + item % ACROSS;
-        if (WIDTH == 32 ? (column_traits | row_traits) & HAS_SIGN * FLOATING : 0) {
-            relax_stage(cells, a, b, one, true);
+    if (column_traits & row_traits & HAS_FINITE) {
+        if (either & HAS_LARGE) {
+            update_exactly(tile, n, rows, columns, (global const WORD*)column_panel, (global const T*)row_panel);
         } else {
-            relax_stage(cells, a, b, one, false);
+            update_quickly(tile, n, rows, columns, column_panel, row_panel, &stage, one, either & HAS_SIGN * FLOATING);
         }
     }
-    store_cells(cells, tile, n);
+
+    if (band == next_round && stripe == next_round) {
+        barrier(CLK_GLOBAL_MEM_FENCE);
+        factor_tile(matrix + matrix_offset, n, next_round * TILE, status, factors, traits, &pivots);
+    }
 }

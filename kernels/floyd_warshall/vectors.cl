@@ -67,11 +67,11 @@ static uint write_panel(global V* panel, const Tile* tile) {
 
 // Leaves in `factors[i][j]` the diagonal tile's cell as it stands at step min(i, j). It is too small a part of the
 // work to need the quick arithmetic.
-kernel GROUP_OF(1) void factor(global const T* restrict matrix, ulong matrix_offset, uint n, uint first,
-                               global uint* restrict status, global V* restrict factors, global uint* restrict traits) {
+static void factor_tile(global const T* matrix, uint n, uint first, global uint* status, global V* factors,
+                        global uint* traits) {
     if (has_stopped(status)) return;
     Tile tile;
-    read_tile(&tile, matrix + matrix_offset, n, first, first);
+    read_tile(&tile, matrix, n, first, first);
     for (uint k = 0; k < TILE; k++) {
 #if SIGNED
         if (tile.cells[k][k] < 0) {
@@ -93,6 +93,11 @@ kernel GROUP_OF(1) void factor(global const T* restrict matrix, ulong matrix_off
         }
     }
     traits[PIVOT_TRAITS] = write_panel(factors, &tile);
+}
+
+kernel GROUP_OF(1) void factor(global const T* restrict matrix, ulong matrix_offset, uint n,
+                               global uint* restrict status, global V* restrict factors, global uint* restrict traits) {
+    factor_tile(matrix + matrix_offset, n, 0, status, factors, traits);
 }
 
 // Forward substitution on TILE lines at once, from the panels' form in `panel` to the matrix's form in `lines`.
@@ -126,9 +131,10 @@ static bool is_empty(const Tile* tile) {
     return all(lowest == (V)NONE);
 }
 
-kernel GROUP_OF(1) void extend(global const T* restrict matrix, ulong matrix_offset, uint n, uint first,
-                               global const uint* restrict status, global const T* restrict factors, global uint* restrict traits,
-                               global V* restrict row_panel, global V* restrict column_panel) {
+kernel GROUP_OF(1) void extend(global const T* restrict matrix, ulong matrix_offset, uint n,
+                               global const uint* restrict status, global const T* restrict factors,
+                               global uint* restrict traits, global V* restrict row_panel,
+                               global V* restrict column_panel, uint first) {
     const uint index = get_group_id(0), side = get_group_id(1);
     global V* panel = (side == ROW_SIDE ? row_panel : column_panel) + (size_t)index * TILE * TILE_VECTORS;
     traits[PANEL_TRAITS(side, index)] = 0;
@@ -223,15 +229,13 @@ INLINE void update_block(global T* block, uint n, int rows, int columns, global 
     }
 }
 
-kernel GROUP_OF(1) void update(global T* restrict matrix, ulong matrix_offset, uint n, uint first_band,
-                               global const uint* restrict traits, global const V* restrict row_panel,
-                               global const T* restrict column_panel, uint one) {
-    const uint band = first_band + get_group_id(1), stripe = get_group_id(0);
+static void update_tile(global T* matrix, uint n, uint band, uint stripe, global const uint* traits,
+                        global const V* row_panel, global const T* column_panel) {
     const uint column_traits = traits[PANEL_TRAITS(COLUMN_SIDE, band)];
     const uint row_traits = traits[PANEL_TRAITS(ROW_SIDE, stripe)];
     if (!(column_traits & row_traits & HAS_FINITE)) return;
 
-    global T* tile = matrix + matrix_offset + (ulong)band * TILE * n + stripe * TILE;
+    global T* tile = matrix + (ulong)band * TILE * n + stripe * TILE;
     const int rows = min(n - band * TILE, (uint)TILE), columns = min(n - stripe * TILE, (uint)TILE);
     column_panel += (size_t)band * TILE * TILE;
     row_panel += (size_t)stripe * TILE * TILE_VECTORS;
@@ -244,5 +248,17 @@ kernel GROUP_OF(1) void update(global T* restrict matrix, ulong matrix_offset, u
             update_block(tile + (ulong)top * n + left, n, rows - top, columns - left, column_panel + top,
                          row_panel + left / LANES);
         }
+    }
+}
+
+kernel GROUP_OF(1) void update(global T* restrict matrix, ulong matrix_offset, uint n, global uint* restrict status,
+                               global V* restrict factors, global uint* restrict traits,
+                               global const V* restrict row_panel, global const T* restrict column_panel,
+                               uint next_round, uint first_band, uint one) {
+    const uint stripe = wrapped_tile(next_round, get_group_id(0), n);
+    const uint band = wrapped_tile(next_round, first_band + get_group_id(1), n);
+    update_tile(matrix + matrix_offset, n, band, stripe, traits, row_panel, column_panel);
+    if (band == next_round && stripe == next_round) {
+        factor_tile(matrix + matrix_offset, n, next_round * TILE, status, factors, traits);
     }
 }

@@ -1,8 +1,4 @@
-// A shortcut to the predecessors for CPU devices, which runs ahead of `grow_routes` (see routes.cl).
-//
-// A route cannot loop if each of its edges leads farther from the source. Where such edges reach every node, as they
-// do in most graphs, no search is needed: one sweep over the edges serves LANES sources at once. Those sources' counts
-// in `reached` are zeroed, so that `grow_routes` takes only the others.
+// The sweep for predecessors on CPU devices (see routes.cl): one pass over the tight edges serves LANES sources.
 //
 // Launch: a group of 1 for each LANES sources. Limited by the second-level cache.
 
@@ -11,23 +7,39 @@ typedef PASTE(uint, LANES) Nodes;
 // Columns that are transposed at a time, so that they stay in the first-level cache.
 #define SPAN 64
 
+INLINE void consider(uint node, V start, T weight, V distance, global Nodes* before) {
+#if FLOATING
+#define AGREES (start + (V)weight - distance <= EPSILON * fabs(distance)) & (start < distance)
+#else
+#define AGREES (add_sat(start, (V)weight) == distance) & (start != (V)NONE)
+#endif
+    *before = select(*before, (Nodes)node, PASTE(convert_int, LANES)(AGREES & (distance != (V)NONE)));
+}
+
 kernel GROUP_OF(1) void sweep_routes(global const T* restrict matrix, ulong matrix_offset, uint n,
                                      global const uint* restrict status, global uint* restrict predecessors,
-                                     ulong predecessors_offset, uint first_source, global uint* restrict reached,
+                                     ulong predecessors_offset, uint first_source, global uint* restrict unrouted,
                                      global const List* restrict lists, global const Edge* restrict edges,
-                                     global Nodes* restrict searches) {
-    if (has_failed(status)) return;
+                                     global const uint* restrict inbound, global Nodes* restrict searches) {
     const uint first = first_source + get_group_id(0) * LANES, sources = min(n - first, (uint)LANES);
-    matrix += matrix_offset + (ulong)first * n;
-    predecessors += predecessors_offset + (ulong)first * n;
+    bool is_needed = false;
+    for (uint source = first; source < first + sources; source++) {
+        unrouted[source] = 1;
+        is_needed |= !prefers_search(lists[source], n);
+    }
+    if (!is_needed || has_failed(status)) return;
+
+    matrix += matrix_offset;
+    predecessors += predecessors_offset;
     // For each node a vector of distances, then for each node a vector of predecessors. A lane is a source.
     global V* distances = (global V*)(searches + get_group_id(0) * (size_t)n * 4);
     global Nodes* before = (global Nodes*)distances + (size_t)n * 2;
 
     for (uint left = 0; left < n; left += SPAN) {
+        const uint right = min(left + SPAN, n);
         for (uint lane = 0; lane < LANES; lane++) {
-            global const T* row = matrix + (ulong)min(lane, sources - 1) * n;
-            for (size_t node = left; node < min(left + SPAN, n); node++) ((global T*)(distances + node))[lane] = row[node];
+            global const T* row = matrix + (ulong)(first + min(lane, sources - 1)) * n;
+            for (size_t node = left; node < right; node++) ((global T*)(distances + node))[lane] = row[node];
         }
     }
     for (uint node = 0; node < n; node++) before[node] = (Nodes)NO_NODE;
@@ -35,32 +47,34 @@ kernel GROUP_OF(1) void sweep_routes(global const T* restrict matrix, ulong matr
     for (uint node = 0; node < n; node++) {
         const List list = lists[node];
         const V start = distances[node];
-        for (size_t at = list.first; list.degree <= LIST && at < (size_t)list.first + list.degree; at++) {
-            const V weight = (V)edges[at].weight, distance = distances[edges[at].target];
-#if FLOATING
-            const V excess = start + weight - distance, allowed = EPSILON * fabs(distance);
-#else
-            const V excess = add_sat(start, weight), allowed = distance;
-#endif
-            global Nodes* held = before + edges[at].target;
-            const Nodes leads_on = PASTE(convert_uint, LANES)(excess <= allowed & start < distance & distance != (V)NONE);
-            *held = select(*held, (Nodes)node, leads_on);
+        for (uint nth = 0; nth < (list.degree > LIST ? n : list.degree); nth++) {
+            if (list.degree > LIST && !(inbound[(ulong)(node / 32) * n + nth] >> node % 32 & 1)) continue;
+            const uint target = list.degree > LIST ? nth : edges[list.first + nth].node;
+            const T weight = list.degree > LIST ? matrix[(ulong)node * n + target] : edges[list.first + nth].weight;
+            // Without negative edges a positive one is safe, which spares a read from main memory.
+            if ((SIGNED | (weight == 0)) && !is_safe(weight, matrix[(ulong)target * n + node])) continue;
+            consider(node, start, weight, distances[target], before + target);
         }
     }
 
-    Nodes attached = (Nodes)1;
+    for (uint source = first; source < first + sources; source++) {
+        ((global uint*)(before + source))[source - first] = source;
+    }
+    Nodes missing = (Nodes)0;
     for (uint left = 0; left < n; left += SPAN) {
         const uint right = min(left + SPAN, n);
-        for (uint node = left; node < right; node++) attached += ~before[node] >> 31;
+        for (uint node = left; node < right; node++) {
+            missing |= before[node] >> 31 & PASTE(convert_uint, LANES)(distances[node] != (V)NONE);
+        }
         for (uint lane = 0; lane < sources; lane++) {
-            global uint* row = predecessors + (ulong)lane * n;
+            global uint* row = predecessors + (ulong)(first + lane) * n;
             for (size_t node = left; node < right; node++) row[node] = ((global const uint*)(before + node))[lane];
         }
     }
-    uint counts[LANES];
-    PASTE(vstore, LANES)(attached, 0, counts);
-    for (uint lane = 0; lane < sources; lane++) {
-        const bool is_root = predecessors[(ulong)lane * n + first + lane] == NO_NODE;
-        if (is_root && counts[lane] == reached[first + lane]) reached[first + lane] = 0;
+    uint lanes[LANES];
+    PASTE(vstore, LANES)(missing, 0, lanes);
+    for (uint source = first; source < first + sources; source++) {
+        predecessors[(ulong)source * n + source] = NO_NODE;
+        unrouted[source] = lanes[source - first];
     }
 }

@@ -1,10 +1,13 @@
 // What all Floyd-Warshall kernels share: arithmetic on weights, and the status words.
 //
-// A solve goes in rounds of TILE pivots, and each round in three launches:
+// A solve goes in rounds of TILE pivots, and each round in three phases:
 //   factor   finds, within the diagonal tile, row k and column k as they stand at step k of the textbook loop;
 //   extend   finds the same for the rest of each row and column, and keeps them in two panels;
 //   update   lowers every cell to the min-plus product of the panels.
-// So each cell meets the very sums that the textbook loop forms, in the same order.
+// `factor` is one group's work, so only the first round launches it. In the others, the group of `update` that lowers
+// the next diagonal tile goes on to factor it, while the other groups work.
+//
+// Each cell meets the very sums that the textbook loop forms, in the same order.
 //
 // There are two arithmetics. The quick one is a bare add and min. It holds while every finite operand is under QUICK
 // in magnitude, with FAR standing in for NONE: no sum wraps, and a sum is finite exactly if it is under HORIZON. The
@@ -18,6 +21,7 @@
 //   LANES        weights in a V: 1 or a vector width
 //   TILE         pivots in a round
 //   GROUP        work-items in a group
+//   STRIPS       groups of `extend` that share a tile
 
 #if FLOATING && WIDTH == 64
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
@@ -106,9 +110,9 @@ INLINE V settle(V x) {
 #define HAS_LARGE 2u
 #define HAS_SIGN 4u
 
-// `traits` holds a word for the diagonal tile, then one for each tile of the row panel and of the column panel.
+// `traits` holds a word for the diagonal tile, then one for each strip of each tile of either panel.
 #define PIVOT_TRAITS 0
-#define PANEL_TRAITS(side, tile) (1 + 2 * (tile) + (side))
+#define PANEL_TRAITS(side, tile) (1 + (2 * (tile) + (side)) * STRIPS)
 #define ROW_SIDE 0
 #define COLUMN_SIDE 1
 
@@ -126,4 +130,9 @@ INLINE V settle(V x) {
 
 INLINE bool has_stopped(global const uint* status) {
     return (status[INVALID_ROW] & status[NEGATIVE_PIVOT]) != NO_NODE;
+}
+
+// The groups of `update` start at the next diagonal tile, which has the most to do, and wrap around the matrix.
+INLINE uint wrapped_tile(uint next_round, uint nth, uint n) {
+    return min(next_round + nth, next_round + nth - (n + TILE - 1) / TILE);
 }

@@ -64,14 +64,17 @@ pub(crate) struct Recipe {
     pub(crate) strips: usize,
     /// The family's other macros.
     pub(crate) macros: Vec<(&'static str, usize)>,
+    pub(crate) options: &'static str,
     pub(crate) updates_per_launch: u64,
-    /// A multiple of `lanes`.
+    /// The sources that share one pass over the tight edges.
+    pub(crate) sources_per_sweep: usize,
+    /// A multiple of `sources_per_sweep`.
     pub(crate) sources_per_launch: usize,
 }
 
 impl Recipe {
-    pub(crate) fn sweeps_routes(&self) -> bool {
-        self.variant == Variant::Vectors
+    pub(crate) fn gathers_sources(&self) -> bool {
+        self.variant != Variant::Vectors
     }
 
     /// The most tight edges that a node keeps in a list. A random complete graph of 8192 nodes has about 115.
@@ -106,26 +109,34 @@ fn vectors(limits: &Limits, format: &Format) -> Recipe {
         pack: 1,
         strips: 1,
         macros: vec![("ROWS", 4), ("VECTORS", vectors), ("TEAM", 1)],
+        options: "",
         updates_per_launch: updates_per_launch(limits, format),
+        sources_per_sweep: lanes,
         sources_per_launch: 4 * lanes * limits.compute_units,
     }
 }
 
+/// The figures are an H200's rates in `update` on 8192 nodes, in 10^12 updates a second. An H100 has the same cores.
 fn tiles(variant: Variant, limits: &Limits, format: &Format) -> Recipe {
+    // 8 x 8 cells reached 13.6 where 4 x 4 reached 12.8, but in 64 bits they would not fit in registers.
     let (side, cells, pack) = (variant.side(), if format.bytes == 8 { 4 } else { 8 }, (4 / format.bytes).max(1));
     let (tile, group) = (side * cells, side * side);
+    // One stage of 32 pivots reached 15.1, two alternating stages of 8 reached 14.7, and two of 16 reached 15.2.
+    let depth = if variant == Variant::Tiles && limits.local_memory >= 40 << 10 { 32 } else { 16 };
+    // Adding half of the cells on the multiplier raised u32 from 13.9 to 15.1, and u16 from 27.5 to 29.0.
+    let fused_min = limits.ptx_generation >= 9;
+    // f32 reached 14.7 unrolled by 16, and 14.0 by 4.
+    let unroll = if fused_min && format.bytes < 8 { 16 / pack } else { 4 };
     let macros = vec![
         ("SIDE", side),
         ("CELLS", cells),
         ("PACK", pack),
-        ("DEPTH", 16),
-        ("BUFFERS", 1),
-        ("MODE", 0),
-        ("UNROLL", 1),
-        ("SPLIT_ROWS", 0),
-        ("PACKED_PTX", 0),
+        ("DEPTH", depth),
+        ("UNROLL", unroll),
+        ("PTX", limits.ptx.into()),
+        ("FUSED_MIN", fused_min.into()),
+        ("ON_CPU", (limits.kind == DeviceKind::Cpu).into()),
         ("TEAM", 8),
-        ("ON_CPU", usize::from(limits.kind == DeviceKind::Cpu)),
     ];
     Recipe {
         variant,
@@ -135,8 +146,12 @@ fn tiles(variant: Variant, limits: &Limits, format: &Format) -> Recipe {
         pack,
         strips: 8 * tile / group,
         macros,
+        // Variants that took 132 registers or more, and so ran one group at a time, fell to about 12.
+        options: if limits.ptx { "-cl-nv-maxrregcount=128" } else { "" },
         updates_per_launch: updates_per_launch(limits, format),
-        sources_per_launch: 8 * limits.compute_units,
+        sources_per_sweep: 2 * group,
+        // Enough searches to fill the device.
+        sources_per_launch: (7 * limits.compute_units).next_multiple_of(2 * group),
     }
 }
 

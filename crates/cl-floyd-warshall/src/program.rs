@@ -14,8 +14,9 @@ pub(crate) struct Kernels {
     pub(crate) update: Kernel,
     pub(crate) survey: Kernel,
     pub(crate) list_edges: Kernel,
-    pub(crate) map_hubs: Kernel,
-    pub(crate) sweep_routes: Option<Kernel>,
+    pub(crate) map_edges: Kernel,
+    pub(crate) gather_sources: Option<Kernel>,
+    pub(crate) sweep_routes: Kernel,
     pub(crate) grow_routes: Kernel,
 }
 
@@ -28,11 +29,15 @@ impl Kernels {
             prepare: program.kernel("prepare", [group])?,
             factor: program.kernel("factor", [group])?,
             extend: program.kernel("extend", [group, 1])?,
-            update: program.kernel("update", [group / recipe.pack, 1])?,
+            update: program.kernel("update", [group, 1])?,
             survey: program.kernel("survey", [group])?,
             list_edges: program.kernel("list_edges", [group])?,
-            map_hubs: program.kernel("map_hubs", [group])?,
-            sweep_routes: recipe.sweeps_routes().then(|| program.kernel("sweep_routes", [group])).transpose()?,
+            map_edges: program.kernel("map_edges", [group])?,
+            gather_sources: recipe
+                .gathers_sources()
+                .then(|| program.kernel("gather_sources", [group, 1]))
+                .transpose()?,
+            sweep_routes: program.kernel("sweep_routes", [group, 1])?,
             grow_routes: program.kernel("grow_routes", [group])?,
         })
     }
@@ -41,7 +46,7 @@ impl Kernels {
 fn source(recipe: &Recipe, format: &Format) -> Source {
     let family = match recipe.variant {
         Variant::Vectors => [text::VECTORS, text::VECTORS_ROUTES].concat(),
-        Variant::Tiles | Variant::SmallTiles => [text::TILES_PIVOTS, text::TILES_UPDATE].concat(),
+        Variant::Tiles | Variant::SmallTiles => [text::TILES_PIVOTS, text::TILES_UPDATE, text::TILES_ROUTES].concat(),
     };
     let bits = match format.bytes {
         2 => "ushort",
@@ -49,6 +54,7 @@ fn source(recipe: &Recipe, format: &Format) -> Source {
         _ => "ulong",
     };
     let source = Source::new(family)
+        .with_options(recipe.options)
         .with_header(text::WEIGHTS)
         .with_header(text::SCAN)
         .with_header(text::ROUTES)
@@ -60,6 +66,7 @@ fn source(recipe: &Recipe, format: &Format) -> Source {
         .with_define("TILE", recipe.tile)
         .with_define("LANES", recipe.lanes)
         .with_define("GROUP", recipe.group)
+        .with_define("STRIPS", recipe.strips)
         .with_define("LIST", recipe.list_len());
     recipe.macros.iter().fold(source, |source, (name, value)| source.with_define(name, value))
 }

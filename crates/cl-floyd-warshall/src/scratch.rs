@@ -16,9 +16,10 @@ pub(crate) struct Scratch<B = Buffer<u8>> {
     pub(crate) farthest: B,
     pub(crate) reached: B,
     pub(crate) high_halves: B,
+    pub(crate) unrouted: B,
     pub(crate) lists: B,
     pub(crate) edges: B,
-    pub(crate) hub_edges: B,
+    pub(crate) inbound: B,
     pub(crate) searches: B,
 }
 
@@ -31,19 +32,22 @@ impl<B> Scratch<B> {
             [spec.nodes(), recipe.tile, format.bytes, recipe.pack, recipe.list_len(), recipe.sources_per_launch]
                 .map(|n| n as u128);
         let (tiles, routed) = (n.div_ceil(tile), if spec.routes() { n } else { 0 });
-        let search = if recipe.sweeps_routes() { 4 * n } else { n + n.div_ceil(32) };
+        // The CPU's sweep takes four words a node for each source, the GPU's a weight, and a search a word and a bit.
+        let search =
+            if recipe.gathers_sources() { (n * weight).max((n + n.div_ceil(32)) * WORD) } else { 4 * n * WORD };
         Ok(Self {
             factors: make(tile * tile * weight)?,
-            traits: make((1 + 2 * tiles) * WORD)?,
+            traits: make((1 + 2 * tiles * recipe.strips as u128) * WORD)?,
             row_panel: make(tiles * tile * tile * weight)?,
             column_panel: make(tiles * tile * tile * weight * pack)?,
             farthest: make(n * weight)?,
             reached: make(n * WORD)?,
             high_halves: make(routed * n * weight.saturating_sub(WORD))?,
+            unrouted: make(routed * WORD)?,
             lists: make(routed * (2 * WORD + weight.max(WORD)))?,
             edges: make(routed * list * 2 * weight.max(WORD))?,
-            hub_edges: make(routed * n.div_ceil(32) * WORD)?,
-            searches: make(routed.next_multiple_of(recipe.lanes as u128).min(sources) * search * WORD)?,
+            inbound: make(routed * n.div_ceil(32) * WORD)?,
+            searches: make(routed.next_multiple_of(recipe.sources_per_sweep as u128).min(sources) * search)?,
         })
     }
 }

@@ -65,55 +65,105 @@ impl Solver {
         predecessors: Option<&ViewMut<'_, u32>>,
         callback: Option<Callback<'_>>,
     ) -> Result<Pending> {
-        let (Self { kernels, recipe, .. }, nodes) = (self, self.spec.nodes());
-        let tiles = nodes.div_ceil(recipe.tile);
-        let bands = (recipe.updates_per_launch / (tiles.max(1) * recipe.tile.pow(3)) as u64).max(1) as usize;
-        let sources = if predecessors.is_some() { nodes } else { 0 };
-        let total = tiles * tiles.div_ceil(bands) + sources.div_ceil(recipe.sources_per_launch);
-        let mut steps = Steps::new(&self.queue, total, callback);
-
+        let Self { kernels, recipe, .. } = self;
+        let nodes = self.spec.nodes();
+        let batches = predecessors.map_or(0, |_| nodes.div_ceil(recipe.sources_per_launch));
+        let steps = self.tiles() * self.tiles().div_ceil(self.bands_per_launch()) + batches;
+        let mut steps = Steps::new(&self.queue, steps, callback);
+        let (status, scratch) = (status::allocate(&self.queue, nodes)?, self.scratch.lock());
         // A matrix that fits on a device has fewer than 2^31 rows.
-        let (n, routes) = (&(nodes as u32), &u32::from(predecessors.is_some()));
-        let status = status::allocate(&self.queue, nodes)?;
-        let scratch = self.scratch.lock();
-        let Scratch { factors, traits, row_panel, column_panel, farthest, reached, high_halves, .. } = &*scratch;
-        let Scratch { lists, edges, hub_edges, searches, .. } = &*scratch;
+        let graph: [&dyn Argument; _] = [matrix, &(nodes as u32), &status];
+        let Scratch { high_halves, farthest, reached, .. } = &*scratch;
         let unused = high_halves.as_view();
-        let predecessors: &dyn Argument = predecessors.map_or(&unused, |view| view);
+        let saved: &dyn Argument = predecessors.map_or(&unused, |view| view);
 
         // SAFETY: the arguments and the grids are those that each kernel's header asks for. The caller vouches for the
-        // matrices, `Scratch` is sized for this spec and recipe, and no kernel touches `unused`.
+        // matrices, `Scratch` is sized for this spec and recipe, and without routes no kernel touches `saved`.
         unsafe {
-            steps.add(kernels.prepare.launch([nodes], &[matrix, n, &status, routes, predecessors, high_halves])?);
-            for first in (0..*n).step_by(recipe.tile) {
-                steps.add(kernels.factor.launch([1], &[matrix, n, &first, &status, factors, traits])?);
-                let arguments: [&dyn Argument; _] =
-                    [matrix, n, &first, &status, factors, traits, row_panel, column_panel];
-                steps.add(kernels.extend.launch([tiles * recipe.strips, 2], &arguments)?);
-                for band in (0..tiles).step_by(bands) {
-                    let arguments: [&dyn Argument; _] =
-                        [matrix, n, &(band as u32), traits, row_panel, column_panel, &1u32];
-                    steps.end_with(kernels.update.launch([tiles, bands.min(tiles - band)], &arguments)?)?;
-                }
-            }
-            steps.add(kernels.survey.launch([nodes], &[matrix, n, &status, farthest, reached])?);
-
-            let shared: [&dyn Argument; _] = [matrix, n, &status, predecessors, high_halves, lists];
-            steps.add(kernels.list_edges.launch([sources], &[&shared[..], &[edges]].concat())?);
-            steps.add(kernels.map_hubs.launch([sources.div_ceil(32)], &[&shared[..], &[hub_edges]].concat())?);
-            for first in (0..sources).step_by(recipe.sources_per_launch) {
-                let count = recipe.sources_per_launch.min(sources - first);
-                let batch: [&dyn Argument; _] = [matrix, n, &status, predecessors, &(first as u32)];
-                if let Some(sweep_routes) = &kernels.sweep_routes {
-                    let arguments = [&batch[..], &[reached, lists, edges, searches]].concat();
-                    steps.add(sweep_routes.launch([count.div_ceil(recipe.lanes)], &arguments)?);
-                }
-                let arguments = [&batch[..], &[farthest, reached, lists, edges, hub_edges, searches]].concat();
-                steps.end_with(kernels.grow_routes.launch([count], &arguments)?)?;
+            let routes = u32::from(predecessors.is_some());
+            steps.add(kernels.prepare.launch([nodes], &joined(&graph, &[&routes, saved, high_halves]))?);
+            self.enqueue_rounds(&graph, &scratch, &mut steps)?;
+            steps.add(kernels.survey.launch([nodes], &joined(&graph, &[farthest, reached]))?);
+            if predecessors.is_some() {
+                self.enqueue_routes(&joined(&graph, &[saved]), &scratch, &mut steps)?;
             }
         }
         Ok(Pending { event: steps.finish()?, status, weight_type: self.format.name })
     }
+
+    fn tiles(&self) -> usize {
+        self.spec.nodes().div_ceil(self.recipe.tile)
+    }
+
+    /// Rows of tiles in one launch of `update`.
+    fn bands_per_launch(&self) -> usize {
+        let updates_per_band = self.tiles().max(1) as u64 * self.recipe.tile.pow(3) as u64;
+        (self.recipe.updates_per_launch / updates_per_band).max(1) as usize
+    }
+
+    /// # Safety
+    ///
+    /// `graph` is the matrix, the node count and the status words of `enqueue`.
+    unsafe fn enqueue_rounds(
+        &self,
+        graph: &[&dyn Argument],
+        scratch: &Scratch,
+        steps: &mut Steps<'_, '_>,
+    ) -> Result<()> {
+        let (Self { kernels, recipe, .. }, tiles, bands) = (self, self.tiles(), self.bands_per_launch());
+        let pivots = joined(graph, &[&scratch.factors, &scratch.traits]);
+        let panels = joined(&pivots, &[&scratch.row_panel, &scratch.column_panel]);
+        // SAFETY: as in `enqueue`.
+        unsafe {
+            steps.add(kernels.factor.launch([tiles.min(1)], &pivots)?);
+            for round in 0..tiles {
+                let (first_pivot, next_round) = ((round * recipe.tile) as u32, round as u32 + 1);
+                steps.add(kernels.extend.launch([tiles * recipe.strips, 2], &joined(&panels, &[&first_pivot]))?);
+                for band in (0..tiles).step_by(bands) {
+                    let first_band = band as u32;
+                    let arguments = joined(&panels, &[&next_round, &first_band, &1u32]);
+                    steps.end_with(kernels.update.launch([tiles, bands.min(tiles - band)], &arguments)?)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// # Safety
+    ///
+    /// `graph` is as for `enqueue_rounds`, followed by the predecessors.
+    unsafe fn enqueue_routes(
+        &self,
+        graph: &[&dyn Argument],
+        scratch: &Scratch,
+        steps: &mut Steps<'_, '_>,
+    ) -> Result<()> {
+        let (Self { kernels, recipe, .. }, nodes) = (self, self.spec.nodes());
+        let Scratch { high_halves, unrouted, lists, edges, inbound, searches, farthest, reached, .. } = scratch;
+        // SAFETY: as in `enqueue`.
+        unsafe {
+            steps.add(kernels.list_edges.launch([nodes], &joined(graph, &[high_halves, lists, edges]))?);
+            steps.add(kernels.map_edges.launch([nodes.div_ceil(32)], &joined(graph, &[high_halves, lists, inbound]))?);
+            for first in (0..nodes).step_by(recipe.sources_per_launch) {
+                let (sources, first) = (recipe.sources_per_launch.min(nodes - first), first as u32);
+                let batch = joined(graph, &[&first, unrouted, lists, edges, inbound, searches]);
+                let sweeps = sources.div_ceil(recipe.sources_per_sweep);
+                if let Some(gather_sources) = &kernels.gather_sources {
+                    let arguments = joined(&graph[..2], &[&first, lists, unrouted, searches]);
+                    steps.add(gather_sources.launch([nodes.div_ceil(recipe.group), sources.div_ceil(2)], &arguments)?);
+                    steps.add(kernels.sweep_routes.launch([nodes, sweeps], &batch)?);
+                } else {
+                    steps.add(kernels.sweep_routes.launch([sweeps, 1], &batch)?);
+                }
+                steps.end_with(kernels.grow_routes.launch([sources], &joined(&batch, &[farthest, reached]))?)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+fn joined<'a>(first: &[&'a dyn Argument], rest: &[&'a dyn Argument]) -> Vec<&'a dyn Argument> {
+    [first, rest].concat()
 }
 
 /// Steps that are enqueued beyond the one being waited for, so that the device never idles.

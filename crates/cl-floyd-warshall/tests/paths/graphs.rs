@@ -14,6 +14,8 @@ pub(crate) enum Kind {
     Banded,
     /// Weights of 0 and 1: ties, and cycles that cost nothing.
     Ties,
+    /// Ties again, with more shortest edges a node than a list holds.
+    Crowded,
     /// Distances between points, so that nearly every edge is a shortest path.
     Euclidean,
     /// Sparse, shifted by node potentials where the type is signed: negative edges, and no negative cycle.
@@ -26,9 +28,9 @@ pub(crate) enum Kind {
     Absorbed,
 }
 
-pub(crate) const KINDS: [Kind; 9] = {
+pub(crate) const KINDS: [Kind; 10] = {
     use Kind::*;
-    [Complete, Sparse, Banded, Ties, Euclidean, Shifted, Huge, Long, Absorbed]
+    [Complete, Sparse, Banded, Ties, Crowded, Euclidean, Shifted, Huge, Long, Absorbed]
 };
 
 fn to_f64<T: Weight>(value: T) -> f64 {
@@ -48,6 +50,7 @@ pub(crate) fn matrix<T: Weight>(kind: Kind, nodes: usize, seed: u64) -> Vec<T> {
             Kind::Sparse => edges_a_node(3.0).then_some(99.0 * size),
             Kind::Banded => (from.abs_diff(to) < 3 && chances[at] < 0.8).then_some(20.0 * size),
             Kind::Ties => edges_a_node(4.0).then_some(size.round()),
+            Kind::Crowded => (chances[at] < 0.47).then_some(if from ^ to == 1 { 0.0 } else { 1.0 }),
             Kind::Euclidean => Some(1000.0 * (xs[from] - xs[to]).hypot(ys[from] - ys[to])),
             Kind::Shifted => edges_a_node(3.0).then(|| 0.25 + 9.0 * size + potential(from) - potential(to)),
             Kind::Huge => Some(longest * 0.99 * size),

@@ -20,6 +20,7 @@ fn check_type<T: Weight>() {
     }
     // More shortest edges a node than a list holds.
     assert!(check_variants(&graphs::matrix::<T>(Kind::Euclidean, 330, 8), 330));
+    assert!(check_variants(&graphs::matrix::<T>(Kind::Crowded, 330, 9), 330));
 }
 
 macro_rules! types {
