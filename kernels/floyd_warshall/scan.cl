@@ -4,9 +4,9 @@
 
 // Zeroes the diagonal and looks for NaN. For routes it also saves the weights, which the solve overwrites: their low
 // 32 bits in the predecessor matrix, and any others in `high_halves`.
-kernel GROUP_OF(GROUP) void prepare(global T* restrict matrix, ulong matrix_offset, uint n, global uint* restrict status,
-                                    uint routes, global uint* restrict predecessors, ulong predecessors_offset,
-                                    global uint* restrict high_halves) {
+kernel GROUP_OF(GROUP) void prepare(global T* restrict matrix, ulong matrix_offset, uint n,
+                                    global uint* restrict status, uint routes, global uint* restrict predecessors,
+                                    ulong predecessors_offset, global uint* restrict high_halves) {
     const uint row = get_group_id(0), item = get_local_id(0);
     const ulong start = (ulong)row * n;
     global T* cells = matrix + matrix_offset + start;
@@ -41,8 +41,9 @@ kernel GROUP_OF(GROUP) void prepare(global T* restrict matrix, ulong matrix_offs
 }
 
 // Reports overflow and negative diagonals. Notes, for each row, its farthest distance and how many nodes it reaches.
-kernel GROUP_OF(GROUP) void survey(global const T* restrict matrix, ulong matrix_offset, uint n, global uint* restrict status,
-                                   global T* restrict farthest, global uint* restrict reached) {
+kernel GROUP_OF(GROUP) void survey(global const T* restrict matrix, ulong matrix_offset, uint n,
+                                   global uint* restrict status, global T* restrict farthest,
+                                   global uint* restrict reached) {
     local T lowest_of[GROUP], highest_of[GROUP];
     local uint count_of[GROUP];
     const uint row = get_group_id(0), item = get_local_id(0);

@@ -228,7 +228,7 @@ kernel GROUP_OF(GROUP) void extend(global const T* restrict matrix, ulong matrix
     fetch_slab(fetched, factors, side, 0);
 
     // The strip passes through local memory, so that neighbouring work-items read along the matrix's rows.
-    const uint width = side == ROW_SIDE ? STRIP : TILE, x = item & (width - 1), y = side == ROW_SIDE ? team : item / TILE;
+    const uint x = side == ROW_SIDE ? lane : item % TILE, y = side == ROW_SIDE ? team : item / TILE;
     const uint top = side == ROW_SIDE ? first : first_line, left = side == ROW_SIDE ? first_line : first;
     const uint rows_at_once = side == ROW_SIDE ? TEAMS : GROUP / TILE;
     uint seen = 0;
@@ -253,7 +253,8 @@ kernel GROUP_OF(GROUP) void extend(global const T* restrict matrix, ulong matrix
         if (team == stage) {
             UNROLLED for (int k = 0; k < CHUNK; k++) {
                 UNROLLED for (int m = 0; m < CHUNK; m++) {
-                    if (m > k) cells[m] = relax_pivots(cells[m], shared.slabs[stage % 2][k][team * CHUNK + m], cells[k]);
+                    const T between = shared.slabs[stage % 2][k][team * CHUNK + m];
+                    if (m > k) cells[m] = relax_pivots(cells[m], between, cells[k]);
                 }
             }
             UNROLLED for (int k = 0; k < CHUNK; k++) solved[k][lane] = cells[k];

@@ -125,6 +125,17 @@ INLINE void merge_words(WORD best[CELLS][WORDS], global T* tile, uint n) {
 #define HORIZON_WORD HORIZON
 #endif
 
+#if FLOATING && WIDTH == 32
+// For a tile that lies wholly within the matrix, and sums without a sign. No other work-item has these cells: the
+// atomics only save instructions, which floats are short of.
+INLINE void merge_bits(WORD best[CELLS][WORDS], global T* tile, uint n) {
+    UNROLLED for (int r = 0; r < CELLS; r++) {
+        global int* row = (global int*)row_start(tile, n, r);
+        UNROLLED for (int c = 0; c < WORDS; c++) atomic_min(row + c * SIDE, as_int(best[r][c]));
+    }
+}
+#endif
+
 // Rows whose cells are all read before the first is written.
 #define BATCH 2
 
@@ -184,7 +195,9 @@ INLINE void update_quickly(global T* tile, uint n, uint rows, uint columns, glob
         UNROLLED for (int at = 0; at < COLUMN_LOADS; at++) stage->to_pivots[at * GROUP + item] = to[at];
         UNROLLED for (int at = 0; at < ROW_LOADS; at++) stage->from_pivots[at * GROUP + item] = from[at];
         barrier(CLK_LOCAL_MEM_FENCE);
+#if !FLOATING || WIDTH == 64
         if (first == TILE / 2) prefetch_tile(tile, n, rows, columns);
+#endif
 
         local const WORD4 *a = stage->to_pivots + item / SIDE, *b = stage->from_pivots + item % SIDE;
         if (WIDTH == 32 ? has_sign : false) {
@@ -197,6 +210,11 @@ INLINE void update_quickly(global T* tile, uint n, uint rows, uint columns, glob
 #if PACK == 2
     if (rows >= TILE && columns >= TILE && (((size_t)tile | n * sizeof(T)) & 3) == 0) {
         merge_words(best, tile, n);
+        return;
+    }
+#elif FLOATING && WIDTH == 32
+    if (rows >= TILE && columns >= TILE && !has_sign) {
+        merge_bits(best, tile, n);
         return;
     }
 #endif

@@ -208,12 +208,10 @@ INLINE void update_block(global T* block, uint n, int rows, int columns, global 
         }
     }
 
-    V offered[ROWS][VECTORS];
-    const bool whole = rows >= ROWS && columns >= VECTORS * LANES;
     UNROLLED for (int r = 0; r < ROWS; r++) {
         UNROLLED for (int v = 0; v < VECTORS; v++) best[r][v] = best[r][v] < (V)HORIZON ? best[r][v] : (V)NONE;
     }
-    if (whole) {
+    if (rows >= ROWS && columns >= VECTORS * LANES) {
         UNROLLED for (int r = 0; r < ROWS; r++) {
             UNROLLED for (int v = 0; v < VECTORS; v++) {
                 global T* cells = block + (ulong)r * n + v * LANES;
@@ -223,9 +221,15 @@ INLINE void update_block(global T* block, uint n, int rows, int columns, global 
         }
         return;
     }
-    UNROLLED for (int at = 0; at < ROWS * VECTORS; at++) offered[at / VECTORS][at % VECTORS] = best[at / VECTORS][at % VECTORS];
+    // A copy, since `best` stays in registers only if its address is never taken.
+    V offered[ROWS][VECTORS];
+    UNROLLED for (int r = 0; r < ROWS; r++) {
+        UNROLLED for (int v = 0; v < VECTORS; v++) offered[r][v] = best[r][v];
+    }
     for (int r = 0; r < min(rows, ROWS); r++) {
-        for (int v = 0; v < VECTORS; v++) merge_some(block + (ulong)r * n + v * LANES, columns - v * LANES, &offered[r][v]);
+        for (int v = 0; v < VECTORS; v++) {
+            merge_some(block + (ulong)r * n + v * LANES, columns - v * LANES, &offered[r][v]);
+        }
     }
 }
 
