@@ -13,7 +13,12 @@
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 #endif
 
+#if defined(__SPIR__) && !defined(__OPTIMIZE__)
+// Oclgrind cannot run the code that inlining leaves of a function that returns a struct.
+#define INLINE static
+#else
 #define INLINE static inline __attribute__((always_inline))
+#endif
 #define UNROLL _Pragma("unroll")
 #define PASTE(a, b) a##b
 #define JOIN(a, b) PASTE(a, b)

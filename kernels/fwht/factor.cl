@@ -39,7 +39,7 @@ kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void multiply(
     for (uint cell = get_local_id(0); cell < order << width_bits; cell += GROUP) {
         stack[cell] = read_vector(pass, stack_place(pass, origin, cell >> width_bits, cell & MASK(width_bits)));
     }
-    barrier(CLK_LOCAL_MEM_FENCE);
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 
     for (uint cell = get_local_id(0); cell < (order + OUTPUTS - 1) / OUTPUTS << width_bits; cell += GROUP) {
         const uint first = (cell >> width_bits) * OUTPUTS, vector = cell & MASK(width_bits);

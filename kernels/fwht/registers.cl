@@ -104,7 +104,8 @@ INLINE void take(local const T *shared, Padding padding, T *values, Layout layou
 INLINE uint advance(local T *shared, Padding padding, T *values, Layout from, Layout to, uint stages) {
     EACH_CHUNK {
         butterflies(values, from, chunk, stages);
-        barrier(CLK_LOCAL_MEM_FENCE);
+        // In place, the global fence is what puts every load of the tile before its stores.
+        barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
         put(shared, padding, values, from, chunk);
         barrier(CLK_LOCAL_MEM_FENCE);
         take(shared, padding, values, to, chunk);

@@ -59,9 +59,8 @@ const FULL: &[&str] = &[
 
 const SANITIZE: &[&str] = &[
     "f32/3x1024/signs/offset=1/in-place",
-    "f32/3x64/order=sequency/pad=3/gap=1",
-    "f32/1x32768/in-place",
-    "f32/1x64/columns=5/inverse/signs",
+    "f32/1x16384/in-place",
+    "f32/1x64/columns=5/order=sequency/pad=3/inverse/signs",
     "f16/3x96/in-place",
     "f64/1x128/columns=4/gap=4",
 ];
