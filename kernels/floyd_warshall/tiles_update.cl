@@ -180,8 +180,8 @@ typedef struct {
     WORD4 to_pivots[DEPTH * COLUMN_QUADS], from_pivots[DEPTH * ROW_QUADS];
 } Stage;
 
-INLINE void update_quickly(global T* tile, uint n, uint rows, uint columns, global const WORD4* restrict to_pivots,
-                           global const WORD4* restrict from_pivots, local Stage* stage, WORD one, bool has_sign) {
+INLINE void update_quickly(global T* tile, uint n, uint rows, uint columns, global const WORD4* to_pivots,
+                           global const WORD4* from_pivots, local Stage* stage, WORD one, bool has_sign) {
     const uint item = get_local_id(0);
     WORD best[CELLS][WORDS];
     UNROLLED for (int at = 0; at < CELLS * WORDS; at++) best[at / WORDS][at % WORDS] = HORIZON_WORD;
