@@ -20,8 +20,7 @@ pub fn verdict(passed: bool) -> ExitCode {
 
 /// Prints the error that stopped a command, and gives its exit code.
 pub(crate) fn report(error: &anyhow::Error) -> ExitCode {
-    let mut io_errors = error.chain().filter_map(|cause| cause.downcast_ref::<io::Error>());
-    if io_errors.any(|cause| cause.kind() == io::ErrorKind::BrokenPipe) {
+    if is_closed_pipe(error) {
         return ExitCode::SUCCESS;
     }
     terminal::note(format_args!("error: {error:#}"));
@@ -35,6 +34,14 @@ pub(crate) fn blames_device(error: &anyhow::Error) -> bool {
             || cause.downcast_ref().is_some_and(is_device_failure)
             || matches!(cause.downcast_ref(), Some(Problem::Driver(_) | Problem::Wrong(_)))
     })
+}
+
+/// Whether the reader of an output has had enough, which is no failure.
+pub(crate) fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    error
+        .chain()
+        .filter_map(|cause| cause.downcast_ref::<io::Error>())
+        .any(|cause| cause.kind() == io::ErrorKind::BrokenPipe)
 }
 
 fn is_device_failure(error: &Error) -> bool {

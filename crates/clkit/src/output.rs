@@ -7,6 +7,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use atomic_write_file::AtomicWriteFile;
 
+use crate::exit;
+
 /// Writes a whole file atomically.
 pub fn write(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
     let mut output = Output::create(path)?;
@@ -49,6 +51,21 @@ impl Output {
         contents(&mut writer).and_then(|()| Ok(writer.flush()?)).with_context(|| cannot_write(&self.path))
     }
 
+    /// Fills every output before it commits any, so that a failure leaves no mix of old and new. One reader that closes
+    /// its pipe does not stop the other outputs.
+    pub fn fill_all<K: Copy>(
+        mut outputs: Vec<(K, Self)>,
+        contents: impl Fn(K, &mut dyn Write) -> Result<()>,
+    ) -> Result<()> {
+        for (key, output) in &mut outputs {
+            match output.fill(|writer| contents(*key, writer)) {
+                Err(error) if !exit::is_closed_pipe(&error) => return Err(error),
+                _ => {}
+            }
+        }
+        outputs.into_iter().try_for_each(|(_, output)| output.commit())
+    }
+
     /// Puts the file in its place.
     pub fn commit(self) -> Result<()> {
         match self.sink {
@@ -66,9 +83,10 @@ impl Sink {
         if !path.exists() {
             return AtomicWriteFile::open(path).map(Self::File);
         }
-        // Opening without truncating changes nothing, and refuses a folder or a read-only file.
-        let existing = File::options().write(true).open(path)?;
-        if existing.metadata()?.is_file() {
+        // Opening to append changes nothing, and refuses a folder or a read-only file.
+        let existing = File::options().append(true).open(path)?;
+        let names_a_descriptor = path == Path::new("/dev/stdout") || path.starts_with("/dev/fd");
+        if existing.metadata()?.is_file() && !names_a_descriptor {
             // Replace what a link points to, not the link.
             AtomicWriteFile::open(fs::canonicalize(path)?).map(Self::File)
         } else {

@@ -1,27 +1,34 @@
 //! `clkit apsp`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail, ensure};
 
 use crate::device::DeviceArg;
 use crate::graph::{self, Graph};
-use crate::paths::{self, NumberType, Outcome, Report};
+use crate::output::{self, Output};
+use crate::paths::{self, HeatMap, NumberType, Outcome, Report, SelectionArgs, Tables};
 use crate::{exit, terminal};
 
 /// Find the shortest paths between all pairs of nodes
 #[derive(Debug, clap::Args)]
-#[command(after_help = "Example:\n  clkit apsp roads.gr --route 1 20")]
+#[command(after_help = "\
+Examples:
+  clkit apsp links.csv --undirected --route Harbour \"Mill Lane\"
+  clkit apsp links.csv --weight minutes -o times.csv --plot times.svg
+  clkit apsp links.csv --from Depot --long -o -
+  clkit apsp roads.gr -o distances.npy --predecessors predecessors.npy --json")]
+#[command(group = clap::ArgGroup::new("matrices").multiple(true).args(["output", "predecessors", "plot"]))]
 pub(crate) struct Args {
-    /// A DIMACS .gr file
+    /// An edge list such as a CSV, a DIMACS .gr, a Matrix Market .mtx or a square .npy; - is standard input
     graph: PathBuf,
 
     /// Show the shortest route between two nodes, with each leg's cost; repeat it for more
     #[arg(long, num_args = 2, value_names = ["FROM", "TO"], allow_negative_numbers = true)]
     route: Vec<String>,
 
-    /// The type to solve in [default: solve in the fastest exact type]
+    /// The type to solve and write in [default: solve in the fastest exact type, and write f64]
     #[arg(long, value_enum, value_name = "T")]
     dtype: Option<NumberType>,
 
@@ -34,12 +41,61 @@ pub(crate) struct Args {
 
     #[command(flatten)]
     reading: graph::Options,
+
+    #[command(flatten, next_help_heading = "Writing")]
+    files: Files,
+
+    #[command(flatten)]
+    selection: SelectionArgs,
 }
 
-pub(crate) fn run(args: Args) -> Result<ExitCode> {
+#[derive(Debug, clap::Args)]
+struct Files {
+    /// Write the distances as .npy or .csv; - is CSV on standard output
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+
+    /// Write the CSV as rows of origin, destination and cost, not as a square table
+    #[arg(long, requires = "output")]
+    long: bool,
+
+    /// Write the node before the last on each route, as i32 matrix positions with -9999 for none
+    #[arg(long, value_name = "FILE.npy")]
+    predecessors: Option<PathBuf>,
+
+    /// Write the nodes' names, one a line, in matrix order
+    #[arg(long, value_name = "FILE.txt")]
+    labels: Option<PathBuf>,
+
+    /// Draw the distances as a heat map: .svg with names and a legend, or .png with the cells alone
+    #[arg(long, value_name = "FILE")]
+    plot: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Contents {
+    Npy,
+    SquareCsv,
+    LongCsv,
+    Predecessors,
+    Labels,
+    Svg,
+    Png,
+}
+
+pub(crate) fn run(mut args: Args) -> Result<ExitCode> {
+    let files = args.files.list()?;
+    let to_stdout = files.iter().any(|(_, path)| output::is_standard_stream(path));
+    ensure!(!(to_stdout && args.json), "--json and a file named - cannot share standard output");
+    let outputs =
+        files.iter().map(|&(contents, path)| Ok((contents, Output::create(path)?))).collect::<Result<Vec<_>>>()?;
+
+    args.reading.no_edge = args.dtype.and_then(NumberType::no_edge);
     let graph = Graph::read(&args.graph, &args.reading)?;
     graph.notes.iter().for_each(terminal::note);
     let ends = args.route.iter().map(|name| graph.names.find(name)).collect::<Result<Vec<_>>>().context("--route")?;
+    let selection = args.selection.resolve(&graph.names, &args.reading)?;
+    ensure!(graph.nodes() > 0 || args.files.plot.is_none(), "the graph has no nodes to plot");
 
     let survey = graph.survey();
     let number_type = args.dtype.unwrap_or_else(|| NumberType::choose(&graph, &survey));
@@ -47,21 +103,84 @@ pub(crate) fn run(args: Args) -> Result<ExitCode> {
     let queue = args.device.queue()?;
     terminal::note(format_args!("device: {}", queue.device().name()));
 
-    let with_routes = !ends.is_empty();
+    let with_routes = !ends.is_empty() || args.files.predecessors.is_some();
     let outcome = paths::solve(&queue, &graph, &survey, number_type, with_routes)?;
     let report = match &outcome {
         Outcome::NegativeCycle(cycle) => Report::negative_cycle(&graph, survey.edges, number_type, cycle),
-        Outcome::Solved(solution) => Report::solved(&graph, survey.edges, solution.as_ref(), ends.as_chunks().0),
+        Outcome::Solved(solution) => {
+            let tables = Tables { solution: solution.as_ref(), names: &graph.names, selection: &selection };
+            write(outputs, &tables, args.dtype.is_none())?;
+            Report::solved(&graph, survey.edges, solution.as_ref(), ends.as_chunks().0)
+        }
     };
 
     let solved = matches!(outcome, Outcome::Solved(_));
-    if args.json {
-        terminal::print_json(&report)?
-    } else {
-        terminal::print(&report)?
+    match (args.json, to_stdout) {
+        (true, _) => terminal::print_json(&report)?,
+        (false, true) => terminal::note(&report),
+        (false, false) => terminal::print(&report)?,
     }
     if args.json || !solved {
         report.explanation().iter().for_each(terminal::note);
     }
     Ok(exit::verdict(solved))
+}
+
+fn write(outputs: Vec<(Contents, Output)>, tables: &Tables, as_f64: bool) -> Result<()> {
+    let has_distances = |contents| matches!(contents, Contents::Npy | Contents::SquareCsv | Contents::LongCsv);
+    if as_f64 && outputs.iter().any(|&(contents, _)| has_distances(contents)) {
+        tables.ensure_exact_in_f64()?;
+    }
+    Output::fill_all(outputs, |contents, writer| match contents {
+        Contents::Npy => tables.write_npy(writer, as_f64),
+        Contents::SquareCsv => tables.write_square_csv(writer),
+        Contents::LongCsv => tables.write_long_csv(writer),
+        Contents::Predecessors => tables.write_predecessors(writer),
+        Contents::Labels => tables.write_labels(writer),
+        Contents::Svg => HeatMap::new(tables.solution, tables.selection).write_svg(writer, tables.names),
+        Contents::Png => HeatMap::new(tables.solution, tables.selection).write_png(writer),
+    })
+}
+
+impl Files {
+    /// What goes in each file, by its flag and its extension.
+    fn list(&self) -> Result<Vec<(Contents, &Path)>> {
+        let mut files = Vec::new();
+        if let Some(path) = self.output.as_deref() {
+            let contents = match (graph::extension(path).as_str(), self.long) {
+                ("npy", false) => Contents::Npy,
+                ("csv" | "", false) => Contents::SquareCsv,
+                ("csv" | "", true) => Contents::LongCsv,
+                ("npy", true) => bail!("--long is for CSV, and {} is a .npy file", path.display()),
+                _ => bail!("-o {}: the name must end in .npy or .csv", path.display()),
+            };
+            files.push((contents, path));
+        }
+        if let Some(path) = self.predecessors.as_deref() {
+            ensure!(
+                graph::extension(path) != "csv",
+                "--predecessors {}: they are written as .npy only",
+                path.display()
+            );
+            files.push((Contents::Predecessors, path));
+        }
+        files.extend(self.labels.as_deref().map(|path| (Contents::Labels, path)));
+        if let Some(path) = self.plot.as_deref() {
+            let contents = match graph::extension(path).as_str() {
+                "svg" | "" => Contents::Svg,
+                "png" => Contents::Png,
+                _ => bail!("--plot {}: the name must end in .svg or .png", path.display()),
+            };
+            files.push((contents, path));
+        }
+        for (index, &(_, path)) in files.iter().enumerate() {
+            let same = |other: &Path| std::path::absolute(other).ok() == std::path::absolute(path).ok();
+            ensure!(
+                !files[..index].iter().any(|&(_, other)| same(other)),
+                "{} is named for two outputs",
+                path.display()
+            );
+        }
+        Ok(files)
+    }
 }

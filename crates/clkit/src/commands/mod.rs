@@ -1,5 +1,6 @@
 //! The subcommands, one file each.
 
+mod add;
 mod apsp;
 mod bench;
 mod check;
@@ -7,6 +8,7 @@ mod compare;
 mod completions;
 mod devices;
 mod fwht;
+mod transpose;
 
 use std::process::ExitCode;
 
@@ -41,7 +43,9 @@ enum Command {
     Devices(devices::Args),
     Check(check::Args),
     Bench(bench::Args),
-    Apsp(apsp::Args),
+    Add(add::Args),
+    Transpose(transpose::Args),
+    Apsp(Box<apsp::Args>),
     Compare(compare::Args),
     Fwht(fwht::Args),
     Completions(completions::Args),
@@ -55,7 +59,9 @@ impl Cli {
             Command::Devices(args) => devices::run(args),
             Command::Check(args) => check::run(args),
             Command::Bench(args) => bench::run(args),
-            Command::Apsp(args) => apsp::run(args),
+            Command::Add(args) => add::run(args),
+            Command::Transpose(args) => transpose::run(args),
+            Command::Apsp(args) => apsp::run(*args),
             Command::Compare(args) => compare::run(args),
             Command::Fwht(args) => fwht::run(args),
             Command::Completions(args) => completions::run(args),

@@ -10,6 +10,12 @@ const COMMENT_MARKS: &[char] = &['c', 'C', '#', '%'];
 const PROBLEM: &str = "p sp NODES ARCS";
 const ARC: &str = "a FROM TO WEIGHT";
 
+/// Whether the text starts with a problem line.
+pub(super) fn opens(lines: Lines) -> bool {
+    let first = lines.significant(COMMENT_MARKS).next();
+    first.is_some_and(|(_, line)| matches!(text::words(line, PROBLEM), Ok(["p", "sp", _, _])))
+}
+
 pub(super) fn read(lines: Lines, options: &Options) -> Result<Graph> {
     let mut lines = lines.significant(COMMENT_MARKS);
     let (number, line) = lines.next().with_context(|| format!("there is no \"{PROBLEM}\" line"))?;
@@ -21,11 +27,10 @@ pub(super) fn read(lines: Lines, options: &Options) -> Result<Graph> {
     })?;
 
     let mut builder = Builder::new(options, false);
-    text::parse_promised(lines, (number, arcs), "arcs", |_, line| {
+    text::parse_promised(lines, (number, arcs), "arcs", |number, line| {
         let [letter, from, to, weight] = text::words(line, ARC)?;
         ensure!(letter.eq_ignore_ascii_case("a"), "expected \"{ARC}\", and found {}", text::quoted(line));
-        builder.add(text::node_position(from, nodes)?, text::node_position(to, nodes)?, Weight::parse(weight)?);
-        Ok(())
+        builder.add(number, text::node_position(from, nodes)?, text::node_position(to, nodes)?, Weight::parse(weight)?)
     })?;
     Ok(builder.finish(Names::numbered(1, nodes), vec!["format: DIMACS".to_owned()]))
 }

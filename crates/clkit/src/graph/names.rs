@@ -1,27 +1,92 @@
 //! What the nodes are called, and finding one by name.
 
-use std::collections::HashMap;
+use std::fs::File;
+use std::path::Path;
 
 use anyhow::{Result, bail};
+use encoding_rs::Encoding;
+use foldhash::HashMap;
+use unicode_normalization::UnicodeNormalization;
 
-use super::text::{quoted, trim};
+use super::text::{self, Lines, quoted, trim};
 
 /// How alike two names must be, from 0 to 1, for one to be offered for the other.
 const MIN_SIMILARITY: f64 = 0.6;
 const MAX_SUGGESTIONS: usize = 3;
 
+/// With its position, a name this long fills 24 bytes.
+const SHORT_NAME_BYTES: usize = 20;
+
+/// A map from names. Short ones are kept in the table itself, since following a pointer for each costs more than all
+/// the rest of reading an edge.
+#[derive(Debug, Default)]
+struct Positions {
+    short: HashMap<[u8; SHORT_NAME_BYTES], u32>,
+    long: HashMap<String, u32>,
+}
+
+impl Positions {
+    /// Padded with a byte that UTF-8 never has.
+    fn short_key(name: &str) -> Option<[u8; SHORT_NAME_BYTES]> {
+        let mut key = [u8::MAX; SHORT_NAME_BYTES];
+        key.get_mut(..name.len())?.copy_from_slice(name.as_bytes());
+        Some(key)
+    }
+
+    fn get(&self, name: &str) -> Option<u32> {
+        Self::short_key(name).map_or_else(|| self.long.get(name), |key| self.short.get(&key)).copied()
+    }
+
+    fn insert(&mut self, name: &str, position: u32) {
+        match Self::short_key(name) {
+            Some(key) => self.short.insert(key, position),
+            None => self.long.insert(name.to_owned(), position),
+        };
+    }
+}
+
 /// The nodes' names, in matrix order.
 #[derive(Debug, Default)]
 pub struct Names {
     names: Vec<String>,
-    positions: HashMap<String, u32>,
+    /// Each spelling met so far, and its [`canonical`] form.
+    positions: Positions,
     numbered: bool,
 }
 
 impl Names {
     pub(super) fn numbered(first: usize, count: usize) -> Self {
-        let names: Vec<String> = (first..first + count).map(|number| number.to_string()).collect();
-        Self { positions: names.iter().cloned().zip(0..).collect(), names, numbered: true }
+        let mut names = Self { numbered: true, ..Self::default() };
+        for number in first..first + count {
+            names.add(&number.to_string());
+        }
+        names
+    }
+
+    /// The position of a name that was added in just this spelling.
+    pub(super) fn position(&self, name: &str) -> Option<u32> {
+        self.positions.get(name)
+    }
+
+    /// Adds a spelling. It is a new node, unless it only differs from a known one in ways that cannot be seen.
+    pub(super) fn add(&mut self, name: &str) -> u32 {
+        let canonical = canonical(name);
+        let position = self.positions.get(&canonical).unwrap_or_else(|| {
+            self.names.push(name.to_owned());
+            self.names.len() as u32 - 1
+        });
+        self.positions.insert(&canonical, position);
+        self.positions.insert(name, position);
+        position
+    }
+
+    /// A few pairs of names that differ only in case, letter width or a last full stop.
+    pub(super) fn near_twins(&self) -> Vec<[&str; 2]> {
+        let mut seen = HashMap::default();
+        let key =
+            |name: &str| name.trim_end_matches(['.', ',']).nfkc().flat_map(char::to_lowercase).collect::<String>();
+        let twins = self.names.iter().filter_map(|name| Some([seen.insert(key(name), name.as_str())?, name]));
+        twins.take(MAX_SUGGESTIONS).collect()
     }
 
     /// The number of nodes.
@@ -40,10 +105,18 @@ impl Names {
         if name.parse::<u64>().is_ok() { name.to_owned() } else { quoted(name) }
     }
 
+    /// The matrix positions of the nodes that a text file names, one a line.
+    pub fn read_list(&self, path: &Path, encoding: Option<&'static Encoding>) -> Result<Vec<usize>> {
+        let text = text::decode(&mut File::open(path)?, None, &[], encoding)?;
+        // A spreadsheet puts quotes round a name with a comma.
+        let find = |name: &str| self.find(name).or_else(|error| self.find(name.trim_matches('"')).or(Err(error)));
+        Lines::new(&text, 0).significant(&[]).map(|(number, name)| text::on_line(number, || find(name))).collect()
+    }
+
     /// The matrix position of a node. The error for an unknown name suggests others.
     pub fn find(&self, name: &str) -> Result<usize> {
         let name = trim(name);
-        if let Some(&position) = self.positions.get(name) {
+        if let Some(position) = self.positions.get(&canonical(name)) {
             return Ok(position as usize);
         }
         let unknown = format!("there is no node {}", quoted(name));
@@ -53,7 +126,7 @@ impl Names {
             ([first, .., last], _) if self.numbered => bail!("{unknown}: they are numbered from {first} to {last}"),
             (names, []) => {
                 let first: Vec<usize> = (0..names.len().min(MAX_SUGGESTIONS)).collect();
-                bail!("{unknown}: the names start {}", list(&first).join(", "))
+                bail!("{unknown}: the names start {}; --labels - lists them all", list(&first).join(", "))
             }
             (_, similar) => bail!("{unknown}; did you mean {}?", list(similar).join(" or ")),
         }
@@ -75,6 +148,11 @@ impl Names {
         close.sort_by(|a, b| b.0.total_cmp(&a.0));
         close.into_iter().take(MAX_SUGGESTIONS).map(|(_, node)| node).collect()
     }
+}
+
+/// One form for all spellings that look the same: accents composed, and any run of white space one blank.
+pub(super) fn canonical(name: &str) -> String {
+    name.split_whitespace().collect::<Vec<_>>().join(" ").nfc().collect()
 }
 
 /// Without case, spaces and punctuation, and short enough to compare quickly.

@@ -62,6 +62,10 @@ impl Graph {
                 let reversed = adjacency.reversed();
                 self.farthest(|node, links| links.extend_from_slice(reversed.links(node)))
             }
+            Edges::Dense(dense) => self.farthest(|to, links| {
+                let link = |from| Some(Link { node: from as u32, weight: dense.weight(from, to)? });
+                links.extend((0..self.nodes()).filter_map(link));
+            }),
         }?;
         Some(outward + inward)
     }

@@ -80,7 +80,14 @@ pub(super) fn ends_line(byte: u8) -> bool {
 }
 
 /// Removes white space, and the invisible characters that come with pasted or joined text.
+#[inline]
 pub(super) fn trim(text: &str) -> &str {
+    if let [first, .., last] = text.as_bytes()
+        && first.is_ascii_graphic()
+        && last.is_ascii_graphic()
+    {
+        return text;
+    }
     text.trim_matches(|character: char| character.is_whitespace() || matches!(character, '\u{FEFF}' | '\u{200B}'))
 }
 

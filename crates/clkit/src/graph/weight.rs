@@ -23,6 +23,7 @@ impl Weight {
     /// From here on, `f64` skips whole numbers.
     pub const EXACT_F64_LIMIT: i64 = 1 << f64::MANTISSA_DIGITS;
     pub(super) const ZERO: Self = Self::Integer(0);
+    pub(super) const ONE: Self = Self::Integer(1);
 
     /// A float's value, as an integer if it is certainly one.
     pub fn from_f64(value: f64) -> Self {

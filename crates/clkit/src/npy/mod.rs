@@ -16,6 +16,9 @@ use crate::terminal;
 use header::Header;
 pub use header::write_header;
 
+/// How every `.npy` file starts.
+pub const MAGIC: &[u8] = b"\x93NUMPY";
+
 /// Large enough that calls cost nothing, and small enough that a progress bar moves.
 const BYTES_A_STEP: usize = 16 << 20;
 

@@ -1,15 +1,21 @@
 //! Shortest paths for `clkit apsp`: solving a graph, and saying and writing what came out.
 
 mod components;
+mod heat_map;
 mod number_type;
 mod report;
+mod selection;
 mod solution;
 mod solve;
+mod tables;
 
+pub(crate) use heat_map::HeatMap;
 pub(crate) use number_type::NumberType;
 pub(crate) use report::Report;
+pub(crate) use selection::{Selection, SelectionArgs};
 pub(crate) use solution::Solution;
 pub(crate) use solve::{Outcome, solve};
+pub(crate) use tables::Tables;
 
 use crate::graph::Weight;
 

@@ -1,5 +1,7 @@
 //! A solved graph, behind one interface for all six number types.
 
+use std::io::Write;
+
 use cl_floyd_warshall::ShortestPaths;
 use rayon::prelude::*;
 use serde::Serialize;
@@ -14,7 +16,13 @@ pub(crate) trait Solution: Sync {
     fn distance(&self, from: usize, to: usize) -> Option<Weight>;
     /// The nodes on the way, with both ends. The solve must have been asked for routes.
     fn route(&self, from: usize, to: usize) -> Option<Vec<usize>>;
+    /// One row, with `u32::MAX` for none. The solve must have been asked for routes.
+    fn predecessors(&self, from: usize) -> &[u32];
     fn totals(&self) -> Totals;
+    /// Appends distances from one node, in the machine's byte order.
+    fn push_binary(&self, from: usize, destinations: &[usize], as_f64: bool, bytes: &mut Vec<u8>);
+    /// Appends a distance as the shortest text that reads back as it, or `inf`.
+    fn push_text(&self, from: usize, to: usize, bytes: &mut Vec<u8>);
 }
 
 /// Over the reachable pairs of two different nodes.
@@ -121,6 +129,10 @@ impl<T: Distance> Solution for ShortestPaths<T> {
         self.route(from, to)
     }
 
+    fn predecessors(&self, from: usize) -> &[u32] {
+        &self.predecessors().expect("routes were asked for")[from * self.nodes()..][..self.nodes()]
+    }
+
     fn totals(&self) -> Totals {
         // The rows are summed in order, so that a float sum is the same with any number of threads.
         let rows: Vec<_> = (0..self.nodes()).into_par_iter().map(|from| row_totals(row(self, from), from)).collect();
@@ -129,6 +141,25 @@ impl<T: Distance> Solution for ShortestPaths<T> {
             pairs: rows.iter().map(|row| row.0).sum(),
             sum: T::sum(rows.iter().map(|row| row.1)),
             max: maxima.reduce(|a, b| if b > a { b } else { a }).map(T::to_weight),
+        }
+    }
+
+    fn push_binary(&self, from: usize, destinations: &[usize], as_f64: bool, bytes: &mut Vec<u8>) {
+        let row = row(self, from);
+        let cells = destinations.iter().map(|&to| row[to]);
+        if as_f64 {
+            let widened = |cell: T| if cell == T::NO_EDGE { f64::INFINITY } else { cell.to_weight().to_f64() };
+            bytes.extend(cells.flat_map(|cell| widened(cell).to_ne_bytes()));
+        } else {
+            cells.for_each(|cell| bytes.extend_from_slice(bytemuck::bytes_of(&cell)));
+        }
+    }
+
+    fn push_text(&self, from: usize, to: usize, bytes: &mut Vec<u8>) {
+        match self.distance(from, to) {
+            // Unlike `Display`, this uses an exponent for very large and very small numbers.
+            Some(distance) => write!(bytes, "{distance:?}").expect("writing to memory cannot fail"),
+            None => bytes.extend(b"inf"),
         }
     }
 }

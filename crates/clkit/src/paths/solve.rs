@@ -50,7 +50,9 @@ pub(crate) fn solve(
 fn solve_in<T: Distance>(queue: &Queue, graph: &Graph, edges: usize, spec: &Spec) -> Result<Outcome> {
     let plan = Plan::<T>::new(queue, spec).map_err(|error| in_file_terms(error, graph, T::TYPE))?;
     let (edge_list, matrix);
-    let input = if edges * size_of::<Edge<T>>() <= graph.nodes().pow(2) * size_of::<T>() {
+    let input = if let Some(weights) = graph.as_matrix(T::TYPE.dtype()) {
+        library::Graph::Matrix(weights.values())
+    } else if edges * size_of::<Edge<T>>() <= graph.nodes().pow(2) * size_of::<T>() {
         edge_list = to_edge_list(graph, edges)?;
         library::Graph::Edges(&edge_list)
     } else {

@@ -1,0 +1,205 @@
+//! The distance matrix as a picture. The cells are one PNG of bounded size, so that any graph gives a small file.
+
+use std::fmt::Write as _;
+use std::io::Write;
+
+use anyhow::Result;
+use base64::prelude::{BASE64_STANDARD, Engine};
+use quick_xml::escape::escape;
+use rayon::prelude::*;
+
+use super::{Selection, Solution, readable};
+use crate::graph::{Names, Weight};
+
+/// The cells' longer side in pixels. With more nodes than this, a pixel shows the mean of a block.
+const SIDE: usize = 600;
+const MAX_CELL_PIXELS: usize = 60;
+/// Finer shades than these cannot be told apart, and compress worse.
+const SHADES: u8 = 64;
+/// Near to far. Lightness falls steadily, so the order survives grey print and colour blindness.
+const RAMP: [[u8; 3]; 5] = [[255, 247, 200], [150, 214, 170], [52, 165, 184], [38, 92, 160], [28, 24, 84]];
+const UNREACHABLE: [u8; 3] = [204, 196, 196];
+
+const LABEL_PITCH: usize = 14;
+const MAX_LABEL_CHARACTERS: usize = 22;
+/// A cell with this many pixels a side shows its number.
+const NUMBERED_CELL_PIXELS: usize = 44;
+const LEGEND_HEIGHT: usize = 200;
+
+/// One axis: the nodes, the blocks that they fall in, and each block's pixels.
+struct Axis<'a> {
+    nodes: &'a [usize],
+    blocks: usize,
+    block_pixels: usize,
+}
+
+impl<'a> Axis<'a> {
+    fn new(nodes: &'a [usize]) -> Self {
+        let blocks = nodes.len().clamp(1, SIDE);
+        Self { nodes, blocks, block_pixels: (SIDE / blocks).min(MAX_CELL_PIXELS) }
+    }
+
+    fn pixels(&self) -> usize {
+        self.blocks * self.block_pixels
+    }
+
+    fn block(&self, index: usize) -> &'a [usize] {
+        &self.nodes[index * self.nodes.len() / self.blocks..(index + 1) * self.nodes.len() / self.blocks]
+    }
+
+    /// The names that there is room for, each with its place in pixels.
+    fn labels(&self, names: &Names) -> Vec<(usize, String)> {
+        let count = self.nodes.len();
+        let step =
+            if self.block_pixels >= LABEL_PITCH { 1 } else { (2 * LABEL_PITCH * count).div_ceil(self.pixels()).max(1) };
+        let label =
+            |index: usize| ((2 * index + 1) * self.pixels() / (2 * count), shortened(names.get(self.nodes[index])));
+        (0..count).step_by(step).map(label).collect()
+    }
+}
+
+pub(crate) struct HeatMap<'a> {
+    rows: Axis<'a>,
+    columns: Axis<'a>,
+    /// Each block's mean distance; `None` where most of its pairs are unreachable.
+    means: Vec<Option<f64>>,
+    range: (f64, f64),
+}
+
+impl<'a> HeatMap<'a> {
+    pub(crate) fn new(solution: &dyn Solution, selection: &'a Selection) -> Self {
+        let (rows, columns) = (Axis::new(&selection.origins), Axis::new(&selection.destinations));
+        let mean = |index: usize| {
+            let (origins, destinations) = (rows.block(index / columns.blocks), columns.block(index % columns.blocks));
+            let pairs = origins.iter().flat_map(|&from| destinations.iter().map(move |&to| (from, to)));
+            let (mut count, mut mean) = (0, 0.0);
+            let area = origins.len() * destinations.len();
+            for distance in pairs.filter_map(|(from, to)| solution.distance(from, to)) {
+                // Divided first, so that the sum cannot overflow.
+                (count, mean) = (count + 1, mean + distance.to_f64() / area as f64);
+            }
+            (count > 0 && 2 * count >= area).then(|| mean * (area as f64 / count as f64))
+        };
+        let means: Vec<Option<f64>> = (0..rows.blocks * columns.blocks).into_par_iter().map(mean).collect();
+        let range = means.iter().flatten().fold((0f64, 0f64), |(low, high), &mean| (low.min(mean), high.max(mean)));
+        Self { rows, columns, means, range }
+    }
+
+    /// An index into the palette, whose last colour is for unreachable pairs.
+    fn shade(&self, mean: Option<f64>) -> u8 {
+        let (low, high) = self.range;
+        mean.map_or(SHADES, |mean| {
+            ((mean / 2.0 - low / 2.0) / (high / 2.0 - low / 2.0) * f64::from(SHADES - 1)).round() as u8
+        })
+    }
+
+    /// The cells alone.
+    pub(crate) fn write_png(&self, writer: &mut dyn Write) -> Result<()> {
+        let (width, height) = (self.columns.pixels(), self.rows.pixels());
+        let pixel = |index: usize| {
+            let (row, column) = (index / width / self.rows.block_pixels, index % width / self.columns.block_pixels);
+            self.shade(self.means[row * self.columns.blocks + column])
+        };
+        let mut encoder = png::Encoder::new(writer, width as u32, height as u32);
+        encoder.set_color(png::ColorType::Indexed);
+        encoder.set_palette((0..SHADES).map(colour).chain([UNREACHABLE]).flatten().collect::<Vec<u8>>());
+        let mut image = encoder.write_header()?;
+        image.write_image_data(&(0..width * height).map(pixel).collect::<Vec<u8>>())?;
+        Ok(image.finish()?)
+    }
+
+    /// The cells with a title, names and a legend.
+    pub(crate) fn write_svg(&self, writer: &mut dyn Write, names: &Names) -> Result<()> {
+        let (row_labels, column_labels) = (self.rows.labels(names), self.columns.labels(names));
+        let room =
+            |labels: &[(usize, String)]| 7 * labels.iter().map(|(_, name)| name.chars().count()).max().unwrap_or(0);
+        let (left, top) = (24 + room(&row_labels), 72 + room(&column_labels));
+        let (width, height) = (self.columns.pixels(), self.rows.pixels());
+        let (full_width, full_height) = ((left + width + 150).max(440), top + height.max(LEGEND_HEIGHT + 40) + 16);
+        let mut png = Vec::new();
+        self.write_png(&mut png)?;
+
+        let (origins, destinations) = (self.rows.nodes.len(), self.columns.nodes.len());
+        let blocks = if origins.max(destinations) > SIDE { "; each dot is the mean of a block" } else { "" };
+        let mut svg = format!(
+            r#"<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" width="{full_width}" height="{full_height}" viewBox="0 0 {full_width} {full_height}" font-family="sans-serif" font-size="11">
+<rect width="{full_width}" height="{full_height}" fill="white"/>
+<text x="16" y="26" font-size="16">Shortest distances</text>
+<text x="16" y="44">From row to column, {origins} by {destinations}{blocks}</text>
+<g transform="translate({left} {top})">
+<image width="{width}" height="{height}" style="image-rendering:pixelated" xlink:href="data:image/png;base64,{}"/>
+"#,
+            BASE64_STANDARD.encode(png)
+        );
+        for (y, name) in row_labels {
+            writeln!(svg, r#"<text x="-6" y="{}" text-anchor="end">{}</text>"#, y + 4, escape(name))?;
+        }
+        for (x, name) in column_labels {
+            writeln!(svg, r#"<text transform="translate({} -6) rotate(-90)">{}</text>"#, x + 4, escape(name))?;
+        }
+        self.draw_numbers(&mut svg)?;
+        self.draw_legend(&mut svg, width + 20)?;
+        Ok(writeln!(writer, "{svg}</g>\n</svg>")?)
+    }
+
+    fn draw_numbers(&self, svg: &mut String) -> std::fmt::Result {
+        let (width, height) = (self.columns.block_pixels, self.rows.block_pixels);
+        if width.min(height) < NUMBERED_CELL_PIXELS {
+            return Ok(());
+        }
+        for (index, mean) in self.means.iter().enumerate().filter_map(|(index, mean)| Some((index, (*mean)?))) {
+            let (x, y) = (
+                index % self.columns.blocks * width + width / 2,
+                index / self.columns.blocks * height + height / 2 + 4,
+            );
+            let ink = if self.shade(Some(mean)) > SHADES / 2 { "white" } else { "black" };
+            writeln!(svg, r#"<text x="{x}" y="{y}" text-anchor="middle" fill="{ink}">{}</text>"#, short_number(mean))?;
+        }
+        Ok(())
+    }
+
+    fn draw_legend(&self, svg: &mut String, x: usize) -> std::fmt::Result {
+        let mut swatch = |y: usize, height: usize, [red, green, blue]: [u8; 3]| {
+            writeln!(svg, r#"<rect x="{x}" y="{y}" width="16" height="{height}" fill="rgb({red},{green},{blue})"/>"#)
+        };
+        // Each runs to the bottom, under the next, so that no seam shows.
+        for step in 0..SHADES {
+            let y = usize::from(step) * LEGEND_HEIGHT / usize::from(SHADES);
+            swatch(y, LEGEND_HEIGHT - y, colour(SHADES - 1 - step))?;
+        }
+        let (low, high) = self.range;
+        let tick = |step: usize| {
+            (step * LEGEND_HEIGHT / 4, short_number(high * (1.0 - step as f64 / 4.0) + low * (step as f64 / 4.0)))
+        };
+        let mut captions: Vec<(usize, String)> = (0..=4).map(tick).collect();
+        if self.means.contains(&None) {
+            swatch(LEGEND_HEIGHT + 20, 16, UNREACHABLE)?;
+            captions.push((LEGEND_HEIGHT + 28, "unreachable".to_owned()));
+        }
+        captions.iter().try_for_each(|(y, text)| writeln!(svg, r#"<text x="{}" y="{}">{text}</text>"#, x + 22, y + 4))
+    }
+}
+
+fn colour(shade: u8) -> [u8; 3] {
+    let place = f64::from(shade) / f64::from(SHADES - 1) * (RAMP.len() - 1) as f64;
+    let below = (place as usize).min(RAMP.len() - 2);
+    let mix = |near: u8, far: u8| {
+        (f64::from(near) + (f64::from(far) - f64::from(near)) * (place - below as f64)).round() as u8
+    };
+    std::array::from_fn(|channel| mix(RAMP[below][channel], RAMP[below + 1][channel]))
+}
+
+fn short_number(value: f64) -> String {
+    match value.abs() {
+        1e6.. => format!("{value:.2e}"),
+        1e3.. => format!("{value:.0}"),
+        _ => readable(Weight::Real(value), 4),
+    }
+}
+
+/// Short enough for a label, and without the two characters that XML forbids and a name may have.
+fn shortened(name: &str) -> String {
+    let mut characters = name.chars().filter(|character| !matches!(character, '\u{FFFE}' | '\u{FFFF}'));
+    let shown: String = characters.by_ref().take(MAX_LABEL_CHARACTERS).collect();
+    if characters.next().is_some() { shown + "…" } else { shown }
+}
