@@ -8,6 +8,7 @@ mod python;
 mod run;
 mod sanitize;
 
+use std::path::PathBuf;
 use std::process::{Command, ExitCode};
 
 use anyhow::Result;
@@ -40,6 +41,9 @@ enum Task {
     Sanitize {
         /// Run the cases whose id contains one of these
         filters: Vec<String>,
+        /// Use this binary, and build none
+        #[arg(long, value_name = "FILE")]
+        clkit: Option<PathBuf>,
     },
     /// Time clkit beside other libraries, and print the ratios: `peers/peers.py ARGS`, with the Rust peers too
     Peers(Forwarded),
@@ -78,7 +82,9 @@ fn perform(task: Task, installer: &Installer) -> Result<()> {
             cargo().args(["test", "--workspace", "--locked"]).args(args).run()
         }
         Task::Lint => lint::all(installer),
-        Task::Sanitize { filters } => sanitize::all(installer, &filters),
+        Task::Sanitize { filters, clkit } => {
+            sanitize::all(installer, &clkit.map_or_else(run::build_clkit, Ok)?, &filters)
+        }
         Task::Peers(Forwarded { args }) => {
             installer.ensure_opencl()?;
             peers::compare(installer, &args)

@@ -7,7 +7,6 @@ use anyhow::{Context, Result, bail, ensure};
 use serde_json::Value;
 
 use crate::install::{Installer, OCLGRIND};
-use crate::run::build_clkit;
 
 /// Started as `oclgrind PROGRAM`, it would be bypassed: the library is loaded by name at run time.
 const DRIVER: &str = "/usr/lib/oclgrind/liboclgrind-rt-icd.so";
@@ -18,22 +17,21 @@ const PLANTED_RACE: &str = "-Dbarrier=mem_fence";
 /// Each report ends with the kernel that caused it; compiler warnings do not.
 const REPORT_MARKS: [&str; 2] = ["\tKernel:", "OCLGRIND FATAL ERROR"];
 
-pub(crate) fn all(installer: &Installer, filters: &[String]) -> Result<()> {
+pub(crate) fn all(installer: &Installer, clkit: &Path, filters: &[String]) -> Result<()> {
     if !Path::new(DRIVER).exists() {
         eprintln!("Oclgrind's driver is not at {DRIVER}.");
         installer.install("Oclgrind", OCLGRIND)?;
     }
-    let clkit = build_clkit()?;
 
     // Oclgrind exits with 0 whatever it finds, so first make sure that a finding would be noticed.
-    let planted = simulate(&clkit, &["transpose/f32/33x35/kernel=tiles".to_owned()], PLANTED_RACE);
+    let planted = simulate(clkit, &["transpose/f32/33x35/kernel=tiles".to_owned()], PLANTED_RACE);
     ensure!(
         planted.as_ref().is_err_and(|finding| finding.to_string().contains("data race")),
         "a kernel without its barriers was not reported as a race: {planted:?}"
     );
     println!("A planted race is found.");
 
-    println!("Oclgrind: {} passed, 0 failed", simulate(&clkit, filters, "")?);
+    println!("Oclgrind: {} passed, 0 failed", simulate(clkit, filters, "")?);
     Ok(())
 }
 

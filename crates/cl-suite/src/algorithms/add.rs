@@ -8,6 +8,7 @@ use cl_vector_add::Plan;
 use cl_verify::{Scalar, Tolerance, compare, random, reference};
 use rayon::prelude::*;
 
+use super::{listed, on_kernels};
 use crate::operand::{Audit, Operand, same_bits};
 use crate::problem::Result;
 use crate::trial::{Algorithm, Setup, Trial, for_element, passing};
@@ -24,16 +25,8 @@ pub(super) const ALGORITHM: Algorithm = Algorithm {
 const TYPES: [&str; 12] = ["f16", "bf16", "f32", "f64", "i8", "i16", "i32", "i64", "u8", "u16", "u32", "u64"];
 
 fn cases(set: Set, queue: &Queue) -> Vec<String> {
-    let on_every_kernel = |types: &[&str], shapes: &[&str]| {
-        let mut ids = Vec::new();
-        for kernel in Plan::<f32>::variants(queue) {
-            for element in types {
-                ids.extend(shapes.iter().map(|shape| format!("{element}/{shape}/kernel={kernel}")));
-            }
-        }
-        ids
-    };
-    let listed = |ids: &[&str]| ids.iter().map(|&id| id.to_owned()).collect::<Vec<_>>();
+    let kernels = Plan::<f32>::variants(queue);
+    let on_every_kernel = |types: &[&str], shapes: &[&str]| on_kernels(&kernels, types, shapes);
     let ids = match set {
         Set::Quick => {
             listed(&["f32/11444777/classic", "f32/1/offset=1", "f32/65537/bits/offset=1", "f32/1000003/host"])

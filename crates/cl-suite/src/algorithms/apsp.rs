@@ -9,6 +9,7 @@ use cl_floyd_warshall::{self as apsp, Plan, Spec};
 use cl_verify::{Graph, Shape, Tolerance, compare, compare_shaped, paths, random, reference};
 use rayon::prelude::*;
 
+use super::{listed, on_kernels};
 use crate::operand::{Audit, Operand};
 use crate::problem::{Problem, Result};
 use crate::trial::{Algorithm, Setup, Trial, for_element, passing};
@@ -30,16 +31,7 @@ const ROWS_OF_ROUTES: usize = 1024;
 
 fn cases(set: Set, queue: &Queue) -> Vec<String> {
     let kernels = Plan::<u32>::variants(queue, &Spec::new(1));
-    let on_every_kernel = |types: &[&str], shapes: &[&str]| {
-        let mut ids = Vec::new();
-        for kernel in &kernels {
-            for element in types {
-                ids.extend(shapes.iter().map(|shape| format!("{element}/{shape}/kernel={kernel}")));
-            }
-        }
-        ids
-    };
-    let listed = |ids: &[&str]| ids.iter().map(|&id| id.to_owned()).collect::<Vec<_>>();
+    let on_every_kernel = |types: &[&str], shapes: &[&str]| on_kernels(&kernels, types, shapes);
     let ids = match set {
         Set::Quick => listed(&[
             "u32/256/routes/classic",

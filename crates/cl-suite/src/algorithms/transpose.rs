@@ -10,6 +10,7 @@ use cl_verify::reference::Transpose;
 use cl_verify::{Scalar, Shape, Tolerance, compare, compare_shaped, guard, random};
 use rayon::prelude::*;
 
+use super::{listed, on_kernels};
 use crate::operand::{Audit, Operand, same_bits};
 use crate::problem::Result;
 use crate::trial::{Algorithm, Setup, Trial, for_element, passing};
@@ -48,16 +49,10 @@ const SANITIZED: [(&str, &[&str]); 5] = [
 
 fn cases(set: Set, queue: &Queue) -> Vec<String> {
     let runnable = Plan::<f32>::variants(queue, &Spec::new(1, 1));
-    let forced = |types: &[&str], kernels: &[(&str, &[&str])]| {
-        let mut ids = Vec::new();
-        for (kernel, shapes) in kernels.iter().filter(|(kernel, _)| runnable.contains(kernel)) {
-            for element in types {
-                ids.extend(shapes.iter().map(|shape| format!("{element}/{shape}/kernel={kernel}")));
-            }
-        }
-        ids
+    let forced = |types: &[&str], kernels: &[(&str, &[&str])]| -> Vec<String> {
+        let kernels = kernels.iter().filter(|(kernel, _)| runnable.contains(kernel));
+        kernels.flat_map(|(kernel, shapes)| on_kernels(&[kernel], types, shapes)).collect()
     };
-    let listed = |ids: &[&str]| ids.iter().map(|&id| id.to_owned()).collect::<Vec<_>>();
     let ids = match set {
         Set::Quick => listed(&[
             "f32/4096x256/classic",
