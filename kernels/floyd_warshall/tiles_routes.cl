@@ -48,10 +48,11 @@ kernel GROUP_OF(GROUP) void sweep_routes(global const T* restrict matrix, ulong 
                                          global const uint* restrict status, global uint* restrict predecessors,
                                          ulong predecessors_offset, uint first_source, global uint* restrict unrouted,
                                          global const List* restrict lists, global const Edge* restrict edges,
-                                         global const uint* restrict inbound, global const Pair* restrict searches) {
+                                         global const uint* restrict inbound, global const Pair* restrict searches,
+                                         uint first_target) {
     local Edge found[LOOK * GROUP];
     local uint count, is_needed;
-    const uint item = get_local_id(0), target = get_group_id(0);
+    const uint item = get_local_id(0), target = first_target + get_group_id(0);
     const uint source = first_source + 2 * (get_group_id(1) * GROUP + item);
     global const Pair* strip = searches + get_group_id(1) * (ulong)n * GROUP + item;
     matrix += matrix_offset;

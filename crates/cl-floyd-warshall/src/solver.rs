@@ -151,7 +151,11 @@ impl Solver {
                 if let Some(gather_sources) = &kernels.gather_sources {
                     let arguments = joined(&graph[..2], &[&first, lists, unrouted, searches]);
                     steps.add(gather_sources.launch([nodes.div_ceil(recipe.group), sources.div_ceil(2)], &arguments)?);
-                    steps.add(kernels.sweep_routes.launch([nodes, sweeps], &batch)?);
+                    let targets = (recipe.updates_per_launch / (sources as u64 * nodes as u64)).max(1) as usize;
+                    for target in (0..nodes).step_by(targets) {
+                        let (grid, target) = ([targets.min(nodes - target), sweeps], target as u32);
+                        steps.add(kernels.sweep_routes.launch(grid, &joined(&batch, &[&target]))?);
+                    }
                 } else {
                     steps.add(kernels.sweep_routes.launch([sweeps, 1], &batch)?);
                 }

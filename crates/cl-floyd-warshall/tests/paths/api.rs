@@ -95,6 +95,16 @@ fn a_long_round_is_split_into_several_launches() {
 }
 
 #[test]
+fn routes_are_split_into_several_launches_on_a_small_device() {
+    let weights = graphs::matrix::<f64>(Kind::Sparse, 350, 6);
+    let graph = cl_verify::Graph::from_matrix(&weights, 350).unwrap();
+    for plan in plans::<f64>(&queue().with_limits(|limits| limits.compute_units = 1), 350) {
+        let solved = plan.run(Graph::Matrix(&weights)).unwrap();
+        cl_verify::paths::check_shortest(&graph, solved.distances(), solved.predecessors().unwrap()).unwrap();
+    }
+}
+
+#[test]
 fn each_pending_solve_reports_its_own_error() {
     let queue = queue();
     let plan = Plan::<i32>::new(&queue, &Spec::new(2)).unwrap();
