@@ -22,3 +22,8 @@ pub use trial::{Unit, Work};
 
 /// The seed of every case's inputs, unless another is asked for.
 pub const DEFAULT_SEED: u64 = 1;
+
+/// Runs the README's example as a test, here where every library is at hand.
+#[cfg(doctest)]
+#[doc = include_str!("../../../README.md")]
+struct Readme;

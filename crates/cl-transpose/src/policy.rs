@@ -47,8 +47,9 @@ const NARROW: usize = 200;
 const LEAST_FILL: f64 = 0.75;
 /// The same for padded rows, which those move element by element. H200, `f32`: 783 to 692 at 0.25, 566 to 706 at 0.52.
 const LEAST_PADDED_FILL: f64 = 0.3;
-/// The most rows that tiles walk top to bottom. H200, `f32`: 556 to 588 in bands at 30001 rows; 600 to 585 at 70001.
-const WHOLE_BAND_ROWS: usize = 50_000;
+/// The most rows that tiles walk top to bottom. H100, `f32`, as a share of a copy: 0.89 at 21,000 rows and 0.82
+/// at 46,000, against 0.92 in short bands at 62,000.
+const WHOLE_BAND_ROWS: usize = 20_000;
 /// The band of a taller matrix, in tiles. H100, 1000003 x 201 `f32`: 764, and 909 in bands of 2048.
 const SHORT_BAND: usize = 8;
 
