@@ -96,14 +96,22 @@ pub(super) fn run(args: Args) -> Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-fn transform<T: Scalar + Pod>(queue: &Queue, spec: &Spec, mut input: Array, shape: &[usize]) -> Result<Array> {
+fn transform<T: Scalar + Pod>(queue: &Queue, spec: &Spec, input: Array, shape: &[usize]) -> Result<Array> {
     let plan = Plan::<T>::new(queue, spec)?;
-    if shape == input.shape() {
-        plan.run_in_place(input.values_mut())?;
-        return Ok(input);
-    }
+    let mut data = padded(input, shape)?;
+    plan.run_in_place(data.values_mut())?;
+    Ok(data)
+}
+
+/// Lengthens one axis with zeros. The plan could pad, but the input would then stay in memory beside its scratch.
+fn padded(input: Array, shape: &[usize]) -> Result<Array> {
+    let Some(axis) = input.shape().iter().zip(shape).position(|(old, new)| old != new) else { return Ok(input) };
     let mut output = Array::zeroed(input.dtype(), shape)?;
-    plan.run(input.values(), output.values_mut())?;
+    let block = |shape: &[usize]| shape[axis..].iter().product::<usize>().max(1) * input.dtype().size();
+    let blocks = input.values::<u8>().chunks(block(input.shape()));
+    for (from, to) in blocks.zip(output.values_mut::<u8>().chunks_mut(block(shape))) {
+        to[..from.len()].copy_from_slice(from);
+    }
     Ok(output)
 }
 
@@ -135,7 +143,6 @@ impl Args {
         // The two parts of a complex number are transformed alike, as two columns.
         let parts = input.dtype().size() / input.dtype().part().size();
         let mut spec = Spec::new(shape[axis])
-            .with_input_length(input_length)
             .with_batch(shape[..axis].iter().product())
             .with_columns(parts * shape[axis + 1..].iter().product::<usize>())
             .with_scale(self.scale)

@@ -46,6 +46,8 @@ fn pads_only_when_asked() {
     folder.run("fwht in.npy -o out.npy").exits(2).says("lengths are 2 and 4").says("--pad");
     assert_eq!(folder.text("out.npy"), "precious");
     assert_eq!(output(&folder, "--pad"), (vec![2, 4], vec![6.0, 2.0, 0.0, -4.0, 1.0, 1.0, -1.0, -1.0]));
+    let columns = with_input(&[3, 2], &[1.0, 0.0, 2.0, 0.0, 3.0, 1.0]);
+    assert_eq!(output(&columns, "--pad --axis 0"), (vec![4, 2], vec![6.0, 1.0, 2.0, 1.0, 0.0, -1.0, -4.0, -1.0]));
 }
 
 #[test]
