@@ -51,8 +51,8 @@ fn the_identity_becomes_a_hadamard_matrix() {
 fn own_factors_need_not_be_symmetric() {
     let skew = [1, 1, 1, 1, -1, 1, -1, 1, -1, 1, 1, -1, -1, -1, 1, 1];
     for (order, entries) in [(1, &[-1][..]), (2, &[1, 1, -1, 1]), (4, &skew)] {
-        for inverse in [false, true] {
-            Case { factor: Factor::new(order, entries).ok(), inverse, ..rows(7, 1024) }.check::<f32>(&queue());
-        }
+        let case = Case { factor: Some(Factor::new(order, entries).unwrap()), ..rows(7, 1024) };
+        case.check_variants::<f32>(&queue(), &["block", "tile"]);
+        Case { inverse: true, ..case }.check::<f32>(&queue());
     }
 }

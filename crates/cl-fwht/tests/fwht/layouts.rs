@@ -57,7 +57,8 @@ fn a_row_held_in_several_chunks() {
 #[test]
 fn a_fused_factor() {
     for inverse in [false, true] {
-        Case { gaps: [1, 4], offsets: [0, 3], signs: true, inverse, ..rows(5, 3072) }.check::<f32>(&queue());
+        let case = Case { gaps: [1, 4], offsets: [0, 3], signs: true, inverse, ..rows(5, 3072) };
+        case.check_variants::<f32>(&queue(), &["fused"]);
     }
-    Case { padding: 72, ..rows(5, 3072) }.check::<f32>(&queue());
+    Case { padding: 72, ..rows(5, 3072) }.check_variants::<f32>(&queue(), &["fused"]);
 }

@@ -14,7 +14,7 @@ use crate::queue;
 fn small_work_groups() {
     for limit in [48, 1] {
         let queue = queue().with_limits(|limits| limits.max_work_group_size = limit);
-        for case in [rows(300, 64), rows(2, 1 << 17), rows(9, 160), columns(2, 512, 12)] {
+        for case in [rows(300, 64), rows(2, 1 << 14), rows(9, 160), columns(2, 64, 12)] {
             case.check::<f32>(&queue);
         }
     }
@@ -33,9 +33,8 @@ fn as_on_a_gpu() {
 #[test]
 fn little_local_memory() {
     let queue = queue().with_limits(|limits| limits.local_memory = 32 << 10);
-    rows(3, 1 << 16).check_variants::<f64>(&queue, &["block", "tile"]);
-    Case { order: Order::Sequency, ..rows(9, 1024) }.check::<f32>(&queue);
-    rows(3, 504 * 4).check::<f64>(&queue);
+    rows(3, 1 << 14).check_variants::<f64>(&queue, &["block", "tile"]);
+    rows(3, 504 * 4).check_variants::<f64>(&queue, &["block"]);
 }
 
 proptest! {

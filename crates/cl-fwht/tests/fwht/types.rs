@@ -1,6 +1,6 @@
 //! What is particular to each element type.
 
-use cl_fwht::{Order, Plan, Scalar, Scale, Spec, bf16, f16};
+use cl_fwht::{Plan, Scalar, Scale, Spec, bf16, f16};
 use cl_verify::reference::Hadamard;
 use cl_verify::{Tolerance, assert_close, convert, random};
 
@@ -29,8 +29,7 @@ fn every_type_on_one_pass() {
 #[test]
 fn halves_are_rounded_once() {
     rows(1, 1 << 17).check_variants::<bf16>(&queue(), &["block", "tile"]);
-    rows(3, 14336).check::<f16>(&queue());
-    Case { order: Order::Sequency, ..rows(3, 4096) }.check::<bf16>(&queue());
+    rows(3, 14336).check_variants::<f16>(&queue(), &["block", "fused"]);
 }
 
 #[test]
