@@ -136,6 +136,31 @@ impl Array {
         Ok(Self { dtype, ..self })
     }
 
+    /// Converts each element to one of `dtype`, in the same memory, so that the two arrays are never held together.
+    pub fn converted<From: Pod, To: Pod>(mut self, dtype: Dtype, convert: impl Fn(From) -> To) -> Result<Self> {
+        let (old, count) = (self.span(), self.values::<From>().len());
+        let bytes = memory::ensure_fits(&format!("an array of {dtype}"), [count as u64, size_of::<To>() as u64])?;
+        self.storage.reserve_exact(bytes.saturating_sub(old.len()));
+        self.storage.resize(bytes.max(old.len()) + ALIGNMENT, 0);
+        // The allocator may have moved the storage to another alignment.
+        let span = self.span();
+        self.storage.copy_within(old, span.start);
+
+        let data = &mut self.storage[span];
+        let convert_at = |index: usize| {
+            let value = convert(bytemuck::pod_read_unaligned(&data[index * size_of::<From>()..][..size_of::<From>()]));
+            data[index * size_of::<To>()..][..size_of::<To>()].copy_from_slice(bytemuck::bytes_of(&value));
+        };
+        // In this order, no element is overwritten before it is read.
+        if size_of::<To>() > size_of::<From>() {
+            (0..count).rev().for_each(convert_at);
+        } else {
+            (0..count).for_each(convert_at);
+        }
+        self.storage.truncate(bytes + ALIGNMENT);
+        Ok(Self { dtype, ..self })
+    }
+
     fn span(&self) -> std::ops::Range<usize> {
         let start = self.storage.as_ptr().addr().wrapping_neg() % ALIGNMENT;
         start..start + self.storage.len() - ALIGNMENT

@@ -19,6 +19,9 @@ Examples:
   clkit fwht spectrum.npy -o signal.npy --order sequency --scale length --inverse
   clkit fwht weights.npy -o rotated.npy --axis 0 --scale ortho --signs signs.npy";
 
+/// Shorter ones need only a few megabytes of scratch memory.
+const LONG_VECTOR: usize = 1 << 20;
+
 /// Apply the Walsh-Hadamard transform along one axis of an array
 #[derive(Debug, clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -92,15 +95,27 @@ pub(super) fn run(args: Args) -> Result<ExitCode> {
         ),
     };
     let (spec, shape) = args.spec(&input)?;
-    npy::write(output, &transform(&args.device.queue()?, &spec, input, &shape)?)?;
+    let (queue, data) = (args.device.queue()?, padded(input, &shape)?);
+    let result = match data.dtype() {
+        Dtype::F16 if args.is_smaller_in_f32(&queue, &shape) => in_f32(&queue, &spec, data, f16::to_f32, f16::from_f32),
+        Dtype::Bf16 if args.is_smaller_in_f32(&queue, &shape) => {
+            in_f32(&queue, &spec, data, bf16::to_f32, bf16::from_f32)
+        }
+        _ => transform(&queue, &spec, data),
+    };
+    npy::write(output, &result?)?;
     Ok(ExitCode::SUCCESS)
 }
 
-fn transform<T: Scalar + Pod>(queue: &Queue, spec: &Spec, input: Array, shape: &[usize]) -> Result<Array> {
-    let plan = Plan::<T>::new(queue, spec)?;
-    let mut data = padded(input, shape)?;
-    plan.run_in_place(data.values_mut())?;
+fn transform<T: Scalar + Pod>(queue: &Queue, spec: &Spec, mut data: Array) -> Result<Array> {
+    Plan::<T>::new(queue, spec)?.run_in_place(data.values_mut())?;
     Ok(data)
+}
+
+/// Does what a 16-bit plan would, with the array itself in the place of that plan's `f32` scratch memory.
+fn in_f32<T: Pod>(queue: &Queue, spec: &Spec, data: Array, widen: fn(T) -> f32, narrow: fn(f32) -> T) -> Result<Array> {
+    let dtype = data.dtype();
+    transform::<f32>(queue, spec, data.converted(Dtype::F32, widen)?)?.converted(dtype, narrow)
 }
 
 /// Lengthens one axis with zeros. The plan could pad, but the input would then stay in memory beside its scratch.
@@ -124,6 +139,15 @@ impl Args {
         let name = self.input.display();
         ensure!(input.dtype() != Dtype::F16, "{name} holds f16, whose bits are not bf16's: leave --dtype out");
         input.reinterpret(Dtype::Bf16).with_context(|| name.to_string())
+    }
+
+    /// Whether a 16-bit plan would hold the whole array again, as `f32` in the host's memory. It does for one long
+    /// vector, or for a few long columns.
+    fn is_smaller_in_f32(&self, queue: &Queue, shape: &[usize]) -> bool {
+        let (elements, longest) = (shape.iter().product::<usize>(), shape.iter().copied().max().unwrap_or(1));
+        let is_long = longest >= LONG_VECTOR && elements <= 4 * longest;
+        let fits = 4 * elements as u64 <= queue.limits().max_allocation;
+        is_long && fits && queue.limits().shares_host_memory && matches!(self.order, OrderArg::Natural)
     }
 
     /// The transform, and the shape of its output.

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use anyhow::{Result, bail};
 
-use super::adjacency::Adjacency;
+use super::adjacency::Unsorted;
 use super::options::Duplicates;
 use super::{Edges, Graph, Link, Names, Options, Weight};
 use crate::terminal::counted;
@@ -14,7 +14,7 @@ pub(super) struct Builder<'a> {
     /// The file itself says that edges run both ways.
     symmetric: bool,
     /// An undirected edge is here once, from its lower node.
-    edges: Vec<(u32, Link)>,
+    edges: Unsorted,
     /// Filled only when a repeat is an error.
     first_lines: HashMap<(u32, u32), usize>,
     listed: usize,
@@ -24,7 +24,15 @@ pub(super) struct Builder<'a> {
 
 impl<'a> Builder<'a> {
     pub(super) fn new(options: &'a Options, symmetric: bool) -> Self {
-        Self { options, symmetric, edges: Vec::new(), first_lines: HashMap::new(), listed: 0, loops: 0, missing: 0 }
+        Self {
+            options,
+            symmetric,
+            edges: Unsorted::default(),
+            first_lines: HashMap::new(),
+            listed: 0,
+            loops: 0,
+            missing: 0,
+        }
     }
 
     fn undirected(&self) -> bool {
@@ -32,6 +40,7 @@ impl<'a> Builder<'a> {
     }
 
     /// Adds the edge that the file lists on `line`.
+    #[inline]
     pub(super) fn add(&mut self, line: usize, from: u32, to: u32, weight: Weight) -> Result<()> {
         if let Some(ends) = self.push(from, to, weight)
             && self.options.duplicates == Duplicates::Error
@@ -47,6 +56,7 @@ impl<'a> Builder<'a> {
         self.push(from, to, weight);
     }
 
+    #[inline]
     fn push(&mut self, from: u32, to: u32, weight: Weight) -> Option<(u32, u32)> {
         self.listed += 1;
         let Some(weight) = self.options.cost(weight) else {
@@ -58,7 +68,7 @@ impl<'a> Builder<'a> {
             return None;
         }
         let (from, to) = if self.undirected() { (from.min(to), from.max(to)) } else { (from, to) };
-        self.edges.push((from, Link { node: to, weight }));
+        self.edges.push(from, Link { node: to, weight });
         Some((from, to))
     }
 
@@ -66,8 +76,9 @@ impl<'a> Builder<'a> {
     pub(super) fn finish(self, names: Names, mut notes: Vec<String>) -> Graph {
         let undirected = self.undirected();
         let keep_last = self.options.duplicates == Duplicates::Last;
-        let kept = self.edges.len();
-        let mut adjacency = Adjacency::from_edges(names.count(), self.edges, keep_last);
+        let mut adjacency = self.edges.sorted();
+        let kept = adjacency.edges();
+        adjacency.merge_repeats(names.count(), keep_last);
 
         let direction = match (self.symmetric, undirected) {
             (true, _) => "undirected, as the file says",

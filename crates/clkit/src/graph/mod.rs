@@ -82,7 +82,8 @@ impl Graph {
             return dense::read(npy::read_from(reader, length)?, options);
         }
 
-        let text = text::decode(reader, length, &opening, options.encoding)?;
+        let bytes = text::read_bytes(reader, length, &opening)?;
+        let text = text::decode(&bytes, options.encoding)?;
         let lines = text::Lines::new(&text, options.skip_rows);
         if matrix_market::opens(lines.clone()) || extension == "mtx" {
             options.refuse_table_flags("a Matrix Market file")?;

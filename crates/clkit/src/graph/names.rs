@@ -1,6 +1,6 @@
 //! What the nodes are called, and finding one by name.
 
-use std::fs::File;
+use std::fs;
 use std::path::Path;
 
 use anyhow::{Result, bail};
@@ -14,27 +14,35 @@ use super::text::{self, Lines, quoted, trim};
 const MIN_SIMILARITY: f64 = 0.6;
 const MAX_SUGGESTIONS: usize = 3;
 
-/// With its position, a name this long fills 24 bytes.
-const SHORT_NAME_BYTES: usize = 20;
-
 /// A map from names. Short ones are kept in the table itself, since following a pointer for each costs more than all
 /// the rest of reading an edge.
 #[derive(Debug, Default)]
 struct Positions {
-    short: HashMap<[u8; SHORT_NAME_BYTES], u32>,
+    short: HashMap<(u64, u64), u32>,
     long: HashMap<String, u32>,
 }
 
 impl Positions {
-    /// Padded with a byte that UTF-8 never has.
-    fn short_key(name: &str) -> Option<[u8; SHORT_NAME_BYTES]> {
-        let mut key = [u8::MAX; SHORT_NAME_BYTES];
-        key.get_mut(..name.len())?.copy_from_slice(name.as_bytes());
-        Some(key)
+    /// The bytes of a name of up to 15, and its length. Overlapping loads are several times faster than a copy.
+    #[inline]
+    fn short_key(name: &str) -> Option<(u64, u64)> {
+        let (bytes, len) = (name.as_bytes(), name.len());
+        let (first_eight, rest) = match (bytes.first_chunk(), bytes.last_chunk()) {
+            _ if len > 15 => return None,
+            (Some(&first), Some(&last)) => {
+                (u64::from_le_bytes(first), u64::from_le_bytes(last) >> 8 >> (8 * (15 - len)))
+            }
+            _ => (bytes.iter().fold(0, |word, &byte| word << 8 | u64::from(byte)), 0),
+        };
+        Some((first_eight, rest << 8 | len as u64))
     }
 
+    #[inline(always)]
     fn get(&self, name: &str) -> Option<u32> {
-        Self::short_key(name).map_or_else(|| self.long.get(name), |key| self.short.get(&key)).copied()
+        match Self::short_key(name) {
+            Some(key) => self.short.get(&key).copied(),
+            None => self.long.get(name).copied(),
+        }
     }
 
     fn insert(&mut self, name: &str, position: u32) {
@@ -64,6 +72,7 @@ impl Names {
     }
 
     /// The position of a name that was added in just this spelling.
+    #[inline]
     pub(super) fn position(&self, name: &str) -> Option<u32> {
         self.positions.get(name)
     }
@@ -107,7 +116,8 @@ impl Names {
 
     /// The matrix positions of the nodes that a text file names, one a line.
     pub fn read_list(&self, path: &Path, encoding: Option<&'static Encoding>) -> Result<Vec<usize>> {
-        let text = text::decode(&mut File::open(path)?, None, &[], encoding)?;
+        let bytes = fs::read(path)?;
+        let text = text::decode(&bytes, encoding)?;
         // A spreadsheet puts quotes round a name with a comma.
         let find = |name: &str| self.find(name).or_else(|error| self.find(name.trim_matches('"')).or(Err(error)));
         Lines::new(&text, 0).significant(&[]).map(|(number, name)| text::on_line(number, || find(name))).collect()
@@ -158,4 +168,17 @@ pub(super) fn canonical(name: &str) -> String {
 /// Without case, spaces and punctuation, and short enough to compare quickly.
 fn comparable(name: &str) -> String {
     name.chars().filter(|character| character.is_alphanumeric()).flat_map(char::to_lowercase).take(64).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn names_that_differ_in_one_byte_or_in_length_are_different_nodes() {
+        let with_b_at = |len, at| (0..len).map(|index| if index == at { 'b' } else { 'a' }).collect::<String>();
+        let spellings: Vec<String> = (1..20).flat_map(|len| (0..=len).map(move |at| with_b_at(len, at))).collect();
+        let mut names = Names::default();
+        assert!(spellings.iter().map(|name| names.add(name)).eq(0..spellings.len() as u32));
+    }
 }

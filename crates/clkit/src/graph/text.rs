@@ -1,10 +1,10 @@
 //! Text, and its numbered lines.
 
+use std::borrow::Cow;
 use std::io::Read;
 
 use anyhow::{Context, Result, bail, ensure};
 use encoding_rs::{Encoding, UTF_8};
-use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use crate::memory;
 
@@ -12,13 +12,8 @@ use crate::memory;
 const MEMORY_FOR_A_BYTE: u64 = 4;
 const MAX_QUOTED_CHARACTERS: usize = 60;
 
-/// Decodes a whole stream. Bytes that the encoding lacks become U+FFFD, which matters only in a node's name.
-pub(super) fn decode(
-    reader: &mut dyn Read,
-    length: Option<u64>,
-    opening: &[u8],
-    encoding: Option<&'static Encoding>,
-) -> Result<String> {
+/// Reads a whole stream of `length` bytes, if that is known, which starts with `opening`.
+pub(super) fn read_bytes(reader: &mut dyn Read, length: Option<u64>, opening: &[u8]) -> Result<Vec<u8>> {
     match opening {
         [b'P', b'K', 3, 4, ..] | [0xD0, 0xCF, 0x11, 0xE0, ..] => {
             bail!("this is a spreadsheet or a zip archive, not text; save the sheet as CSV, or unzip it")
@@ -28,12 +23,16 @@ pub(super) fn decode(
     }
     let length = length.unwrap_or(0);
     memory::ensure_fits("reading this file", [length, MEMORY_FOR_A_BYTE])?;
-    let mut text = String::with_capacity(length as usize + 1);
-    DecodeReaderBytesBuilder::new()
-        .encoding(encoding.or(Some(UTF_8)))
-        .bom_override(true)
-        .build(reader)
-        .read_to_string(&mut text)?;
+    // Allocated so for the huge pages.
+    let mut bytes = cl_core::host::zeroed(length as usize + 1)?;
+    bytes.clear();
+    reader.read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+/// Bytes that the encoding lacks become U+FFFD, which matters only in a node's name.
+pub(super) fn decode<'a>(bytes: &'a [u8], encoding: Option<&'static Encoding>) -> Result<Cow<'a, str>> {
+    let (text, ..) = encoding.unwrap_or(UTF_8).decode(bytes);
     ensure!(!text.contains('\0'), "the file has NUL bytes, so it is binary, or UTF-16 that needs --encoding utf-16le");
     ensure!(!text.trim().is_empty(), "the file is empty");
     Ok(text)

@@ -90,6 +90,18 @@ fn outputs_keep_the_type() {
 }
 
 #[test]
+fn a_long_16_bit_vector_is_rounded_once() {
+    let (folder, len) = (Folder::new(), 1 << 20);
+    // 256 + 1 + 1 is 258 only if no sum is rounded to the eight bits of bf16 on the way.
+    let mut values = vec![bf16::ZERO; len];
+    [values[0], values[1], values[len / 2]] = [256.0, 1.0, 1.0].map(bf16::from_f32);
+    folder.write_npy("in.npy", Dtype::Bf16, &[len], &values);
+    folder.run("fwht in.npy -o out.npy").exits(0);
+    let expected = [[258.0, 256.0].repeat(len / 4), [256.0, 254.0].repeat(len / 4)].concat();
+    assert!(folder.npy("out.npy").values::<bf16>().iter().map(|value| value.to_f32()).eq(expected));
+}
+
+#[test]
 fn empty_arrays_and_scalars() {
     assert_eq!(output(&with_input(&[0, 4], &[]), ""), (vec![0, 4], vec![]));
     assert_eq!(output(&with_input(&[3, 0], &[]), "--pad"), (vec![3, 0], vec![]));

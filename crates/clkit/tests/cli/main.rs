@@ -14,6 +14,7 @@ mod fwht;
 mod graph_formats;
 mod help;
 mod mangled;
+mod memory;
 mod npy;
 mod real_files;
 mod support;

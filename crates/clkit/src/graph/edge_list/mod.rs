@@ -64,13 +64,7 @@ pub(super) fn read(lines: Lines, options: &Options) -> Result<Graph> {
         })?;
         count += 1;
         if count % CAREFUL_ROWS == 0 {
-            text::on_line(row.line, || super::ensure_nodes_fit(reader.names.count() as u64))?;
-            loop {
-                bar.set_position((bytes - rows.lines.rest.len()) as u64);
-                if !reader.take_plain(&mut rows.lines, &mut builder)? {
-                    break;
-                }
-            }
+            reader.take_plain(&mut rows.lines, &mut builder, |left| bar.set_position((bytes - left) as u64))?;
         }
     }
 
@@ -93,13 +87,17 @@ struct Reader<'a> {
 impl Reader<'_> {
     fn edge(&mut self, row: &Row, later: &Rows) -> Result<(u32, u32, Weight)> {
         self.layout.ensure_fits(row)?;
-        let from = self.node(row, self.columns.source, "source")?;
-        let to = self.node(row, self.columns.target, "target")?;
+        let [source, target] = self.ends();
+        let (from, to) = (self.node(row.cell(source.0), source)?, self.node(row.cell(target.0), target)?);
         Ok((from, to, self.columns.weight.map_or(Ok(Weight::ONE), |column| self.weight(row, column, later))?))
     }
 
-    fn node(&mut self, row: &Row, column: usize, role: &str) -> Result<u32> {
-        let name = row.cell(column);
+    /// The column of each end of an edge, and its role.
+    fn ends(&self) -> [(usize, &'static str); 2] {
+        [(self.columns.source, "source"), (self.columns.target, "target")]
+    }
+
+    fn node(&mut self, name: &str, (column, role): (usize, &str)) -> Result<u32> {
         if let Some(position) = self.names.position(name) {
             return Ok(position);
         }

@@ -28,7 +28,31 @@ pub(super) fn is_numeric(rows: &[Row], column: usize) -> bool {
 }
 
 /// Parses the forms that nearly every cell has, several times faster than [`parse`].
+#[inline]
 pub(super) fn parse_simple(cell: &str, mark: Option<DecimalMark>) -> Option<Weight> {
+    parse_short(cell, mark).or_else(|| parse_ungrouped(cell, mark))
+}
+
+/// Up to 15 digits around the mark. They and their power of ten are exact in `f64`, so one division rounds correctly.
+#[inline]
+fn parse_short(cell: &str, mark: Option<DecimalMark>) -> Option<Weight> {
+    let mark = mark.map(|mark| if mark == DecimalMark::Point { b'.' } else { b',' });
+    if cell.len() > 15 || !cell.as_bytes().first()?.is_ascii_digit() {
+        return None;
+    }
+    // The divisor stays 0 until the mark.
+    let (mut digits, mut divisor) = (0i64, 0i64);
+    for byte in cell.bytes() {
+        match byte {
+            b'0'..=b'9' => (digits, divisor) = (10 * digits + i64::from(byte - b'0'), 10 * divisor),
+            _ if Some(byte) == mark && divisor == 0 => divisor = 1,
+            _ => return None,
+        }
+    }
+    Some(if divisor == 0 { Weight::Integer(digits) } else { Weight::from_f64(digits as f64 / divisor as f64) })
+}
+
+fn parse_ungrouped(cell: &str, mark: Option<DecimalMark>) -> Option<Weight> {
     if let Ok(whole) = cell.parse() {
         return Some(Weight::Integer(whole));
     }
@@ -111,4 +135,25 @@ fn plain(cell: &str, mark: DecimalMark) -> Option<String> {
     }
     let text = groups.concat() + &fraction.map_or(String::new(), |fraction| format!(".{fraction}"));
     text.parse().is_ok_and(|value: f64| !value.is_nan()).then_some(text)
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(ProptestConfig { cases: 5000, rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
+
+        #[test]
+        fn the_fast_ways_agree_with_the_careful_one(cell in "-?[0-9]{0,10}[.,]{0,2}[0-9]{0,9}") {
+            for mark in [DecimalMark::Point, DecimalMark::Comma] {
+                if let Some(weight) = parse_simple(&cell, Some(mark)) {
+                    prop_assert_eq!(weight, parse(&cell, mark).unwrap());
+                }
+            }
+        }
+    }
 }

@@ -73,13 +73,54 @@ impl<'a> Rows<'a> {
     }
 
     /// Reads the next row that has a filled cell into `row`; false at the end. An error leaves its line behind.
+    #[inline]
     pub(super) fn advance(&mut self, row: &mut Row<'a>) -> Result<bool> {
+        if self.take_tidy(row).is_some() { Ok(true) } else { self.take_any(row) }
+    }
+
+    /// The fast way through a row as programs write it: one separator between cells, a name or a quote first, and
+    /// quotes only round whole cells. It leaves any other row where it is.
+    #[inline]
+    fn take_tidy(&mut self, row: &mut Row<'a>) -> Option<()> {
+        let (mut rest, (separator, other_separator)) = (self.lines.rest, self.separators());
+        let spaced = self.delimiter == Delimiter::Space;
+        row.cells.clear();
+        loop {
+            let bytes = rest.as_bytes();
+            let (cell, end) = match *bytes.first()? {
+                b'"' => {
+                    let len = find_stop(&bytes[1..], b'"').filter(|&len| bytes[len + 1] == b'"')?;
+                    (&rest[1..=len], len + 2)
+                }
+                b' ' | b'\t' | b'#' | b'%' => return None,
+                _ => find_stop(bytes, separator).map(|len| (&rest[..len], len))?,
+            };
+            let cell = text::trim(cell);
+            if cell.is_empty() && (spaced || row.cells.is_empty()) {
+                return None;
+            }
+            row.cells.push(Cow::Borrowed(cell));
+            let ending = match bytes[end..] {
+                [b'\r', b'\n', ..] => 2,
+                [b'\r' | b'\n', ..] => 1,
+                [next, ..] if next == separator || next == other_separator => {
+                    rest = &rest[end + 1..];
+                    continue;
+                }
+                _ => return None,
+            };
+            row.line = self.lines.number;
+            self.lines = Lines { rest: &rest[end + ending..], number: row.line + 1 };
+            return Some(());
+        }
+    }
+
+    fn take_any(&mut self, row: &mut Row<'a>) -> Result<bool> {
         while !self.lines.rest.is_empty() {
             let start = self.lines.rest.trim_start_matches([' ', '\t']);
             if start.starts_with(COMMENT_MARKS) && !is_spreadsheet_error(start) {
                 let comment = self.lines.next();
                 self.last_comment = comment.map(|(line, text)| (line, text.trim().trim_start_matches(COMMENT_MARKS)));
-
                 continue;
             }
             row.line = self.lines.number;
@@ -107,15 +148,19 @@ impl<'a> Rows<'a> {
         self.attempts().flatten()
     }
 
-    /// Takes cells up to the end of the line, or to a comment after them.
-    fn split(&mut self, cells: &mut Vec<Cow<'a, str>>) -> Result<()> {
-        let (separator, other_separator) = match self.delimiter {
+    fn separators(&self) -> (u8, u8) {
+        match self.delimiter {
             Delimiter::Comma => (b',', b','),
             Delimiter::Semicolon => (b';', b';'),
             Delimiter::Tab => (b'\t', b'\t'),
             Delimiter::Bar => (b'|', b'|'),
             Delimiter::Space => (b' ', b'\t'),
-        };
+        }
+    }
+
+    /// Takes cells up to the end of the line, or to a comment after them.
+    fn split(&mut self, cells: &mut Vec<Cow<'a, str>>) -> Result<()> {
+        let (separator, other_separator) = self.separators();
         let spaced = self.delimiter == Delimiter::Space;
         let ends_cell = |byte| byte == separator || byte == other_separator || text::ends_line(byte);
         let at_end = |rest: &str| rest.bytes().next().is_none_or(text::ends_line);
@@ -166,5 +211,44 @@ impl<'a> Rows<'a> {
         self.lines.rest = &inside[end + 1..];
         let cell = text::trim(&inside[..end]);
         Ok(if doubled { Cow::Owned(cell.replace("\"\"", "\"")) } else { Cow::Borrowed(cell) })
+    }
+}
+
+/// The place of the first `stop` or control character, looking at eight bytes at once. It misses one in the last few.
+#[inline]
+fn find_stop(bytes: &[u8], stop: u8) -> Option<usize> {
+    let each = |byte: u8| u64::from_le_bytes([byte; 8]);
+    // The top bit of the first byte under `limit` is set, and none before it.
+    let under = |word: u64, limit: u8| word.wrapping_sub(each(limit)) & !word & each(0x80);
+    bytes.as_chunks().0.iter().enumerate().find_map(|(index, &word)| {
+        let word = u64::from_le_bytes(word);
+        let found = under(word ^ each(stop), 1) | under(word, b' ');
+        (found != 0).then(|| 8 * index + found.trailing_zeros() as usize / 8)
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::ValueEnum;
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(ProptestConfig { cases: 5000, rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
+
+        #[test]
+        fn a_tidy_row_is_split_as_any_other(text in "([aé1]{1,2}|\"[a, ]{0,2}\"|[,;\t |]|[\"#\r\n\u{A0}\u{1}]){0,9}\r?\n.{8}") {
+            for &delimiter in Delimiter::value_variants() {
+                let mut fast = Rows::new(Lines::new(&text, 0), delimiter);
+                let (mut careful, mut row, mut expected) = (fast.clone(), Row::default(), Row::default());
+                if fast.take_tidy(&mut row).is_some() {
+                    prop_assert!(careful.take_any(&mut expected).unwrap() && careful.last_comment.is_none());
+                    prop_assert_eq!((row.line, row.cells), (expected.line, expected.cells));
+                    prop_assert_eq!((fast.lines.number, fast.lines.rest), (careful.lines.number, careful.lines.rest));
+                }
+            }
+        }
     }
 }
