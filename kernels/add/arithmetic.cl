@@ -8,8 +8,6 @@
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 #endif
 
-#define PASTE(a, b) a##b
-#define JOIN(a, b) PASTE(a, b)
 #define VECTOR JOIN(T, LANES)
 
 #if F16

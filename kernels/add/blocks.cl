@@ -1,5 +1,4 @@
 // out = a + b, one block of BLOCK elements a work-item, in wide vectors. For CPUs. `out` may be `a`.
-// Needs stream.cl.
 //
 // Macros: those of arithmetic.cl; BLOCK, a multiple of LANES; STREAM_FROM, in elements.
 // Launch: one dimension, groups of one work-item, len / BLOCK of them, rounded up.

@@ -1,4 +1,4 @@
-// Copies a buffer of vectors, to measure memory bandwidth. Needs stream.cl.
+// Copies a buffer of vectors, to measure memory bandwidth.
 //
 // Macros: VECTOR, the type moved; RUN, the neighbouring vectors that a work-item copies.
 // Launch: one dimension, exactly one work-item a run.

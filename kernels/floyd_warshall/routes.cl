@@ -31,9 +31,9 @@ INLINE T cancellation_scale(global const uint* status) {
 
 INLINE T saved_weight(global const uint* low_halves, global const uint* high_halves, ulong at) {
 #if WIDTH == 64
-    return PASTE(as_, T)(upsample(high_halves[at], low_halves[at]));
+    return JOIN(as_, T)(upsample(high_halves[at], low_halves[at]));
 #else
-    return PASTE(as_, T)((BITS)low_halves[at]);
+    return JOIN(as_, T)((BITS)low_halves[at]);
 #endif
 }
 

@@ -30,7 +30,7 @@ kernel GROUP_OF(GROUP) void prepare(global T* restrict matrix, ulong matrix_offs
     if (routes) {
         global uint* low_halves = predecessors + predecessors_offset + start;
         for (ulong column = item; column < n; column += GROUP) {
-            const BITS bits = PASTE(as_, BITS)(cells[column]);
+            const BITS bits = JOIN(as_, BITS)(cells[column]);
             low_halves[column] = (uint)bits;
 #if WIDTH == 64
             high_halves[start + column] = (uint)(bits >> 32);

@@ -48,7 +48,7 @@ INLINE bool is_large(T x, T none) {
 // Whether a weight of the matrix rules out `relax_pivots`.
 INLINE bool needs_care(T x) {
 #if FLOATING
-    return is_large(x, NONE) | (PASTE(as_, BITS)(x) == (BITS)1 << (WIDTH - 1));
+    return is_large(x, NONE) | (JOIN(as_, BITS)(x) == (BITS)1 << (WIDTH - 1));
 #else
     return is_large(x, NONE);
 #endif

@@ -6,7 +6,7 @@
 // Launch: `gather_sources`, a group for each GROUP nodes, by pairs of sources; `sweep_routes`, a group for each node,
 // by strips. Limited by the bandwidth of the second-level cache.
 
-typedef PASTE(T, 2) Pair;
+typedef JOIN(T, 2) Pair;
 
 // Nodes that a work-item looks through before the group takes the edges that were found.
 #define LOOK 4

@@ -15,7 +15,7 @@
 #if PACK == 2
 typedef uint4 WORD4;
 #else
-typedef PASTE(T, 4) WORD4;
+typedef JOIN(T, 4) WORD4;
 #endif
 
 INLINE WORD lesser_word(WORD kept, WORD offered, const bool has_sign) {

@@ -7,17 +7,9 @@
 // Launch, in groups of 1: `factor`, one; `extend`, one for each tile, by two sides; `update`, one for each tile,
 // columns by rows. Limited by arithmetic.
 
-#define LOAD(pointer) PASTE(vload, LANES)(0, pointer)
-#define STORE(value, pointer) PASTE(vstore, LANES)(value, 0, pointer)
-#define UNROLLED _Pragma("unroll")
+#define LOAD(pointer) JOIN(vload, LANES)(0, pointer)
+#define STORE(value, pointer) STORE_VECTOR(V, value, global, pointer)
 #define TILE_VECTORS (TILE / LANES)
-
-// The built-in `prefetch` does nothing on PoCL.
-#if defined(__clang__) && (defined(__x86_64__) || defined(__aarch64__))
-#define PREFETCH(pointer) __builtin_prefetch((const void*)(size_t)(pointer), 1)
-#else
-#define PREFETCH(pointer) prefetch(pointer, LANES)
-#endif
 
 typedef union {
     T cells[TILE][TILE];
@@ -105,18 +97,18 @@ INLINE void substitute(Tile* lines, global const V* panel, global const T* facto
     const uint earlier_step = side == ROW_SIDE ? 1 : TILE, later_step = side == ROW_SIDE ? TILE : 1;
     for (uint later = 0; later < TILE; later++) {
         V cells[TILE_VECTORS];
-        UNROLLED for (int v = 0; v < TILE_VECTORS; v++) {
+        UNROLL for (int v = 0; v < TILE_VECTORS; v++) {
             cells[v] = panel[later * TILE_VECTORS + v];
             if (exact) cells[v] = swap_far(cells[v]);
         }
         for (uint k = 0; k < later; k++) {
             const V between = (V)factors[k * earlier_step + later * later_step];
-            UNROLLED for (int v = 0; v < TILE_VECTORS; v++) {
+            UNROLL for (int v = 0; v < TILE_VECTORS; v++) {
                 cells[v] = exact ? relax_exactly(cells[v], swap_far(between), lines->vectors[k][v])
                                  : relax_quickly(cells[v], between, lines->vectors[k][v]);
             }
         }
-        UNROLLED for (int v = 0; v < TILE_VECTORS; v++) lines->vectors[later][v] = exact ? cells[v] : settle(cells[v]);
+        UNROLL for (int v = 0; v < TILE_VECTORS; v++) lines->vectors[later][v] = exact ? cells[v] : settle(cells[v]);
     }
     for (uint k = 0; k < TILE && !exact; k++) {
         for (uint v = 0; v < TILE_VECTORS; v++) lines->vectors[k][v] = swap_far(lines->vectors[k][v]);
@@ -193,27 +185,27 @@ static void update_exactly(global T* tile, uint n, int rows, int columns, global
 INLINE void update_block(global T* block, uint n, int rows, int columns, global const T* to_pivots,
                          global const V* from_pivots) {
     V best[ROWS][VECTORS];
-    UNROLLED for (int r = 0; r < ROWS; r++) {
-        UNROLLED for (int v = 0; v < VECTORS; v++) {
+    UNROLL for (int r = 0; r < ROWS; r++) {
+        UNROLL for (int v = 0; v < VECTORS; v++) {
             best[r][v] = (V)HORIZON;
-            PREFETCH(block + (ulong)r * n + (v + 1) * LANES - 1);
+            FETCH(block + (ulong)r * n + (v + 1) * LANES - 1, 1);
         }
     }
     for (int k = 0; k < TILE; k++) {
-        UNROLLED for (int r = 0; r < ROWS; r++) {
-            UNROLLED for (int v = 0; v < VECTORS; v++) {
+        UNROLL for (int r = 0; r < ROWS; r++) {
+            UNROLL for (int v = 0; v < VECTORS; v++) {
                 const V a = (V)to_pivots[k * TILE + r], b = from_pivots[k * TILE_VECTORS + v];
                 best[r][v] = relax_quickly(best[r][v], a, b);
             }
         }
     }
 
-    UNROLLED for (int r = 0; r < ROWS; r++) {
-        UNROLLED for (int v = 0; v < VECTORS; v++) best[r][v] = best[r][v] < (V)HORIZON ? best[r][v] : (V)NONE;
+    UNROLL for (int r = 0; r < ROWS; r++) {
+        UNROLL for (int v = 0; v < VECTORS; v++) best[r][v] = best[r][v] < (V)HORIZON ? best[r][v] : (V)NONE;
     }
     if (rows >= ROWS && columns >= VECTORS * LANES) {
-        UNROLLED for (int r = 0; r < ROWS; r++) {
-            UNROLLED for (int v = 0; v < VECTORS; v++) {
+        UNROLL for (int r = 0; r < ROWS; r++) {
+            UNROLL for (int v = 0; v < VECTORS; v++) {
                 global T* cells = block + (ulong)r * n + v * LANES;
                 const V kept = LOAD(cells);
                 STORE(LESSER(kept, best[r][v]), cells);
@@ -223,8 +215,8 @@ INLINE void update_block(global T* block, uint n, int rows, int columns, global 
     }
     // A copy, since `best` stays in registers only if its address is never taken.
     V offered[ROWS][VECTORS];
-    UNROLLED for (int r = 0; r < ROWS; r++) {
-        UNROLLED for (int v = 0; v < VECTORS; v++) offered[r][v] = best[r][v];
+    UNROLL for (int r = 0; r < ROWS; r++) {
+        UNROLL for (int v = 0; v < VECTORS; v++) offered[r][v] = best[r][v];
     }
     for (int r = 0; r < min(rows, ROWS); r++) {
         for (int v = 0; v < VECTORS; v++) {

@@ -2,7 +2,7 @@
 //
 // Launch: a group of 1 for each LANES sources. Limited by the second-level cache.
 
-typedef PASTE(uint, LANES) Nodes;
+typedef JOIN(uint, LANES) Nodes;
 
 // Columns that are transposed at a time, so that they stay in the first-level cache.
 #define SPAN 64
@@ -13,7 +13,7 @@ INLINE void consider(uint node, V start, T weight, V distance, global Nodes* bef
 #else
 #define AGREES (add_sat(start, (V)weight) == distance) & (start != (V)NONE)
 #endif
-    *before = select(*before, (Nodes)node, PASTE(convert_int, LANES)(AGREES & (distance != (V)NONE)));
+    *before = select(*before, (Nodes)node, JOIN(convert_int, LANES)(AGREES & (distance != (V)NONE)));
 }
 
 kernel GROUP_OF(1) void sweep_routes(global const T* restrict matrix, ulong matrix_offset, uint n,
@@ -64,7 +64,7 @@ kernel GROUP_OF(1) void sweep_routes(global const T* restrict matrix, ulong matr
     for (uint left = 0; left < n; left += SPAN) {
         const uint right = min(left + SPAN, n);
         for (uint node = left; node < right; node++) {
-            missing |= before[node] >> 31 & PASTE(convert_uint, LANES)(distances[node] != (V)NONE);
+            missing |= before[node] >> 31 & JOIN(convert_uint, LANES)(distances[node] != (V)NONE);
         }
         for (uint lane = 0; lane < sources; lane++) {
             global uint* row = predecessors + (ulong)(first + lane) * n;
@@ -72,7 +72,7 @@ kernel GROUP_OF(1) void sweep_routes(global const T* restrict matrix, ulong matr
         }
     }
     uint lanes[LANES];
-    PASTE(vstore, LANES)(missing, 0, lanes);
+    JOIN(vstore, LANES)(missing, 0, lanes);
     for (uint source = first; source < first + sources; source++) {
         predecessors[(ulong)source * n + source] = NO_NODE;
         unrouted[source] = lanes[source - first];

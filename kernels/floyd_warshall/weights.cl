@@ -27,15 +27,12 @@
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 #endif
 
-#define PASTE_(a, b) a##b
-#define PASTE(a, b) PASTE_(a, b)
-#define INLINE static inline __attribute__((always_inline))
 #define GROUP_OF(size) __attribute__((reqd_work_group_size(size, 1, 1)))
 
 #if LANES == 1
 typedef T V;
 #else
-typedef PASTE(T, LANES) V;
+typedef JOIN(T, LANES) V;
 #endif
 
 #if FLOATING

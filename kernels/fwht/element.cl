@@ -7,21 +7,12 @@
 //   HALVES     whether either is a 16-bit format
 //   LANES      elements in a vector: 2, 4 or 16; LANE_BITS is its logarithm
 //   PTX        whether inline PTX may be used
-//   PAIRS      whether that includes the conversions of probe.cl
+//   PAIRS      whether that includes rounding two floats to 16 bits at once, from compute capability 8.0
 
 #ifdef cl_khr_fp64
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 #endif
 
-#if defined(__SPIR__) && !defined(__OPTIMIZE__)
-// Oclgrind cannot run the code that inlining leaves of a function that returns a struct.
-#define INLINE static
-#else
-#define INLINE static inline __attribute__((always_inline))
-#endif
-#define UNROLL _Pragma("unroll")
-#define PASTE(a, b) a##b
-#define JOIN(a, b) PASTE(a, b)
 #define WIDE(name) JOIN(name, LANES)
 #define MASK(bits) ((1u << (bits)) - 1)
 

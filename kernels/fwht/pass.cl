@@ -10,7 +10,7 @@
 //
 // `stages` marks the bits of the index that this pass transforms. The host passes zeros for what a pass must not do,
 // so only the first pass pads and only the last one reorders. A tile is read whole before any of it is written, so
-// the source may be the destination unless the pass reorders across tiles.
+// the source may be the destination unless the pass reorders across tiles or folds them.
 //
 // Optional macros, which let the compiler fold the indexing:
 //   FIXED_FIELDS, FIXED_WORK   the values of the parameters `fields` and `work`

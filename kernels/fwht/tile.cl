@@ -6,6 +6,8 @@
 //   TILE_BITS   log2(GROUP) + REGISTER_BITS
 //   GATHER      read element by element through local memory, for sources whose vectors are not whole runs
 //   SCATTER     write so, for such destinations and for the dyadic and sequency orders
+//   FOLD        do the next stage too, as the values are loaded; only in a first pass along rows, without GATHER, and
+//               with the source apart from the destination
 //
 // Launch: one group of GROUP work-items a tile.
 // Speed: bound by memory.
@@ -37,6 +39,20 @@ INLINE void gather(Pass pass, Place origin, local T *shared, T *values) {
         EACH_ELEMENT own[slot(even_padding(), STEP)] = read_element(pass, vector_place(pass, origin, OWN, STEP));
         barrier(CLK_LOCAL_MEM_FENCE);
         take(shared, even_padding(), values, vector_layout(FIRST_START), chunk);
+    }
+}
+
+// A stage across two tiles: each group reads both, and keeps their sum or their difference. The two groups run at the
+// same time, so the second reading comes from the cache.
+INLINE void fold(Pass pass, Place origin, T *values) {
+    const T sign = origin.position >> TILE_BITS & 1 ? -(T)1 : (T)1;
+    origin.position ^= 1u << TILE_BITS;
+    // By halves, since two whole tiles would not fit in the registers.
+    UNROLL for (uint v = 0; v < VECTORS; v += VECTORS / 2) {
+        T other[REGISTERS];
+        const uint index = item_index(vector_layout(FIRST_START)) | v << FIRST_START;
+        load_vectors(pass, origin, index, FIRST_START, VECTORS / 2, other);
+        UNROLL for (uint r = 0; r < REGISTERS / 2; r++) values[v * LANES + r] = other[r] + sign * values[v * LANES + r];
     }
 }
 
@@ -76,6 +92,9 @@ kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void tile(PASS_PARAMET
     gather(pass, origin, shared, values);
 #else
     load_vectors(pass, origin, item_index(first), FIRST_START, VECTORS, values);
+#endif
+#if FOLD
+    fold(pass, origin, values);
 #endif
 #if PREFETCH_DISTANCE
     prefetch_tile(pass, tile_origin(pass, get_group_id(0) + PREFETCH_DISTANCE));

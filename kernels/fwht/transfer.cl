@@ -69,9 +69,11 @@ INLINE void store_vectors(Pass pass, Place origin, const T *values) {
 // the tile that will follow it keeps the memory busy.
 INLINE void prefetch_tile(Pass pass, Place origin) {
     const uint line = PREFETCH_LINE / sizeof(In);
+    // Where runs are shorter than a line, the tiles that share their lines each ask for other ones.
+    const uint first = ITEM * line + origin.position % line;
     UNROLL for (uint step = 0; step < HOLDERS * REGISTERS; step += GROUP * line) {
-        Place place = vector_place(pass, origin, ITEM * line, step);
-        if (ITEM * line + step >= HOLDERS * REGISTERS || !in_source(pass, place)) continue;
+        Place place = vector_place(pass, origin, first, step);
+        if (first + step >= HOLDERS * REGISTERS || !in_source(pass, place)) continue;
         global const In *ahead = pass.source + address(pass.source_strides, place);
 #if PTX
         asm volatile("prefetch.global.L2 [%0];" ::"l"(ahead));

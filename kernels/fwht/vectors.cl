@@ -22,9 +22,13 @@ INLINE Vector read_vector(Pass pass, Place place) {
     return values.whole;
 }
 
+INLINE void store_vector(Pass pass, Vector whole, global Out *to) {
+    STORE_VECTOR(WIDE(Out), narrow_vector(whole * pass.scale), global, to);
+}
+
 INLINE void write_run(Pass pass, Place place, Vector whole) {
     if (pass.flags & SIGNS_ON_STORE) whole = with_signs(pass, place.position, whole);
-    WIDE(vstore)(narrow_vector(whole * pass.scale), 0, pass.destination + address(pass.destination_strides, place));
+    store_vector(pass, whole, pass.destination + address(pass.destination_strides, place));
 }
 
 INLINE void write_vector(Pass pass, Place place, Vector whole) {

@@ -19,5 +19,3 @@ pub const BLOCK: &str = include_str!("../fwht/block.cl");
 pub const FUSED: &str = include_str!("../fwht/fused.cl");
 /// The kernel `multiply`: a pass for a Kronecker factor of any order.
 pub const FACTOR: &str = include_str!("../fwht/factor.cl");
-/// A program that builds only where pairs of 16-bit floats convert in one instruction.
-pub const PROBE: &str = include_str!("../fwht/probe.cl");

@@ -9,5 +9,5 @@ pub mod floyd_warshall;
 pub mod fwht;
 pub mod transpose;
 
-/// A header with stores that bypass a CPU's cache.
-pub const STREAM: &str = include_str!("../common/stream.cl");
+/// The first header of every program.
+pub const PRELUDE: &str = include_str!("../common/prelude.cl");

@@ -1,16 +1,10 @@
 // A block on its way through a core's cache, for blocks.cl and block_pairs.cl.
 //
 // Macros
-//   VECTOR  sixteen T; left undefined where T is itself a vector
+//   VECTOR  sixteen T; left undefined where T is itself a vector, or the device has none
 //   HELD    elements of local memory
 
 #define LINE (64 / (int)sizeof(T))
-
-#if defined(__x86_64__) && defined(__clang__)
-#define PREFETCH(position) __builtin_prefetch((const void *)(size_t)(position))
-#else
-#define PREFETCH(position)
-#endif
 
 INLINE void transpose_singly(__local T *to, int pitch, __global const T *from, ulong stride, int height, int width) {
     if (height < width) {
@@ -33,7 +27,7 @@ INLINE void load_transposed(VECTOR rows[SIDE], __global const T *from, ulong str
 #pragma unroll
     for (int r = 0; r < SIDE; r++) {
         rows[r] = vload16(0, from + r * stride);
-        PREFETCH(from + r * stride + 2 * LINE);
+        FETCH(from + r * stride + 2 * LINE, 1);
     }
 #pragma unroll
     for (int pass = 0; pass < 4; pass++) {
@@ -51,7 +45,7 @@ INLINE void transpose_square(__local T *to, int pitch, __global const T *from, u
     VECTOR columns[SIDE];
     load_transposed(columns, from, stride);
 #pragma unroll
-    for (int c = 0; c < SIDE; c++) vstore16(columns[c], 0, to + c * pitch);
+    for (int c = 0; c < SIDE; c++) STORE_VECTOR(VECTOR, columns[c], __local, to + c * pitch);
 }
 #else
 #define SIDE 4

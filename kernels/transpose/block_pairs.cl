@@ -1,6 +1,6 @@
 // Transposes square matrices in place on a CPU: a work-item swaps a block with its mirror image.
 //
-// Headers: common.cl, stream.cl, block.cl. Each half of HELD holds a square block of `tile_rows`.
+// Headers: common.cl, block.cl. Each half of HELD holds a square block of `tile_rows`.
 // Only `output` is used.
 // Launch: groups of one work-item, batch * band * (band + 1) / 2 of them, where one band covers the rows.
 // Speed: bound by memory. What it writes has just been read, so it is still cached.

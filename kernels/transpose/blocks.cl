@@ -1,7 +1,7 @@
 // Transposes matrices of any shape on a CPU. A work-item transposes a block into local memory, in vector registers, and
 // then copies it out in whole cache lines. `input` may be `output` if a block holds whole matrices.
 //
-// Headers: common.cl, stream.cl, block.cl.
+// Headers: common.cl, block.cl.
 // Macros: STREAM_FROM, the number of elements from which stores bypass the cache.
 // Launch: groups of one work-item, one a tile. Where a column takes several tiles, `tile_rows` is a multiple of LINE,
 // and the tiles cover rows + LINE - 1.

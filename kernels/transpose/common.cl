@@ -4,8 +4,6 @@
 //   T      an unsigned type of the element's size: bits are moved, never interpreted
 //   GROUP  work-items a group
 
-// No function returns a struct: Oclgrind cannot run the code that inlining one leaves.
-#define INLINE static inline __attribute__((always_inline))
 #define KERNEL __kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void
 
 // Element (m, r, c) goes from input[m * input_batch_stride + r * input_stride + c]

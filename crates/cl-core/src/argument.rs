@@ -37,6 +37,7 @@ pub(crate) mod sealed {
         Local(usize),
     }
 
+    #[doc(hidden)]
     pub trait Sealed {
         fn value(&self) -> Value<'_>;
     }

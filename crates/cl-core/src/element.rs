@@ -1,6 +1,7 @@
 use half::{bf16, f16};
 
 mod sealed {
+    #[doc(hidden)]
     pub trait Sealed: bytemuck::Pod {}
 }
 

@@ -79,6 +79,18 @@ pub enum Error {
         /// Work-items allowed.
         allowed: usize,
     },
+
+    /// A built kernel needs more local memory than there is. [`Queue::fit`](crate::Queue::fit) retries.
+    #[error("kernel {kernel} needs {needed} bytes of local memory, but the device has {allowed}")]
+    #[non_exhaustive]
+    LocalMemoryTooLarge {
+        /// The kernel's name.
+        kernel: String,
+        /// Bytes needed, by the driver's count.
+        needed: usize,
+        /// Bytes allowed.
+        allowed: usize,
+    },
 }
 
 impl Error {

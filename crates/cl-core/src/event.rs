@@ -34,6 +34,7 @@ impl Event {
     }
 
     /// The span from the start of this work to the end of `later`, which was enqueued after it on the same queue.
+    /// In the wrong order, the span has no time.
     #[must_use]
     pub fn then(self, later: Self) -> Self {
         let first_and_last = match (self.first_and_last, later.first_and_last) {

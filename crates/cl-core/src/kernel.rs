@@ -99,12 +99,16 @@ impl Kernel {
 
     fn bind(&self, kernel: &Handle, arguments: &[&dyn Argument]) -> Result<()> {
         let Self { name, parameters, .. } = self;
+        let views =
+            arguments.iter().filter(|argument| matches!(argument.value(), Value::Memory { offset: Some(_), .. }));
+        let given = arguments.len() + views.count();
+        if given != *parameters as usize {
+            let hint = "a view fills two: its buffer and its offset";
+            return Err(Error::invalid(format!("kernel {name} has {parameters} parameters, but got {given} ({hint})")));
+        }
         let (mut given, mut local_memory) = (0, 0usize);
         let mut set = |size: usize, value: *const c_void| {
             given += 1;
-            if given > *parameters {
-                return Ok(());
-            }
             // SAFETY: `value` is null or has `size` bytes, which the driver copies; the kernel is locked.
             unsafe { cl::set_kernel_arg(kernel.raw(), given - 1, size, value) }.map_err(|code| {
                 Error::invalid(format!("parameter {given} of kernel {name}: {}", codes::describe(code)))
@@ -124,10 +128,6 @@ impl Kernel {
                     set(bytes, ptr::null())?;
                 }
             }
-        }
-        if given != *parameters {
-            let hint = "a view fills two: its buffer and its offset";
-            return Err(Error::invalid(format!("kernel {name} has {parameters} parameters, but got {given} ({hint})")));
         }
         Ok(())
     }
@@ -151,10 +151,7 @@ impl Kernel {
         let needed = self.static_local_memory.saturating_add(from_arguments);
         let allowed = self.queue.device().limits().local_memory;
         if needed > allowed {
-            return Err(Error::unsupported(format!(
-                "kernel {} needs {needed} bytes of local memory, but the device has {allowed}",
-                self.name
-            )));
+            return Err(Error::LocalMemoryTooLarge { kernel: self.name.clone(), needed, allowed });
         }
         Ok(())
     }

@@ -85,7 +85,7 @@ impl Program {
 
     /// The kernel called `name`, to be launched in work-groups of `group` work-items along one to three dimensions.
     ///
-    /// Fails with [`Error::GroupTooLarge`] or [`Error::Unsupported`] if the device cannot run it so.
+    /// Fails with [`Error::GroupTooLarge`] or [`Error::LocalMemoryTooLarge`] if the device cannot run it so.
     pub fn kernel<const DIMENSIONS: usize>(&self, name: &str, group: [usize; DIMENSIONS]) -> Result<Kernel> {
         Kernel::create(&self.queue, &self.handle, name, &group)
     }

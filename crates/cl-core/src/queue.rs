@@ -2,11 +2,16 @@ use std::fmt;
 use std::sync::Arc;
 
 use opencl3::command_queue::{finish, flush};
+use parking_lot::Mutex;
 
 use crate::context::Context;
 use crate::error::During;
 use crate::handle::Handle;
+use crate::host::Staging;
 use crate::{Device, Error, Limits, Result};
+
+/// What OpenCL's embedded profile promises.
+const LEAST_LOCAL_MEMORY: usize = 1 << 10;
 
 /// A device, with one in-order queue of commands and a cache of built programs.
 ///
@@ -22,6 +27,8 @@ struct Inner {
     device: Device,
     handle: Arc<Handle>,
     context: Arc<Context>,
+    /// Lanes that no call is using. They are kept, since making one takes longer than using it.
+    idle_lanes: Mutex<Vec<Staging>>,
 }
 
 impl Queue {
@@ -37,7 +44,10 @@ impl Queue {
     }
 
     pub(crate) fn assemble(device: Device, handle: Arc<Handle>, context: Arc<Context>) -> Self {
-        Self { limits: device.limits().clone(), inner: Arc::new(Inner { device, handle, context }) }
+        Self {
+            limits: device.limits().clone(),
+            inner: Arc::new(Inner { device, handle, context, idle_lanes: Mutex::default() }),
+        }
     }
 
     /// The device that it runs on.
@@ -65,14 +75,18 @@ impl Queue {
         Self { inner: self.inner.clone(), limits: limits.within(self.device().limits()) }
     }
 
-    /// Calls `build` with the limits, and again with a lower work-group limit for as long as it fails with
-    /// [`Error::GroupTooLarge`]. Only a built kernel tells its own limit, which can be far below the device's.
+    /// Calls `build` with the limits, and again with lower ones for as long as it fails with [`Error::GroupTooLarge`]
+    /// or [`Error::LocalMemoryTooLarge`]. Only a built kernel tells its own group limit, which can be far below the
+    /// device's, and what the driver adds to its local memory.
     pub fn fit<R>(&self, mut build: impl FnMut(&Limits) -> Result<R>) -> Result<R> {
         let mut limits = self.limits.clone();
         loop {
             match build(&limits) {
                 Err(Error::GroupTooLarge { allowed, .. }) if (1..limits.max_work_group_size).contains(&allowed) => {
                     limits.max_work_group_size = allowed;
+                }
+                Err(Error::LocalMemoryTooLarge { .. }) if limits.local_memory > LEAST_LOCAL_MEMORY => {
+                    limits.local_memory -= limits.local_memory / 4;
                 }
                 built => return built,
             }
@@ -91,6 +105,16 @@ impl Queue {
 
     pub(crate) fn context(&self) -> &Context {
         &self.inner.context
+    }
+
+    /// Another queue on the same device and in the same context.
+    pub(crate) fn sibling(&self) -> Result<Self> {
+        let Inner { device, context, .. } = &*self.inner;
+        Ok(Self::assemble(device.clone(), context.command_queue(device)?, context.clone()))
+    }
+
+    pub(crate) fn idle_lanes(&self) -> &Mutex<Vec<Staging>> {
+        &self.inner.idle_lanes
     }
 
     pub(crate) fn handle(&self) -> &Arc<Handle> {

@@ -16,6 +16,12 @@ pub(crate) fn needs_single_queue(info: &DeviceInfo) -> bool {
     info.platform == POCL && (numbers.next(), numbers.next()) < (Some(7), Some(1))
 }
 
+/// Mesa's llvmpipe gives each work-item one lane of the processor's vectors. So kernels for GPUs suit it, and it splits
+/// those for CPUs into scalars, which can take a minute to compile.
+pub(crate) fn imitates_a_gpu(info: &DeviceInfo) -> bool {
+    info.name.starts_with("llvmpipe")
+}
+
 /// Only NVIDIA's own compiler takes inline PTX; other runtimes on the same card do not.
 pub(crate) fn accepts_ptx(info: &DeviceInfo) -> bool {
     info.platform == NVIDIA

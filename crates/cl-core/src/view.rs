@@ -86,7 +86,7 @@ impl<'a, T: Element> View<'a, T> {
     pub fn read(&self, values: &mut [T]) -> Result<()> {
         self.check_same_len(values.len())?;
         let all = Region::contiguous(0, size_of_val(values));
-        host::download(self.cast()?, bytemuck::cast_slice_mut(values), all)
+        host::download(self.cast()?, bytemuck::cast_slice_mut(values), all, None)
     }
 
     /// Waits for earlier work, and returns its contents.
@@ -159,7 +159,7 @@ impl<'a, T: Element> ViewMut<'a, T> {
     pub fn write(&mut self, values: &[T]) -> Result<()> {
         self.0.check_same_len(values.len())?;
         let all = Region::contiguous(0, size_of_val(values));
-        host::upload(ViewMut(self.0.cast()?), bytemuck::cast_slice(values), all)
+        host::upload(ViewMut(self.0.cast()?), bytemuck::cast_slice(values), all, None)
     }
 
     /// Enqueues setting every element to `value`.
@@ -217,6 +217,12 @@ impl<'a, T: Element> From<&'a Buffer<T>> for View<'a, T> {
 
 impl<'a, T: Element> From<&'a ViewMut<'_, T>> for View<'a, T> {
     fn from(view: &'a ViewMut<'_, T>) -> Self {
+        view.0
+    }
+}
+
+impl<'a, T: Element> From<ViewMut<'a, T>> for View<'a, T> {
+    fn from(view: ViewMut<'a, T>) -> Self {
         view.0
     }
 }

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use crate::{Error, Result, Total, Weight};
 
-/// A directed edge between nodes numbered from 0.
+/// A directed edge between nodes numbered from 0. The numbers are `u32`, as predecessors are, to keep long lists small.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Edge<T> {
     /// Where it starts.

@@ -42,7 +42,7 @@ mod spec;
 mod status;
 mod weight;
 
-pub use cl_core::{Buffer, Event, Queue, ViewMut};
+pub use cl_core::{Buffer, Device, DeviceKind, Error as CoreError, Event, Limits, Queue, View, ViewMut};
 pub use cycle::{NegativeCycle, Total};
 pub use error::{Error, Result};
 pub use graph::{Edge, Graph};

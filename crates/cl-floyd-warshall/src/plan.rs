@@ -12,6 +12,9 @@ use crate::{Error, Graph, Pending, Progress, Result, ShortestPaths, Spec, Weight
 
 /// Built kernels and scratch memory for graphs of one size. Threads may share it; their solves take turns.
 ///
+/// A matrix has exactly `nodes` x `nodes` elements, since any other length is a sign of the wrong graph. To use part of
+/// a buffer, pass a view.
+///
 /// ```
 /// use cl_floyd_warshall::{Edge, Graph, Plan, Queue, Spec};
 ///

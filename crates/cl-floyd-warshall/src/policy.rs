@@ -124,7 +124,7 @@ fn tiles(variant: Variant, limits: &Limits, format: &Format) -> Recipe {
     // One stage of 32 pivots reached 15.1, two alternating stages of 8 reached 14.7, and two of 16 reached 15.2.
     let depth = if variant == Variant::Tiles && limits.local_memory >= 40 << 10 { 32 } else { 16 };
     // Adding half of the cells on the multiplier raised u32 from 13.9 to 15.1, and u16 from 27.5 to 29.0.
-    let fused_min = limits.ptx_generation >= 9;
+    let fused_min = limits.ptx >= Some(9);
     // f32 reached 14.7 unrolled by 16, and 14.0 by 4.
     let unroll = if fused_min && format.bytes < 8 { 16 / pack } else { 4 };
     let macros = vec![
@@ -133,7 +133,7 @@ fn tiles(variant: Variant, limits: &Limits, format: &Format) -> Recipe {
         ("PACK", pack),
         ("DEPTH", depth),
         ("UNROLL", unroll),
-        ("PTX", limits.ptx.into()),
+        ("PTX", limits.ptx.is_some().into()),
         ("FUSED_MIN", fused_min.into()),
         ("ON_CPU", (limits.kind == DeviceKind::Cpu).into()),
         ("TEAM", 8),
@@ -147,7 +147,7 @@ fn tiles(variant: Variant, limits: &Limits, format: &Format) -> Recipe {
         strips: 8 * tile / group,
         macros,
         // Variants that took 132 registers or more, and so ran one group at a time, fell to about 12.
-        options: if limits.ptx { "-cl-nv-maxrregcount=128" } else { "" },
+        options: if limits.ptx.is_some() { "-cl-nv-maxrregcount=128" } else { "" },
         updates_per_launch: updates_per_launch(limits, format),
         sources_per_sweep: 2 * group,
         // Enough searches to fill the device.

@@ -55,6 +55,7 @@ fn source(recipe: &Recipe, format: &Format) -> Source {
     };
     let source = Source::new(family)
         .with_options(recipe.options)
+        .with_header(cl_kernels::PRELUDE)
         .with_header(text::WEIGHTS)
         .with_header(text::SCAN)
         .with_header(text::ROUTES)

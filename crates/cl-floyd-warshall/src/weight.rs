@@ -38,6 +38,7 @@ pub(crate) mod sealed {
         pub epsilon: Option<f64>,
     }
 
+    #[doc(hidden)]
     pub trait Sealed {
         const FORMAT: Format;
 

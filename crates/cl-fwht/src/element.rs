@@ -20,6 +20,7 @@ pub(crate) mod sealed {
         I32,
     }
 
+    #[doc(hidden)]
     pub trait Sealed {
         const FORMAT: Format;
     }

@@ -26,7 +26,7 @@ mod source;
 mod spec;
 mod step;
 
-pub use cl_core::{Buffer, Error, Event, Queue, Result, View, ViewMut, bf16, f16};
+pub use cl_core::{Buffer, Device, DeviceKind, Error, Event, Limits, Queue, Result, View, ViewMut, bf16, f16};
 pub use element::Scalar;
 pub use factor::Factor;
 pub use plan::Plan;

@@ -3,7 +3,7 @@
 /// Which kernel runs a pass.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Method {
-    Tile { registers: Registers, gather: bool, scatter: bool, fixed: bool },
+    Tile { registers: Registers, gather: bool, scatter: bool, fold: bool, fixed: bool },
     Fused { registers: Registers, fixed: bool },
     Block { radix_bits: u32, part_bits: u32 },
     Factor { group: usize, lane_bits: u32 },
@@ -14,6 +14,13 @@ pub(crate) enum Method {
 pub(crate) struct Pass {
     pub method: Method,
     pub tile: Tile,
+}
+
+impl Pass {
+    /// Whether a group reads its neighbour's tile too, so that the pass cannot run in place.
+    pub(crate) fn folds(&self) -> bool {
+        matches!(self.method, Method::Tile { fold: true, .. })
+    }
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]

@@ -11,7 +11,7 @@ use crate::{Scalar, Spec, policy};
 
 /// The compiled kernels for one [`Spec`], to run any number of times. Threads may share it.
 ///
-/// A plan gives the same bits on every run. Operands may be longer than it needs; the rest is left untouched.
+/// Each method gives the same bits on every run. Operands may be longer than it needs; the rest is left untouched.
 ///
 /// ```
 /// use cl_fwht::{Buffer, Plan, Queue, Spec};
@@ -48,7 +48,7 @@ impl<T: Scalar> Plan<T> {
         recipes.unwrap_or_default().iter().map(|recipe| recipe.name).collect()
     }
 
-    /// The kernel variant in use.
+    /// The kernel that it runs. In place, a related one may run instead.
     pub fn variant(&self) -> &'static str {
         self.pipeline.variant
     }
@@ -135,13 +135,13 @@ impl<T: Scalar> Plan<T> {
         &self.pipeline.problem
     }
 
-    fn pieces(&self, staging: &Staging<T>) -> Result<impl Iterator<Item = Piece> + use<T>> {
+    fn pieces(&self, staging: &Staging) -> Result<impl Iterator<Item = Piece> + use<T>> {
         let (problem, allowed) = (self.problem(), self.pipeline.queue().limits().max_allocation);
         let needed = problem.length() as u128 * size_of::<T>() as u128;
         if needed > allowed.into() && !problem.whole.is_empty() {
             return Err(Error::too_large(format!("one transform of length {}", problem.length()), needed, allowed));
         }
-        Ok(problem.whole.split(staging.piece_len() / problem.length(), self.pipeline.column_unit))
+        Ok(problem.whole.split(staging.piece_len::<T>() / problem.length(), self.pipeline.column_unit))
     }
 
     /// Without an input view, the output is read, and the caller has made sure that the strides are the same.
@@ -149,6 +149,6 @@ impl<T: Scalar> Plan<T> {
         let output = Operand { bytes: to.0.as_view().cast()?, layout: to.1 };
         let input = Operand { bytes: from.0.map_or(Ok(output.bytes), View::cast)?, layout: from.1 };
         // SAFETY: the output is borrowed exclusively, so the input is either apart from it or the output itself.
-        unsafe { self.pipeline.enqueue(input, output, piece) }
+        unsafe { self.pipeline.enqueue(input, output, from.0.is_none(), piece) }
     }
 }

@@ -20,7 +20,7 @@ const REGISTER_BITS: u32 = 5;
 const REGISTER_BYTES: [usize; 2] = [512, 256];
 
 /// A strided pass may have runs this short to save a pass: 1024 `f32` along columns take 846 µs, against two passes.
-/// With 16 bytes, one row of 2^28 takes 2085 µs in two passes, against 1603 µs in three.
+/// On an H100, such a pass takes 1630 µs with runs of 16 bytes, 954 µs with 32 and 829 µs with 64.
 const SHORTEST_RUN_BYTES: usize = 32;
 /// The same where runs start anywhere: at 32 bytes, those columns take 2034 µs.
 const SHORTEST_MISALIGNED_RUN_BYTES: usize = 128;
@@ -46,8 +46,6 @@ const CPU_PART_BYTES: usize = 16 << 10;
 /// Each run of a strided pass costs a page walk, so two passes of five stages (38 ms each) beat one of ten (144 ms).
 const CPU_STRIDED_STAGES: u32 = 6;
 const CPU_GOOD_RUN_BYTES: usize = 4 << 10;
-/// Fetched for every 16 that a load, a sweep or a store handles: one row of 2^26 takes 125 ms, and 155 ms with 4.
-pub(crate) const CPU_FETCH_VECTORS: usize = 5;
 /// An output of this many elements would not stay in the cache anyway.
 pub(crate) const CPU_STREAM_FROM: usize = 1 << 22;
 
@@ -61,14 +59,21 @@ pub(crate) struct Recipe {
     pub passes: Vec<Pass>,
 }
 
+/// The name of every recipe.
+pub(crate) const VARIANTS: [&str; 5] = ["tile", "wide", "folded", "fused", "block"];
+
 /// Every recipe that the device can run, the fastest first.
 pub(crate) fn recipes(limits: &Limits, problem: &Problem) -> Vec<Recipe> {
     let planner = Planner { limits, problem, word: problem.format.widened().bytes() };
     let recipe = |name, passes: Option<Vec<Pass>>| passes.map(|passes| Recipe { name, passes });
-    let tile = recipe("tile", planner.tiles(REGISTER_BITS));
-    let wide = recipe("wide", planner.tiles(planner.most_registers().ilog2()));
+    let tile = recipe("tile", planner.tiles(REGISTER_BITS, false));
+    let wide = recipe("wide", planner.tiles(planner.most_registers().ilog2(), false));
     let wide = wide.filter(|wide| tile.as_ref().is_none_or(|tile| tile.passes != wide.passes));
     let mut for_gpus: Vec<_> = [tile, recipe("fused", planner.fused()), wide].into_iter().flatten().collect();
+    // Worth it where it saves a pass. H100, one row of 2^28 `f32`: 734 µs and 954 µs, against 2180 µs in three passes.
+    let folded = recipe("folded", planner.tiles(planner.most_registers().ilog2(), true));
+    let fewest_passes = for_gpus.iter().map(|recipe| recipe.passes.len()).min();
+    for_gpus.extend(folded.filter(|folded| Some(folded.passes.len()) < fewest_passes));
     for_gpus.sort_by_key(|recipe| recipe.passes.len());
     let for_cpus = recipe("block", planner.blocks());
     if limits.kind == DeviceKind::Cpu {
@@ -92,8 +97,8 @@ struct Planner<'a> {
 }
 
 impl Planner<'_> {
-    /// The GPU passes, with up to 2^`register_bits` values a work-item.
-    fn tiles(&self, register_bits: u32) -> Option<Vec<Pass>> {
+    /// The GPU passes, with up to 2^`register_bits` values a work-item. With `fold`, the first does one more stage.
+    fn tiles(&self, register_bits: u32, fold: bool) -> Option<Vec<Pass>> {
         let halves = self.problem.format.bytes() < self.word;
         let small = (halves && self.is_gpu()).then_some((GROUP_FOR_HALVES, REGISTER_BITS));
         let shapes = small.into_iter().chain((REGISTER_BITS..=register_bits).map(|bits| (GROUP, bits)));
@@ -101,7 +106,12 @@ impl Planner<'_> {
         let largest = sizes.iter().rev().max_by_key(|registers| registers.tile_bits())?;
         let aligned = self.problem.is_along_rows() || self.problem.column_unit(self.limits) == 4;
         let shortest = self.width_bits(if aligned { SHORTEST_RUN_BYTES } else { SHORTEST_MISALIGNED_RUN_BYTES });
-        let spans = self.spans(largest.tile_bits(), shortest);
+        let spans = self.spans(largest.tile_bits(), shortest, fold);
+        let reorders_in = |index: usize| index + 1 == spans.len() && self.problem.order != Order::Natural;
+        let is_long_row = self.problem.is_along_rows() && self.problem.power_bits > largest.tile_bits();
+        if fold && (!is_long_row || self.pads_within_a_vector() || reorders_in(0)) {
+            return None;
+        }
 
         let passes = spans.iter().enumerate().map(|(index, &(done, stages))| {
             let wanted = stages + self.inner_bits(done).min(self.width_bits(GOOD_RUN_BYTES).max(shortest));
@@ -109,15 +119,15 @@ impl Planner<'_> {
             let tile = self.tile(registers.tile_bits(), done, stages);
             let whole_vectors = aligned && self.has_whole_vectors(&tile);
             let gather = !whole_vectors || (index == 0 && self.pads_within_a_vector());
-            let scatter = !whole_vectors || (index + 1 == spans.len() && self.problem.order != Order::Natural);
+            let scatter = !whole_vectors || reorders_in(index);
             let wide = registers.register_bits() > REGISTER_BITS;
-            if wide && self.inner_bits(done) == 0 {
+            if wide && self.problem.columns() == 1 {
                 // `f32` rows of 32768: 533 µs; 580 µs with none, and 707 µs twice as far, which overflows the cache.
                 registers.prefetch_distance = self.limits.compute_units / 2;
             }
             let short_of_instructions = (halves || gather || scatter) && self.problem.elements() >= FIXED_FROM;
             let fixed = self.is_gpu() && (wide || short_of_instructions);
-            Pass { method: Method::Tile { registers, gather, scatter, fixed }, tile }
+            Pass { method: Method::Tile { registers, gather, scatter, fold: fold && index == 0, fixed }, tile }
         });
         self.with_factor(passes.collect(), self.limits.group_size(GROUP), 2)
     }
@@ -140,7 +150,7 @@ impl Planner<'_> {
 
     /// The most values that a work-item holds without spilling.
     fn most_registers(&self) -> usize {
-        REGISTER_BYTES[usize::from(self.is_gpu() && !self.limits.ptx)] / self.word
+        REGISTER_BYTES[usize::from(self.is_gpu() && self.limits.ptx.is_none())] / self.word
     }
 
     /// The single pass for rows with a small factor.
@@ -176,7 +186,7 @@ impl Planner<'_> {
         let part_bits = (CPU_PART_BYTES / self.word).ilog2();
         // Sixteen vectors fit the registers only where each takes one.
         let radix_bits = if 16 * self.word <= self.limits.vector_bytes { 4 } else { 3 };
-        let passes = self.spans(largest, largest - CPU_STRIDED_STAGES).into_iter().map(|(done, stages)| {
+        let passes = self.spans(largest, largest - CPU_STRIDED_STAGES, false).into_iter().map(|(done, stages)| {
             let wanted = stages + self.inner_bits(done).min(self.width_bits(CPU_GOOD_RUN_BYTES));
             let tile = self.tile(wanted.max(part_bits).min(largest), done, stages);
             Pass { method: Method::Block { radix_bits, part_bits: part_bits - 4 }, tile }
@@ -200,7 +210,7 @@ impl Planner<'_> {
 
     /// The stages done before each pass and those that it does, in the fewest passes whose tiles have `tile_bits`
     /// bits and runs of at least 2^`width_bits` neighbours. Strided passes share evenly, which keeps their runs long.
-    fn spans(&self, tile_bits: u32, width_bits: u32) -> Vec<(u32, u32)> {
+    fn spans(&self, tile_bits: u32, width_bits: u32, fold: bool) -> Vec<(u32, u32)> {
         let (total, strided) = (self.problem.power_bits, tile_bits - width_bits);
         let (mut spans, mut done) = (Vec::new(), 0);
         while done < total || spans.is_empty() {
@@ -211,7 +221,7 @@ impl Planner<'_> {
                 left.div_ceil(left.div_ceil(strided).max(1))
             };
             spans.push((done, stages));
-            done += stages;
+            done += stages + u32::from(fold && done == 0);
         }
         spans
     }
@@ -264,13 +274,16 @@ mod tests {
     #[test]
     fn passes_on_an_nvidia_gpu() {
         let mut limits = Limits::typical_gpu();
-        limits.ptx = true;
+        limits.ptx = Some(9);
         let one_pass = [(1, "tile"), (8192, "tile"), (32768, "wide"), (3072, "fused"), (14336, "fused")];
         for (format, (length, name)) in [Format::F32, Format::F16].into_iter().flat_map(|f| one_pass.map(|c| (f, c))) {
             assert_eq!(best(&limits, &Spec::new(length), format), (name, 1), "{length} {format:?}");
         }
-        for (length, passes) in [(11008, 2), (1 << 23, 2), (1 << 28, 3), (1 << 30, 3)] {
+        for (length, passes) in [(11008, 2), (1 << 23, 2), (1 << 29, 3), (1 << 30, 3)] {
             assert_eq!(best(&limits, &Spec::new(length), Format::F32), ("tile", passes), "{length}");
+        }
+        for (length, passes) in [(1 << 16, 1), (1 << 28, 2)] {
+            assert_eq!(best(&limits, &Spec::new(length), Format::F32), ("folded", passes), "{length}");
         }
     }
 
@@ -290,10 +303,11 @@ mod tests {
                 for format in [Format::F16, Format::F64] {
                     let problem = Problem::new(&Spec::new(1 << bits).with_columns(columns), format).unwrap();
                     for Recipe { name, passes } in recipes(&limits, &problem) {
-                        let done = passes.iter().fold(0, |done, Pass { tile, .. }| {
+                        let done = passes.iter().fold(0, |done, pass @ Pass { tile, .. }| {
                             assert!(tile.high_start == done && tile.high_bits >= tile.stages.count_ones());
-                            done + tile.stages.count_ones()
+                            done + tile.stages.count_ones() + u32::from(pass.folds())
                         });
+                        assert!(VARIANTS.contains(&name));
                         assert_eq!(done, bits, "{name} on {columns} columns");
                     }
                 }

@@ -17,20 +17,19 @@ pub(crate) struct KernelSource<'a> {
     pub formats: [Format; 2],
     /// The kernel's `work` parameter.
     pub work: [u32; 4],
-    /// Whether `probe.cl` builds.
-    pub pairs: bool,
 }
 
 impl KernelSource<'_> {
     /// The source, its kernel's name and its work-group size.
     pub(crate) fn assemble(&self) -> (Source, &'static str, usize) {
         match self.pass.method {
-            Method::Tile { registers, gather, scatter, fixed } => {
+            Method::Tile { registers, gather, scatter, fold, fixed } => {
                 let source = self
                     .on_registers(kernels::TILE, &registers)
                     .with_define("TILE_BITS", self.pass.tile.bits)
                     .with_flag("GATHER", gather)
-                    .with_flag("SCATTER", scatter);
+                    .with_flag("SCATTER", scatter)
+                    .with_flag("FOLD", fold);
                 (if fixed { self.fix(source) } else { source }, "tile", 1 << registers.group_bits)
             }
             Method::Fused { registers, fixed } => {
@@ -46,8 +45,6 @@ impl KernelSource<'_> {
             Method::Block { radix_bits, part_bits } => {
                 let source = self
                     .on_vectors(kernels::BLOCK, 4)
-                    .with_header(cl_kernels::STREAM)
-                    .with_define("FETCH_VECTORS", policy::CPU_FETCH_VECTORS)
                     .with_define("STREAM_FROM", policy::CPU_STREAM_FROM)
                     .with_define("RADIX_BITS", radix_bits)
                     .with_define("PART_BITS", part_bits);
@@ -98,6 +95,7 @@ impl KernelSource<'_> {
             Format::F32 | Format::F64 | Format::I32 => "plain",
         });
         Source::new(text)
+            .with_header(cl_kernels::PRELUDE)
             .with_header(kernels::ELEMENT)
             .with_header(kernels::PASS)
             .with_define("T", arithmetic)
@@ -105,8 +103,8 @@ impl KernelSource<'_> {
             .with_define("IN", from)
             .with_define("OUT", to)
             .with_flag("HALVES", formats.iter().any(|&format| format != format.widened()))
-            .with_flag("PTX", self.limits.ptx)
-            .with_flag("PAIRS", self.pairs)
+            .with_flag("PTX", self.limits.ptx.is_some())
+            .with_flag("PAIRS", self.limits.ptx >= Some(8))
             .with_define("LANES", 1 << lane_bits)
             .with_define("LANE_BITS", lane_bits)
     }

@@ -102,14 +102,10 @@ impl Spec {
         Self { columns: Some(columns), ..self }
     }
 
-    /// Sets the distance from the start of one input row to the start of the next. By default rows touch.
-    pub fn with_input_stride(self, stride: usize) -> Self {
-        Self { input_stride: Some(stride), ..self }
-    }
-
-    /// Sets the same for the output. What lies between its rows is left untouched.
-    pub fn with_output_stride(self, stride: usize) -> Self {
-        Self { output_stride: Some(stride), ..self }
+    /// Sets the distance from the start of one row to the start of the next, on each side. By default rows touch. What
+    /// lies between the output's rows is left untouched.
+    pub fn with_row_strides(self, input: usize, output: usize) -> Self {
+        Self { input_stride: Some(input), output_stride: Some(output), ..self }
     }
 
     /// Pads: each transform reads only `input_length` values, and takes the rest as zeros. It still writes all its

@@ -1,6 +1,6 @@
 //! A pass whose kernel has been built.
 
-use cl_core::{Argument, Buffer, Event, Kernel, Limits, LocalMemory, Program, Queue, Result, Source, View};
+use cl_core::{Argument, Buffer, Event, Kernel, Limits, LocalMemory, Program, Queue, Result, View};
 
 use crate::element::Format;
 use crate::layout::{Layout, Piece};
@@ -47,9 +47,7 @@ impl Step {
         let formats = [role.first, role.last].map(|at_end| if at_end { problem.format } else { arithmetic });
         let (order, tile) = (problem.factor.order(), pass.tile);
         let work = [tile.bits, tile.stages, flags(problem, role), problem.power_bits];
-        let halves = formats != [arithmetic; 2];
-        let pairs = halves && limits.ptx && Program::build(queue, &Source::new(cl_kernels::fwht::PROBE)).is_ok();
-        let (source, name, group) = KernelSource { pass, problem, limits, formats, work, pairs }.assemble();
+        let (source, name, group) = KernelSource { pass, problem, limits, formats, work }.assemble();
         let (factor, local_len) = match pass.method {
             Method::Tile { .. } | Method::Fused { .. } => (None, None),
             Method::Block { .. } => (None, Some((1 << tile.bits) + (1 << tile.bits) / 64)),
@@ -73,7 +71,7 @@ impl Step {
     ///
     /// Both operands have this pass's formats and hold `piece`, which starts at zero, has at most 2³⁰ columns in all,
     /// and was cut at multiples of the problem's column unit. The caller may write to `to`. The operands are apart, or
-    /// the same if the pass does not reorder across tiles. `signs` are the problem's.
+    /// the same if the pass neither reorders across tiles nor folds. `signs` are the problem's.
     pub(crate) unsafe fn launch(
         &self,
         from: Operand,

@@ -28,9 +28,14 @@ pub fn select(set: Set, queue: &Queue, filters: &[String]) -> Result<Vec<CaseId>
     for filter in filters {
         selected.extend(matching(&listed, filter)?);
     }
+    Ok(without_repeats(selected))
+}
+
+/// The first of each id, in order.
+pub fn without_repeats(mut ids: Vec<CaseId>) -> Vec<CaseId> {
     let mut seen = std::collections::HashSet::new();
-    selected.retain(|id| seen.insert(id.to_string()));
-    Ok(selected)
+    ids.retain(|id| seen.insert(id.to_string()));
+    ids
 }
 
 fn matching(listed: &[CaseId], filter: &str) -> Result<Vec<CaseId>> {

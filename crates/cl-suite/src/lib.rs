@@ -8,6 +8,7 @@ pub mod bench;
 mod case;
 mod catalogue;
 pub mod check;
+mod data;
 mod id;
 mod operand;
 mod problem;
@@ -15,7 +16,7 @@ mod text;
 mod trial;
 
 pub use case::Case;
-pub use catalogue::{Set, select};
+pub use catalogue::{Set, select, without_repeats};
 pub use id::CaseId;
 pub use problem::Problem;
 pub use trial::{Unit, Work};

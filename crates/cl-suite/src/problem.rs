@@ -26,10 +26,12 @@ impl Problem {
 
 impl From<cl_core::Error> for Problem {
     fn from(error: cl_core::Error) -> Self {
-        use cl_core::Error::{GroupTooLarge, InvalidInput, TooLarge, Unsupported};
+        use cl_core::Error::{GroupTooLarge, InvalidInput, LocalMemoryTooLarge, TooLarge, Unsupported};
         match error {
             InvalidInput(message) => Self::Invalid(message),
-            Unsupported(_) | TooLarge { .. } | GroupTooLarge { .. } => Self::Unsupported(error.to_string()),
+            Unsupported(_) | TooLarge { .. } | GroupTooLarge { .. } | LocalMemoryTooLarge { .. } => {
+                Self::Unsupported(error.to_string())
+            }
             _ => Self::Driver(error),
         }
     }

@@ -13,7 +13,7 @@ const SWAP_BYTES: usize = 64 << 20;
 
 pub(crate) fn run<T: Element>(launcher: &Launcher, input: &[T], output: &mut [T]) -> Result<()> {
     let (layout, mut staging) = (&launcher.task.layout, Staging::new(&launcher.queue));
-    let piece = piece_extent(layout, staging.piece_len(), launcher.queue.limits().shares_host_memory);
+    let piece = piece_extent(layout, staging.piece_len::<T>(), launcher.queue.limits().shares_host_memory);
     for (start, extent) in pieces(layout.extent(), piece) {
         let (from, to) = (layout.input.region(start, extent), layout.output.region(mirror(start), mirror(extent)));
         transpose_piece(launcher, &mut staging, (input, from), (output, to))?;
@@ -23,7 +23,7 @@ pub(crate) fn run<T: Element>(launcher: &Launcher, input: &[T], output: &mut [T]
 
 pub(crate) fn run_in_place<T: Element>(launcher: &Launcher, data: &mut [T]) -> Result<()> {
     let (layout, mut staging) = (&launcher.task.layout, Staging::new(&launcher.queue));
-    let (side, limit) = (&layout.input, staging.piece_len());
+    let (side, limit) = (&layout.input, staging.piece_len::<T>());
     let mut piece = piece_extent(layout, limit, launcher.queue.limits().shares_host_memory);
     let mut spare = Vec::new();
     if piece[1..] != side.extent[1..] {
@@ -55,7 +55,7 @@ pub(crate) fn run_in_place<T: Element>(launcher: &Launcher, data: &mut [T]) -> R
 
 fn transpose_piece<T: Element>(
     launcher: &Launcher,
-    staging: &mut Staging<T>,
+    staging: &mut Staging,
     input: (&[T], Region),
     output: (&mut [T], Region),
 ) -> Result<()> {

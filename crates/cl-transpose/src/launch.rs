@@ -24,13 +24,16 @@ impl Launcher {
             let recipe = recipe.ok_or_else(|| {
                 Error::unsupported(format!("{} bytes of local memory are too few to transpose", limits.local_memory))
             })?;
+            // A CPU that imitates a GPU would take a minute to split the vectors into scalars.
+            let vectors = queue.device().limits().kind == queue.device().kind();
             let build = |ptx| {
-                let (name, source) = source(&recipe, task.element_bytes, ptx);
+                let (name, source) = source(&recipe, task.element_bytes, ptx, vectors);
                 Program::build(queue, &source)?.kernel(name, [recipe.group])
             };
-            let kernel = match build(limits.ptx) {
-                // The cache hint needs Ampere or later.
-                Err(Error::Build { .. }) if limits.ptx => build(false),
+            // The cache hint needs Ampere, and a driver that knows PTX 7.4.
+            let ptx = limits.ptx >= Some(8);
+            let kernel = match build(ptx) {
+                Err(Error::Build { .. }) if ptx => build(false),
                 built => built,
             }?;
             Ok(Self { queue: queue.clone(), task, recipe, forced, kernel })
@@ -86,7 +89,7 @@ fn bits(bytes: usize) -> String {
     }
 }
 
-fn source(recipe: &Recipe, element_bytes: usize, ptx: bool) -> (&'static str, Source) {
+fn source(recipe: &Recipe, element_bytes: usize, ptx: bool, vectors: bool) -> (&'static str, Source) {
     let (name, text) = match (recipe.variant, recipe.pairs) {
         (Variant::Tiles, false) => ("tiles", kernels::TILES),
         (Variant::Tiles, true) => ("tile_pairs", kernels::TILE_PAIRS),
@@ -97,8 +100,8 @@ fn source(recipe: &Recipe, element_bytes: usize, ptx: bool) -> (&'static str, So
         (Variant::Blocks, true) => ("block_pairs", kernels::BLOCK_PAIRS),
     };
     let element = bits(element_bytes);
-    let common = Source::new(text).with_header(kernels::COMMON).with_define("T", &element);
-    let common = common.with_define("GROUP", recipe.group);
+    let common = Source::new(text).with_header(cl_kernels::PRELUDE).with_header(kernels::COMMON);
+    let common = common.with_define("T", &element).with_define("GROUP", recipe.group);
     let with_words = |Word { pack, sector }| {
         let word = bits(pack * element_bytes);
         (common.clone().with_header(kernels::WORDS))
@@ -117,9 +120,9 @@ fn source(recipe: &Recipe, element_bytes: usize, ptx: bool) -> (&'static str, So
             with_words(word).with_header(kernels::RUN).with_define("DEPTH", depth).with_flag("DENSE", dense)
         }
         Storage::Block { held } => {
-            let source = common.with_header(cl_kernels::STREAM).with_header(kernels::BLOCK).with_define("HELD", held);
+            let source = common.with_header(kernels::BLOCK).with_define("HELD", held);
             let source = source.with_define("STREAM_FROM", STREAM_FROM_BYTES / element_bytes);
-            if element_bytes <= 8 { source.with_define("VECTOR", format!("{element}16")) } else { source }
+            if vectors && element_bytes <= 8 { source.with_define("VECTOR", format!("{element}16")) } else { source }
         }
     };
     (name, source)

@@ -64,6 +64,16 @@ impl<T: Element> Plan<T> {
         self.apart.recipe.variant.name()
     }
 
+    /// The shortest input that will do: it ends with the last element, not with the padding after it.
+    pub fn input_len(&self) -> usize {
+        self.apart.task.layout.input.len()
+    }
+
+    /// The shortest output that will do, in the same way.
+    pub fn output_len(&self) -> usize {
+        self.apart.task.layout.output.len()
+    }
+
     /// Enqueues the transposition of device data, and returns at once.
     pub fn enqueue<'a>(&self, input: impl Into<View<'a, T>>, output: impl Into<ViewMut<'a, T>>) -> Result<Event> {
         self.apart.launch(input.into(), &output.into())
@@ -80,10 +90,9 @@ impl<T: Element> Plan<T> {
 
     /// Transposes a host slice into another, in pieces if they do not fit on the device.
     pub fn run(&self, input: &[T], output: &mut [T]) -> Result<()> {
-        let layout = &self.apart.task.layout;
-        require_len("the input", input.len(), layout.input.len())?;
-        require_len("the output", output.len(), layout.output.len())?;
-        if layout.is_empty() { Ok(()) } else { host::run(&self.apart, input, output) }
+        require_len("the input", input.len(), self.input_len())?;
+        require_len("the output", output.len(), self.output_len())?;
+        if self.apart.task.layout.is_empty() { Ok(()) } else { host::run(&self.apart, input, output) }
     }
 
     /// Transposes a host slice in place, in pieces if it does not fit on the device. The matrices must be square, with

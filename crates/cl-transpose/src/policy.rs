@@ -39,19 +39,26 @@ const ITEM_BYTES: usize = 64;
 const LARGE_ITEM_BYTES: usize = 128;
 /// Elements move in words of at least this. H100, 16384 x 16384 `f32`: 730 with 4 bytes, 722 with 8 and with 16.
 const WORD_BYTES: usize = 8;
-/// Stores start on a multiple of this. H100, 16383 x 16385 `f32`: 772 with 32 bytes, 777 with 64.
+/// Stores start on a multiple of this.
 const SECTOR_BYTES: usize = 32;
+/// NVIDIA's shape for tall matrices of four-byte elements: the group, what a work-item moves, and where stores start.
+/// H100, 16383 x 16385: 745, against 755 in groups of 256, 754 with sectors of 32 bytes, and 772 with both.
+const TALL_TILES: (usize, usize, usize) = (128, 256, 128);
+/// Fewer rows would lose more to the spare row of tiles that such sectors need.
+const TALL_FROM_ROWS: usize = 1000;
 /// The longest short side for the narrow kernels. H200: 199 columns of `f32` take 594 to the tiles' 587.
 const NARROW: usize = 200;
 /// Tiles that are less full than this lose to the narrow kernels. H200, `u8`: 736 to 617 at 0.63, and 611 each at 0.78.
 const LEAST_FILL: f64 = 0.75;
 /// The same for padded rows, which those move element by element. H200, `f32`: 783 to 692 at 0.25, 566 to 706 at 0.52.
 const LEAST_PADDED_FILL: f64 = 0.3;
-/// The most rows that tiles walk top to bottom. H100, `f32`, as a share of a copy: 0.89 at 21,000 rows and 0.82
-/// at 46,000, against 0.92 in short bands at 62,000.
-const WHOLE_BAND_ROWS: usize = 20_000;
-/// The band of a taller matrix, in tiles. H100, 1000003 x 201 `f32`: 764, and 909 in bands of 2048.
-const SHORT_BAND: usize = 8;
+/// The most rows of a band, which tiles walk top to bottom. H100, 30001 x 8947 `f32`: 800 in one band, 764 in two, and
+/// 780 in bands of 1024 rows.
+const BAND_ROWS: usize = 20_000;
+/// The same where rows start on a multiple of what the cache fetches, so that no two tiles read one line. H100,
+/// 32768 x 32768 `u8`: 744 in one band, and 756 in two.
+const ALIGNED_BAND_ROWS: usize = 32_768;
+const FETCH_BYTES: usize = 256;
 
 const LINE_BYTES: usize = 64;
 /// What a CPU core holds at once, if its local memory, which is its second-level cache, is that large.
@@ -137,10 +144,13 @@ impl Task {
         let large = (is_large && largest == GPU_GROUP).then_some((largest, LARGE_ITEM_BYTES));
         let groups = std::iter::successors(Some(largest), |group| Some(group / 2));
         let smaller = groups.take_while(|&group| group >= SMALLEST_GPU_GROUP).map(|group| (group, ITEM_BYTES));
-        large.into_iter().chain(smaller).find_map(|(group, item_bytes)| {
-            let recipe = if in_tiles { self.tiles(group, item_bytes) } else { self.run(variant, group, item_bytes)? };
-            (self.local_bytes(&recipe) <= limits.local_memory).then_some(recipe)
-        })
+        let usual = large.into_iter().chain(smaller).filter_map(|(group, item_bytes)| match in_tiles {
+            true => Some(self.tiles((group, item_bytes, SECTOR_BYTES))),
+            false => self.run(variant, group, item_bytes),
+        });
+        let is_tall = in_tiles && large.is_some() && self.element_bytes == 4 && self.extent()[1] >= TALL_FROM_ROWS;
+        let tall = (is_tall && limits.ptx.is_some()).then(|| self.tiles(TALL_TILES));
+        tall.into_iter().chain(usual).find(|recipe| self.local_bytes(recipe) <= limits.local_memory)
     }
 
     /// `offset` is the output's, which decides whether tiles need room to move their stores back.
@@ -155,8 +165,10 @@ impl Task {
             _ => 1,
         };
         let (down, across) = ((rows + boundary - 1).div_ceil(height), columns.div_ceil(width));
-        let in_bands = recipe.variant == Variant::Tiles && !recipe.pairs && rows > WHOLE_BAND_ROWS;
-        let (band, bands) = if in_bands { (SHORT_BAND, down.div_ceil(SHORT_BAND)) } else { (down, 1) };
+        let is_aligned = self.layout.input.row_stride.is_multiple_of(self.elements(FETCH_BYTES));
+        let band_rows = if is_aligned { ALIGNED_BAND_ROWS } else { BAND_ROWS };
+        let bands = if recipe.variant == Variant::Tiles && !recipe.pairs { rows.div_ceil(band_rows) } else { 1 };
+        let band = down.div_ceil(bands);
         let tiles = if recipe.pairs { down * (down + 1) / 2 } else { band * across * bands };
         Grid { groups: batch.div_ceil(matrices).saturating_mul(tiles), counts: [band, across, bands] }
     }
@@ -174,8 +186,9 @@ impl Task {
         Word { pack: self.elements(WORD_BYTES), sector: self.elements(SECTOR_BYTES) }
     }
 
-    fn tiles(&self, group: usize, item_bytes: usize) -> Recipe {
-        let (word, area) = (self.word(), self.elements(group * item_bytes));
+    fn tiles(&self, (group, item_bytes, sector_bytes): (usize, usize, usize)) -> Recipe {
+        let word = Word { sector: self.elements(sector_bytes), ..self.word() };
+        let area = self.elements(group * item_bytes);
         let width = 1 << (area.ilog2() / 2);
         let (height, halo) = if self.in_place { (width, 0) } else { ((area / width).min(group), word.sector) };
         let storage = Storage::Tile { word, halo };

@@ -9,10 +9,12 @@ use crate::layout::{Layout, Side};
 /// pass a sub-slice or a [`View`](crate::View).
 ///
 /// ```
+/// use cl_transpose::{Plan, Queue, Spec};
+///
 /// // Ten matrices of 2 x 5, whose output rows are padded from 2 to 4.
-/// let spec = cl_transpose::Spec::new(2, 5).with_batch(10).with_row_strides(5, 4);
-/// assert_eq!(spec.input_len()?, 100);
-/// assert_eq!(spec.output_len()?, 198);
+/// let spec = Spec::new(2, 5).with_batch(10).with_row_strides(5, 4);
+/// let plan = Plan::<f32>::new(&Queue::new()?, &spec)?;
+/// assert_eq!((plan.input_len(), plan.output_len()), (100, 198));
 /// # Ok::<(), cl_transpose::Error>(())
 /// ```
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -46,18 +48,6 @@ impl Spec {
     /// before the next starts. The default is that side's number of rows times its row stride.
     pub fn with_batch_strides(self, input: usize, output: usize) -> Self {
         Self { batch_strides: Some((input, output)), ..self }
-    }
-
-    /// The shortest input that will do: it ends with the last element, not with the padding after it.
-    ///
-    /// Fails if the strides overlap or the size overflows.
-    pub fn input_len(&self) -> Result<usize> {
-        self.layout().map(|layout| layout.input.len())
-    }
-
-    /// The shortest output that will do. See [`input_len`](Self::input_len).
-    pub fn output_len(&self) -> Result<usize> {
-        self.layout().map(|layout| layout.output.len())
     }
 
     pub(crate) fn layout(&self) -> Result<Layout> {

@@ -87,8 +87,8 @@ fn check<T: Element>(queue: &Queue, case: Case, variant: Option<&str>, call: Cal
         Some(name) => Plan::with_variant(queue, &spec, name).unwrap(),
         None => Plan::new(queue, &spec).unwrap(),
     };
-    let mut output = noise::<T>(1, to + spec.output_len().unwrap() + BORDER);
-    let input = if in_place { output.clone() } else { noise(2, from + spec.input_len().unwrap()) };
+    let mut output = noise::<T>(1, to + plan.output_len() + BORDER);
+    let input = if in_place { output.clone() } else { noise(2, from + plan.input_len()) };
     let mut expected = output.clone();
     reference.apply(&input[from..], &mut expected[to..]).unwrap();
     match call {

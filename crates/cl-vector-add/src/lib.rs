@@ -16,7 +16,7 @@
 mod plan;
 mod policy;
 
-pub use cl_core::{Buffer, Error, Event, Number, Queue, Result, View, ViewMut, bf16, f16};
+pub use cl_core::{Buffer, Device, DeviceKind, Error, Event, Limits, Number, Queue, Result, View, ViewMut, bf16, f16};
 pub use plan::Plan;
 
 /// The sums of `a` and `b`, which must be equally long. They may be larger than the device's memory.

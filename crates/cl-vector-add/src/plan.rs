@@ -1,6 +1,7 @@
 use std::marker::PhantomData;
+use std::sync::Arc;
 
-use cl_core::host::{Region, Staging};
+use cl_core::host::{Region, in_pieces};
 use cl_core::{Error, Event, Kernel, Number, Program, Queue, Result, Source, View, ViewMut};
 use cl_kernels::add as kernels;
 
@@ -24,7 +25,7 @@ use crate::policy::{self, Recipe, Variant};
 pub struct Plan<T> {
     queue: Queue,
     recipe: Recipe,
-    kernel: Kernel,
+    kernel: Arc<Kernel>,
     element: PhantomData<T>,
 }
 
@@ -75,26 +76,40 @@ impl<T: Number> Plan<T> {
     /// Computes `sum = a + b` on equally long host slices, in pieces if they do not fit on the device.
     pub fn run(&self, a: &[T], b: &[T], sum: &mut [T]) -> Result<()> {
         check_lengths(a.len(), b.len(), sum.len())?;
-        self.in_pieces(a.len(), |staging, piece| {
-            staging.run([(a, piece), (b, piece)], (sum, piece), |[a, b], sum| self.enqueue(a.view, b.view, sum.view))
-        })
+        in_pieces(
+            &self.queue,
+            sum,
+            |queue| self.on(queue),
+            |plan, staging, place, sum| {
+                let all = Region::contiguous(0, sum.len());
+                let inputs = [a, b].map(|input| (&input[place.clone()], all));
+                staging.run(inputs, (sum, all), |[a, b], sum| plan.enqueue(a.view, b.view, sum.view).map(drop))
+            },
+        )
     }
 
     /// Computes `a += b` on equally long host slices, in pieces if they do not fit on the device.
     pub fn run_in_place(&self, a: &mut [T], b: &[T]) -> Result<()> {
         check_lengths(a.len(), b.len(), a.len())?;
-        self.in_pieces(a.len(), |staging, piece| {
-            staging.run_in_place([(b, piece)], (a, piece), |[b], a| self.enqueue_in_place(a.view, b.view))
-        })
+        in_pieces(
+            &self.queue,
+            a,
+            |queue| self.on(queue),
+            |plan, staging, place, a| {
+                let all = Region::contiguous(0, a.len());
+                staging.run_in_place([(&b[place], all)], (a, all), |[b], a| {
+                    plan.enqueue_in_place(a.view, b.view).map(drop)
+                })
+            },
+        )
     }
 
-    fn in_pieces(&self, len: usize, mut run: impl FnMut(&mut Staging<T>, Region) -> Result<Event>) -> Result<()> {
-        let mut staging = Staging::new(&self.queue);
-        let piece = staging.piece_len();
-        for start in (0..len).step_by(piece) {
-            run(&mut staging, Region::contiguous(start, piece.min(len - start)))?;
+    /// The same addition on any queue of this context.
+    fn on(&self, queue: &Queue) -> Result<Self> {
+        if *queue != self.queue {
+            return Self::build(queue, self.recipe.variant);
         }
-        Ok(())
+        Ok(Self { queue: queue.clone(), kernel: self.kernel.clone(), ..*self })
     }
 
     fn build(queue: &Queue, variant: Variant) -> Result<Self> {
@@ -102,7 +117,7 @@ impl<T: Number> Plan<T> {
         queue.fit(|limits| {
             let recipe = policy::recipe(variant, limits, size_of::<T>());
             let kernel = Program::build(queue, &source::<T>(&recipe))?.kernel("add", [recipe.group])?;
-            Ok(Self { queue: queue.clone(), recipe, kernel, element: PhantomData })
+            Ok(Self { queue: queue.clone(), recipe, kernel: kernel.into(), element: PhantomData })
         })
     }
 
@@ -134,11 +149,11 @@ fn source<T: Number>(recipe: &Recipe) -> Source {
     let source = match recipe.variant {
         Variant::Vectors => Source::new(kernels::VECTORS).with_define("GROUP", recipe.group),
         Variant::Blocks => Source::new(kernels::BLOCKS)
-            .with_header(cl_kernels::STREAM)
             .with_define("BLOCK", recipe.elements_per_group)
             .with_define("STREAM_FROM", policy::CPU_STREAM_FROM_BYTES / size_of::<T>()),
     };
     source
+        .with_header(cl_kernels::PRELUDE)
         .with_header(kernels::ARITHMETIC)
         .with_define("T", storage)
         .with_define("LANES", recipe.lanes)

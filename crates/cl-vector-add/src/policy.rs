@@ -24,6 +24,8 @@ impl Variant {
 }
 
 const GPU_GROUP: usize = 256;
+/// On an H100, 11,444,777 `f32` take 50.8 µs, against 51.2 µs in groups of 256. An empty kernel takes 5.7 µs.
+const NVIDIA_GROUP: usize = 1024;
 const GPU_VECTOR_BYTES: usize = 16;
 const CPU_LANES: usize = 16;
 const CPU_BLOCK_BYTES: usize = 256 << 10;
@@ -41,7 +43,8 @@ pub(crate) struct Recipe {
 pub(crate) fn recipe(variant: Variant, limits: &Limits, element_bytes: usize) -> Recipe {
     match variant {
         Variant::Vectors => {
-            let (lanes, group) = (GPU_VECTOR_BYTES / element_bytes, limits.group_size(GPU_GROUP));
+            let group = limits.group_size(if limits.ptx.is_some() { NVIDIA_GROUP } else { GPU_GROUP });
+            let lanes = GPU_VECTOR_BYTES / element_bytes;
             Recipe { variant, lanes, group, elements_per_group: lanes * group }
         }
         Variant::Blocks => {

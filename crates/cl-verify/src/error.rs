@@ -1,7 +1,9 @@
 use std::fmt;
 
-/// Why two slices cannot be compared, or why a reference has no answer.
-#[derive(Clone, Debug, PartialEq, Eq)]
+use crate::guard::StrayWrite;
+
+/// Why two slices cannot be compared, why a reference has no answer, or what a guard found.
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Error {
     /// The arguments do not fit together. The text says how.
@@ -16,6 +18,14 @@ pub enum Error {
         /// A node on such a cycle.
         node: usize,
     },
+    /// Padding or a border was written to.
+    StrayWrite(Box<StrayWrite>),
+}
+
+impl From<StrayWrite> for Error {
+    fn from(stray: StrayWrite) -> Self {
+        Self::StrayWrite(stray.into())
+    }
 }
 
 impl fmt::Display for Error {
@@ -24,6 +34,7 @@ impl fmt::Display for Error {
             Self::Invalid(reason) => f.write_str(reason),
             Self::Overflow { index } => write!(f, "the result at index {index} overflows its type"),
             Self::NegativeCycle { node } => write!(f, "node {node} is on a negative cycle"),
+            Self::StrayWrite(stray) => stray.fmt(f),
         }
     }
 }

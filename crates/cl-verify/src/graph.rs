@@ -16,6 +16,7 @@ pub(crate) use sealed::Summable;
 mod sealed {
     use super::{Add, Scalar};
 
+    #[doc(hidden)]
     pub trait Summable: Sized {
         /// What paths are summed in: a float's own type, or an integer so wide that no path overflows it.
         type Total: Scalar + Add<Output = Self::Total>;
@@ -106,8 +107,10 @@ impl<'a, W: Weight> Graph<'a, W> {
     ///
     /// # Errors
     ///
-    /// If an edge names a node that does not exist, or a weight is NaN or minus infinity.
+    /// If there are 2^32 nodes or more, an edge names a node that does not exist, or a weight
+    /// is NaN or minus infinity.
     pub fn from_edges(nodes: usize, edges: impl IntoIterator<Item = (usize, usize, W)>) -> Result<Self, Error> {
+        require!(nodes <= u32::MAX as usize, "a graph has at most {} nodes, not {nodes}", u32::MAX);
         let mut edges: Vec<_> = edges.into_iter().collect();
         for &(from, to, _) in &edges {
             require!(from < nodes && to < nodes, "the edge from {from} to {to} is outside a graph of {nodes} nodes");

@@ -16,8 +16,9 @@
 use std::fmt;
 use std::ops::Range;
 
+use crate::error::require;
 use crate::scalar::Format;
-use crate::{Scalar, Value};
+use crate::{Error, Scalar, Value};
 
 const OUTPUT_FILL: u128 = u128::MAX / 0xFF * 0xA5;
 /// Differs from an output's, or a kernel that copied one border to the other would go unseen.
@@ -47,6 +48,8 @@ fn marker(format: &Format, fill: u128) -> u128 {
 
 /// Checks that the padding after each row of `columns` elements, `stride` apart, still holds [`poison`].
 ///
+/// Fails with [`Error::StrayWrite`] if not, and with [`Error::Invalid`] if the stride is below the number of columns.
+///
 /// ```
 /// use cl_verify::guard::{check_padding, poisoned};
 ///
@@ -54,8 +57,10 @@ fn marker(format: &Format, fill: u128) -> u128 {
 /// matrix[..3].fill(7);
 /// assert!(check_padding(&matrix, 3, 4).is_ok());
 /// assert!(check_padding(&matrix, 2, 4).is_err());
+/// assert!(check_padding(&matrix, 4, 3).is_err());
 /// ```
-pub fn check_padding<T: Scalar>(matrix: &[T], columns: usize, stride: usize) -> Result<(), StrayWrite> {
+pub fn check_padding<T: Scalar>(matrix: &[T], columns: usize, stride: usize) -> Result<(), Error> {
+    require!(stride >= columns, "rows of {columns} elements cannot have a stride of {stride}");
     let stride = stride.max(1);
     let padding = matrix.chunks(stride).enumerate().flat_map(|(row, elements)| {
         elements.iter().enumerate().skip(columns).map(move |(column, &value)| ((row * stride + column) as isize, value))
@@ -63,6 +68,7 @@ pub fn check_padding<T: Scalar>(matrix: &[T], columns: usize, stride: usize) -> 
     check_unchanged(padding, poison(), |first| {
         format!("in the padding of row {}, at column {}", first as usize / stride, first as usize % stride)
     })
+    .map_err(Error::from)
 }
 
 /// Data with a border of marked elements on each side.
@@ -74,7 +80,7 @@ pub struct Guarded<T> {
 }
 
 impl<T: Scalar> Guarded<T> {
-    /// `len` elements of [`poison`], with `border` more on each side.
+    /// `len` elements of [`poison`], with `border` more on each side. Like `vec!`, it panics past `isize::MAX` bytes.
     pub fn output(len: usize, border: usize) -> Self {
         Self::surround(&poisoned(len), border, poison())
     }

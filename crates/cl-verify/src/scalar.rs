@@ -15,16 +15,25 @@ pub trait Scalar: Sealed + Copy + Default + PartialOrd + Debug + Send + Sync + '
     fn nearest(value: f64) -> Self;
 }
 
-/// Converts each element to the nearest value of another type, by way of `f64`.
+/// Converts each element to the nearest value of another type: exactly between integer types, and otherwise by way of
+/// `f64`. Integers saturate.
 ///
 /// ```
 /// use cl_verify::{convert, f16};
 ///
 /// let halves: Vec<f16> = convert(&[1, 2049]);
 /// assert_eq!(convert::<_, f64>(&halves), [1.0, 2048.0]);
+/// assert_eq!(convert::<i64, u64>(&[-1, (1 << 53) + 1]), [0, (1 << 53) + 1]);
 /// ```
 pub fn convert<From: Scalar, To: Scalar>(values: &[From]) -> Vec<To> {
-    values.iter().map(|value| To::nearest(value.as_f64())).collect()
+    let integers = From::FORMAT.float.is_none() && To::FORMAT.float.is_none();
+    let nearest = |&value: &From| {
+        let same_bits = To::from_pattern(value.to_pattern());
+        let same_sign = (same_bits < To::default()) == (value < From::default());
+        let fits = integers && same_sign && same_bits.to_pattern() == value.to_pattern();
+        if fits { same_bits } else { To::nearest(value.as_f64()) }
+    };
+    values.iter().map(nearest).collect()
 }
 
 pub(crate) use sealed::{FloatFormat, Format, Native, Sealed};
@@ -58,6 +67,7 @@ mod sealed {
         Doubles(&'a [f64]),
     }
 
+    #[doc(hidden)]
     pub trait Sealed: Sized {
         const FORMAT: &'static Format;
 

@@ -44,6 +44,8 @@ pub(crate) enum Rule {
     Butterfly {
         length: usize,
         growth: f64,
+        /// The absolute error of a subnormal result.
+        underflow: f64,
     },
 }
 
@@ -76,7 +78,8 @@ impl Tolerance {
         Self::exact().with_relative(bound)
     }
 
-    /// Every element at most `count` steps of its own type from the reference, which is first rounded to that type.
+    /// Every element at most `count` steps of its own type from the reference, which for a float is first rounded
+    /// to that type and must stay finite.
     ///
     /// Floats of opposite sign never pass; add [`with_absolute`](Self::with_absolute) for results near zero. An
     /// integer's step is 1.
@@ -146,27 +149,27 @@ impl Tolerance {
         let odd = length >> stages;
         let dense_sums = if odd > 1 { odd.saturating_mul(4) } else { 0 };
         Rounding::of::<T>(dense_sums.saturating_add(stages + 2)).map_or(Self::exact(), |rounding| Self {
-            rule: Rule::Butterfly { length, growth: rounding.arithmetic },
-            absolute: rounding.underflow,
+            rule: Rule::Butterfly { length, growth: rounding.arithmetic, underflow: rounding.underflow },
             relative: rounding.storage,
             relative_l2: Some(rounding.arithmetic + rounding.storage),
             ..Self::exact()
         })
     }
 
-    /// Sets the absolute part of the bound on each element.
+    /// Sets the absolute part of the bound on each element. On the [default](Self::default), it replaces both parts.
     pub const fn with_absolute(self, bound: f64) -> Self {
         Self { absolute: bound, ..self.with_own_bounds() }
     }
 
-    /// Sets the relative part of the bound on each element.
+    /// Sets the relative part of the bound on each element. On the [default](Self::default), it replaces both parts.
     pub const fn with_relative(self, bound: f64) -> Self {
         Self { relative: bound, ..self.with_own_bounds() }
     }
 
-    /// Also accepts an element that is within `count` ULPs.
+    /// Also accepts an element that is within `count` ULPs. Where only the norm was bounded, every element must be.
     pub const fn with_ulps(self, count: u32) -> Self {
-        Self { ulps: Some(count), ..self.with_own_bounds() }
+        let base = if matches!(self.rule, Rule::ByType) { self } else { self.with_own_bounds() };
+        Self { ulps: Some(count), ..base }
     }
 
     /// Also requires a relative L2 error of at most `bound`.
@@ -174,7 +177,7 @@ impl Tolerance {
         Self { relative_l2: Some(bound), ..self }
     }
 
-    /// Lets any NaN match any other NaN.
+    /// Lets any NaN match any other, except that [poison](crate::guard::poison) in the result still counts as unwritten.
     pub const fn with_nan_equal(self) -> Self {
         Self { nan_equal: true, ..self }
     }
@@ -195,7 +198,7 @@ impl Default for Tolerance {
     /// | Relative | 2e-3 | 1.6e-2 | 1e-5 | 1e-12 |
     ///
     /// The absolute part is the same figure, times the reference's median nonzero magnitude where that is below 1, so
-    /// small data does not pass by being small. It involves no norm. Setting a bound on elements replaces both parts.
+    /// small data does not pass by being small. It involves no norm. Setting either part replaces both.
     fn default() -> Self {
         Self { rule: Rule::ByType, ..Self::exact() }
     }
@@ -208,7 +211,8 @@ impl fmt::Display for Tolerance {
         let bounds = bounds.collect::<Vec<_>>().join(" + ");
         let elements = match (self.rule, self.ulps) {
             (Rule::NormOnly, _) => None,
-            (Rule::ByType, _) => Some("the default for the type".to_owned()),
+            (Rule::ByType, None) => Some("the default for the type".to_owned()),
+            (Rule::ByType, Some(ulps)) => Some(format!("the default for the type or {ulps} ULP")),
             (Rule::Bitwise, _) => Some("bitwise".to_owned()),
             (Rule::Butterfly { length, .. }, _) => Some(format!("butterflies of length {length}")),
             (Rule::Bounds, None) if bounds.is_empty() => Some("exact".to_owned()),

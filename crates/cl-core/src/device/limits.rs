@@ -5,7 +5,7 @@ use crate::{Error, Number, Result, quirks};
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Limits {
-    /// Which family of kernels suits the device.
+    /// Which family of kernels suits the device. A CPU whose runtime imitates a GPU counts as `Other`.
     pub kind: DeviceKind,
     /// Cores or multiprocessors; at least 1.
     pub compute_units: usize,
@@ -19,31 +19,30 @@ pub struct Limits {
     pub global_memory: u64,
     /// Whether kernels can work on host memory where it lies.
     pub shares_host_memory: bool,
-    /// Bytes in the preferred `float` vector: on a CPU, its SIMD width.
+    /// Bytes in its widest native `float` vector: on a CPU, its SIMD width.
     pub vector_bytes: usize,
     /// Whether it has `double` arithmetic.
     pub f64: bool,
-    /// Whether its compiler takes NVIDIA's inline PTX.
-    pub ptx: bool,
-    /// The major compute capability of a device that takes PTX, such as 9 for an H100; 0 for any other.
-    pub ptx_generation: u32,
+    /// Where its compiler takes NVIDIA's inline PTX, its major compute capability, such as 9 for an H100.
+    pub ptx: Option<u32>,
 }
 
 impl Limits {
-    pub(super) fn of(info: &DeviceInfo, compute_capability: u32) -> Self {
+    pub(super) fn of(info: &DeviceInfo, native_floats: u32, compute_capability: u32) -> Self {
+        // Intel's CPU runtime prefers a width of 1, whatever the processor has.
+        let floats = info.preferred_vector_widths.float.max(native_floats).max(1) as usize;
         let first_dimension = info.max_work_item_sizes.first().copied().unwrap_or(1);
         Self {
-            kind: info.kind,
+            kind: if quirks::imitates_a_gpu(info) { DeviceKind::Other } else { info.kind },
             compute_units: info.compute_units.max(1) as usize,
             max_work_group_size: info.max_work_group_size.min(first_dimension).max(1),
             local_memory: usize::try_from(info.local_memory).unwrap_or(usize::MAX),
             max_allocation: info.max_allocation,
             global_memory: info.global_memory,
             shares_host_memory: info.shares_host_memory,
-            vector_bytes: 4 * info.preferred_vector_widths.float.max(1) as usize,
+            vector_bytes: floats * size_of::<f32>(),
             f64: info.f64,
-            ptx: quirks::accepts_ptx(info),
-            ptx_generation: if quirks::accepts_ptx(info) { compute_capability } else { 0 },
+            ptx: quirks::accepts_ptx(info).then_some(compute_capability),
         }
     }
 
@@ -59,8 +58,7 @@ impl Limits {
             shares_host_memory: false,
             vector_bytes: 4,
             f64: true,
-            ptx: false,
-            ptx_generation: 0,
+            ptx: None,
         }
     }
 
@@ -102,8 +100,7 @@ impl Limits {
             global_memory: self.global_memory.min(device.global_memory),
             shares_host_memory: self.shares_host_memory && device.shares_host_memory,
             f64: self.f64 && device.f64,
-            ptx: self.ptx && device.ptx,
-            ptx_generation: if self.ptx { self.ptx_generation.min(device.ptx_generation) } else { 0 },
+            ptx: self.ptx.min(device.ptx),
             ..self
         }
     }

@@ -111,7 +111,8 @@ impl Device {
     pub(crate) fn describe(id: cl_device_id, index: usize) -> Result<Self> {
         let id = opencl3::device::Device::new(id);
         let info = DeviceInfo::query(&id).during("query a device")?;
-        let limits = Limits::of(&info, id.compute_capability_major_nv().unwrap_or(0));
+        let native_floats = id.native_vector_width_float().during("query a device")?;
+        let limits = Limits::of(&info, native_floats, id.compute_capability_major_nv().unwrap_or(0));
         Ok(Self(Arc::new(Inner { id, index, limits, info, context: Mutex::default() })))
     }
 

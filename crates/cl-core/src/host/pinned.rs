@@ -15,23 +15,48 @@ use crate::error::During;
 use crate::handle::Handle;
 use crate::{Event, Queue, Result, View, ViewMut};
 
-/// Each slot costs waking every core. On 16 cores, 1 GiB takes 25 ms through slots of 32 MiB, and 37 ms through 8 MiB.
-pub(super) const SLOT_BYTES: usize = 32 << 20;
-pub(super) const SLOTS: usize = 4;
+/// The size of a ring, and how its slots are filled.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct RingShape {
+    pub(super) slots: usize,
+    pub(super) slot_bytes: usize,
+    /// What one thread copies at a time.
+    pub(super) task_bytes: usize,
+}
+
+impl RingShape {
+    /// Each slot costs waking every core. On 16 cores, 1 GiB takes 25 ms through slots of 32 MiB, and 37 ms through 8.
+    pub(super) const ALL_CORES: Self = Self { slots: 4, slot_bytes: 32 << 20, task_bytes: 256 << 10 };
+    /// Small enough that all lanes' slots stay in the cache. Adding 2^28 `f32` on an H100 takes 62 ms, against 69 ms
+    /// with 2 MiB and 86 ms with 16 MiB.
+    pub(super) const ONE_CORE: Self = Self { slots: 2, slot_bytes: 4 << 20, task_bytes: 4 << 20 };
+}
 
 /// Slots that are used in turn, so that the host works on one while the link works on the others.
-#[derive(Default)]
+#[derive(Debug)]
 pub(crate) struct PinnedRing {
-    slots: [Option<Slot>; SLOTS],
+    pub(super) shape: RingShape,
+    slots: Vec<Option<Slot>>,
     /// The slot after the last one that an upload filled; that upload may still be under way.
     pub(super) next: usize,
 }
 
 impl PinnedRing {
-    /// Runs `transfer` with a ring that no other thread is using.
-    pub(super) fn with(queue: &Queue, transfer: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+    pub(super) fn new(shape: RingShape) -> Self {
+        Self { shape, slots: (0..shape.slots).map(|_| None).collect(), next: 0 }
+    }
+
+    /// Runs `transfer` with `own` or, without one, with a ring for all cores that no other thread is using.
+    pub(super) fn with(
+        queue: &Queue,
+        own: Option<&mut Self>,
+        transfer: impl FnOnce(&mut Self) -> Result<()>,
+    ) -> Result<()> {
+        if let Some(ring) = own {
+            return transfer(ring);
+        }
         let idle = &queue.context().idle_rings;
-        let mut ring = idle.lock().pop().unwrap_or_default();
+        let mut ring = idle.lock().pop().unwrap_or_else(|| Self::new(RingShape::ALL_CORES));
         transfer(&mut ring)?;
         idle.lock().push(ring);
         Ok(())
@@ -39,15 +64,17 @@ impl PinnedRing {
 
     /// The slot for turn `turn`, pinned on first use.
     pub(super) fn slot(&mut self, queue: &Queue, turn: usize) -> Result<&mut Slot> {
-        match &mut self.slots[turn % SLOTS] {
+        match &mut self.slots[turn % self.shape.slots] {
             Some(slot) => Ok(slot),
-            empty => Ok(empty.insert(Slot::pin(queue)?)),
+            empty => Ok(empty.insert(Slot::pin(queue, self.shape.slot_bytes)?)),
         }
     }
 }
 
+#[derive(Debug)]
 pub(super) struct Slot {
     memory: *mut u8,
+    len: usize,
     /// The last transfer that used it.
     pub(super) pending: Event,
     buffer: Handle,
@@ -56,21 +83,22 @@ pub(super) struct Slot {
 
 // SAFETY: the slot owns its mapping, which belongs to no thread.
 unsafe impl Send for Slot {}
+// SAFETY: only methods that borrow the slot exclusively touch the mapping.
+unsafe impl Sync for Slot {}
 
 impl Slot {
-    fn pin(queue: &Queue) -> Result<Self> {
+    fn pin(queue: &Queue, len: usize) -> Result<Self> {
         let (flags, access) = (CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, CL_MAP_READ | CL_MAP_WRITE);
         let mut memory = ptr::null_mut();
         // SAFETY: the driver allocates the memory; all of it is mapped, then initialised so that it can be a slice.
         unsafe {
-            let raw = create_buffer(queue.raw_context(), flags, SLOT_BYTES, ptr::null_mut());
+            let raw = create_buffer(queue.raw_context(), flags, len, ptr::null_mut());
             let buffer = Handle::adopt(raw.during("allocate pinned memory")?, release_mem_object);
             let (commands, raw) = (queue.as_raw(), buffer.raw());
-            let map =
-                enqueue_map_buffer(commands, raw, CL_BLOCKING, access, 0, SLOT_BYTES, &mut memory, 0, ptr::null());
+            let map = enqueue_map_buffer(commands, raw, CL_BLOCKING, access, 0, len, &mut memory, 0, ptr::null());
             let pending = Event::adopt(map, "map pinned memory")?;
-            memory.cast::<u8>().write_bytes(0, SLOT_BYTES);
-            Ok(Self { memory: memory.cast(), pending, buffer, mapped_on: queue.handle().clone() })
+            memory.cast::<u8>().write_bytes(0, len);
+            Ok(Self { memory: memory.cast(), len, pending, buffer, mapped_on: queue.handle().clone() })
         }
     }
 
@@ -78,7 +106,7 @@ impl Slot {
     pub(super) fn bytes(&mut self) -> Result<&mut [u8]> {
         self.pending.wait()?;
         // SAFETY: the mapping is this long and initialised, and no transfer can start while `self` is borrowed.
-        Ok(unsafe { slice::from_raw_parts_mut(self.memory, SLOT_BYTES) })
+        Ok(unsafe { slice::from_raw_parts_mut(self.memory, self.len) })
     }
 
     /// Starts sending its first bytes to `to`.

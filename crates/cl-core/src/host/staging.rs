@@ -1,6 +1,7 @@
 use super::borrowed::Borrowed;
+use super::pinned::{PinnedRing, RingShape};
 use super::{Region, download, upload};
-use crate::{Buffer, Element, Error, Queue, Result, View, ViewMut};
+use crate::{Buffer, Element, Error, Limits, Queue, Result, View, ViewMut};
 
 /// The most that a piece takes on a device that needs copies. Larger pieces are no faster.
 const COPIED_PIECE_BYTES: u64 = 256 << 20;
@@ -31,21 +32,35 @@ pub struct Staged<V> {
 /// # Ok::<(), cl_core::Error>(())
 /// ```
 #[derive(Debug)]
-pub struct Staging<T> {
+pub struct Staging {
+    inputs: Vec<Option<Buffer<u8>>>,
+    output: Option<Buffer<u8>>,
+    /// A lane's own pinned memory.
+    ring: Option<PinnedRing>,
     queue: Queue,
-    inputs: Vec<Option<Buffer<T>>>,
-    output: Option<Buffer<T>>,
 }
 
-impl<T: Element> Staging<T> {
+impl Staging {
     /// Staging for `queue`. It allocates nothing until a piece needs it.
     pub fn new(queue: &Queue) -> Self {
-        Self { queue: queue.clone(), inputs: Vec::new(), output: None }
+        Self { queue: queue.clone(), inputs: Vec::new(), output: None, ring: None }
+    }
+
+    pub(super) fn for_lane(queue: Queue) -> Self {
+        Self { ring: Some(PinnedRing::new(RingShape::ONE_CORE)), ..Self::new(&queue) }
+    }
+
+    pub(super) fn keep_to(&mut self, limits: &Limits) {
+        self.queue = self.queue.with_limits(|own| own.clone_from(limits));
+    }
+
+    pub(super) fn queue(&self) -> &Queue {
+        &self.queue
     }
 
     /// How many elements each operand of a piece should span at most; at least 1. Work that cannot be split may
     /// exceed it, up to the device's largest allocation.
-    pub fn piece_len(&self) -> usize {
+    pub fn piece_len<T: Element>(&self) -> usize {
         let limits = self.queue.limits();
         let fitting = limits.max_allocation.min(limits.global_memory / 4);
         let bytes = if limits.shares_host_memory { fitting } else { fitting.min(COPIED_PIECE_BYTES) };
@@ -57,7 +72,7 @@ impl<T: Element> Staging<T> {
     ///
     /// `work` must write every element of the output's region, and nothing between its rows. After an error, that
     /// region's values are unspecified. However the call ends, the device is done with the slices.
-    pub fn run<const INPUTS: usize, R, E: From<Error>>(
+    pub fn run<T: Element, const INPUTS: usize, R, E: From<Error>>(
         &mut self,
         inputs: [(&[T], Region); INPUTS],
         output: (&mut [T], Region),
@@ -67,7 +82,7 @@ impl<T: Element> Staging<T> {
     }
 
     /// As [`run`](Self::run), where the output starts with the host's values and is changed in place.
-    pub fn run_in_place<const INPUTS: usize, R, E: From<Error>>(
+    pub fn run_in_place<T: Element, const INPUTS: usize, R, E: From<Error>>(
         &mut self,
         inputs: [(&[T], Region); INPUTS],
         data: (&mut [T], Region),
@@ -76,7 +91,7 @@ impl<T: Element> Staging<T> {
         self.stage(inputs, data, true, work)
     }
 
-    fn stage<const INPUTS: usize, R, E: From<Error>>(
+    fn stage<T: Element, const INPUTS: usize, R, E: From<Error>>(
         &mut self,
         inputs: [(&[T], Region); INPUTS],
         output: (&mut [T], Region),
@@ -92,19 +107,21 @@ impl<T: Element> Staging<T> {
             staged.push(if let Some(borrowed) = borrowed {
                 Staged { view: borrowed.buffer.as_view(), layout: Region { offset: 0, ..region } }
             } else {
-                let copy = reserve(&self.queue, spare, region.len())?;
-                send(copy.view_mut(..region.len())?, host, region)?;
-                Staged { view: copy.view(..region.len())?, layout: region.packed() }
+                let mut copy = reserve(&self.queue, spare, region.len())?;
+                send((&mut copy).into(), host, region, self.ring.as_mut())?;
+                Staged { view: copy.into(), layout: region.packed() }
             });
         }
         let inputs = std::array::from_fn(|index| staged[index]);
-        with_output(&self.queue, &mut self.output, output, output_is_read, |output| work(inputs, output))
+        with_output(&self.queue, (&mut self.output, self.ring.as_mut()), output, output_is_read, |output| {
+            work(inputs, output)
+        })
     }
 }
 
 fn with_output<T: Element, R, E: From<Error>>(
     queue: &Queue,
-    spare: &mut Option<Buffer<T>>,
+    (spare, mut ring): (&mut Option<Buffer<u8>>, Option<&mut PinnedRing>),
     (host, region): (&mut [T], Region),
     is_read: bool,
     work: impl FnOnce(Staged<ViewMut<'_, T>>) -> Result<R, E>,
@@ -118,26 +135,28 @@ fn with_output<T: Element, R, E: From<Error>>(
             Ok(result)
         }
         Err(host) => {
-            let mut copy = reserve(queue, spare, region.len())?.view_mut(..region.len())?;
+            let mut copy = reserve(queue, spare, region.len())?;
             if is_read {
-                send((&mut copy).into(), host, region)?;
+                send((&mut copy).into(), host, region, ring.as_deref_mut())?;
             }
             let result = work(Staged { view: (&mut copy).into(), layout: region.packed() })?;
-            download(copy.as_view().cast()?, bytemuck::cast_slice_mut(host), region.in_bytes(size_of::<T>()))?;
+            download(copy.as_view().cast()?, bytemuck::cast_slice_mut(host), region.in_bytes(size_of::<T>()), ring)?;
             Ok(result)
         }
     }
 }
 
-fn send<T: Element>(device: ViewMut<'_, T>, host: &[T], region: Region) -> Result<()> {
-    upload(device.cast()?, bytemuck::cast_slice(host), region.in_bytes(size_of::<T>()))
+fn send<T: Element>(device: ViewMut<'_, T>, host: &[T], region: Region, ring: Option<&mut PinnedRing>) -> Result<()> {
+    upload(device.cast()?, bytemuck::cast_slice(host), region.in_bytes(size_of::<T>()), ring)
 }
 
-/// A buffer of at least `len` elements: the spare one, if that is large enough.
-fn reserve<'a, T: Element>(queue: &Queue, spare: &'a mut Option<Buffer<T>>, len: usize) -> Result<&'a mut Buffer<T>> {
-    spare.take_if(|buffer| buffer.len() < len);
-    match spare {
-        Some(buffer) => Ok(buffer),
-        None => Ok(spare.insert(Buffer::new(queue, len)?)),
-    }
+/// Room for `len` elements, which a host slice holds: in the spare buffer, if that is large enough.
+fn reserve<'a, T: Element>(queue: &Queue, spare: &'a mut Option<Buffer<u8>>, len: usize) -> Result<ViewMut<'a, T>> {
+    let bytes = len * size_of::<T>();
+    spare.take_if(|buffer| buffer.len() < bytes);
+    let buffer = match spare {
+        Some(buffer) => buffer,
+        None => spare.insert(Buffer::new(queue, bytes)?),
+    };
+    buffer.view_mut(..bytes)?.cast()
 }

@@ -85,3 +85,18 @@ fn fit_lowers_the_limit_until_the_kernel_builds() {
     assert_eq!(kernel.group_size(), 1);
     assert_refused(small.fit(|_| program(&small).kernel("count", [2])), "needs work-groups of 2");
 }
+
+#[test]
+fn fit_leaves_room_for_what_a_driver_adds_to_local_memory() {
+    const TEXT: &str = "kernel void fill(global uchar *data) {
+        volatile local uchar held[BYTES + 100];
+        held[data[0]] = 1;
+        data[0] = held[data[1]];
+    }";
+    let queue = queue();
+    let bytes = queue.fit(|limits| {
+        let source = Source::new(TEXT).with_define("BYTES", limits.local_memory);
+        Program::build(&queue, &source)?.kernel("fill", [1]).map(|_| limits.local_memory)
+    });
+    assert_eq!(bytes.unwrap(), queue.limits().local_memory / 4 * 3);
+}

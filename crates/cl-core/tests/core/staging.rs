@@ -1,4 +1,4 @@
-use cl_core::host::{Region, Staging};
+use cl_core::host::{Region, Staging, in_pieces};
 use cl_core::{Element, Error, Queue};
 
 use crate::{assert_refused, copying_queue, queue};
@@ -58,8 +58,35 @@ fn work_in_place_starts_from_the_hosts_values() {
 }
 
 #[test]
+fn lanes_cover_the_output_once_and_report_any_error() {
+    let input: Vec<u32> = (1..5_000_000).collect();
+    let copy = |queue: &Queue, failing_at: usize| {
+        let mut output = vec![0; input.len()];
+        let copied = in_pieces(
+            queue,
+            &mut output[1..],
+            |_| Ok(()),
+            |(), staging, place, piece| {
+                if place.contains(&failing_at) {
+                    return Err(Error::invalid("planted"));
+                }
+                let all = Region::contiguous(0, piece.len());
+                staging
+                    .run([(&input[place], all)], (piece, all), |[from], mut to| to.view.copy_from(from.view).map(drop))
+            },
+        );
+        copied.map(|()| assert!(output[0] == 0 && output[1..] == input[..input.len() - 1]))
+    };
+    let copying = copying_queue();
+    for queue in [queue(), copying.with_limits(|limits| limits.max_allocation = 1_000_001), copying] {
+        assert_refused(copy(&queue, 4_000_000), "planted");
+        copy(&queue, usize::MAX).unwrap();
+    }
+}
+
+#[test]
 fn bad_regions_are_refused() {
-    let stage = |region| Staging::<u8>::new(&queue()).run_in_place([], (&mut [0; 10], region), |[], _| Ok(()));
+    let stage = |region| Staging::new(&queue()).run_in_place([], (&mut [0u8; 10], region), |[], _| Ok(()));
     assert_refused(stage(Region::contiguous(8, 3)), "too short");
     assert_refused(stage(Region::contiguous(0, 3).with_rows(2, 2)), "overlap");
     assert_refused(stage(Region::contiguous(0, 2).with_rows(2, 3).with_planes(2, 4)), "overlap");

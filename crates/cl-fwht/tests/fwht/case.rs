@@ -41,8 +41,7 @@ impl Case {
         let mut spec = Spec::new(self.length)
             .with_batch(self.batch)
             .with_input_length(self.length - self.padding)
-            .with_input_stride(self.stride(0))
-            .with_output_stride(self.stride(1))
+            .with_row_strides(self.stride(0), self.stride(1))
             .with_order(self.order);
         if let Some(columns) = self.columns {
             spec = spec.with_columns(columns);
@@ -126,7 +125,7 @@ impl Case {
         };
         let plain = Hadamard::new(self.length).with_factor(factor.entries()).with_order(order);
         let signed = if self.signs { plain.with_signs(&self.signs()) } else { plain };
-        if self.inverse { signed.with_scale(reference::Scale::Length).inverse() } else { signed }
+        if self.inverse { signed.with_scale(reference::Scale::Length).with_inverse(true) } else { signed }
     }
 
     fn signs(&self) -> Vec<i8> {

@@ -31,6 +31,15 @@ fn as_on_a_gpu() {
 }
 
 #[test]
+fn two_tiles_folded_into_one_pass() {
+    let queue = queue().with_limits(|limits| limits.max_work_group_size = 32);
+    let folded = Case { signs: true, padding: 4100, offsets: [1, 3], ..rows(3, 1 << 13) };
+    for case in [rows(1, 1 << 22), Case { in_place: true, ..folded.clone() }, folded] {
+        case.check_variants::<f32>(&queue, &["folded"]);
+    }
+}
+
+#[test]
 fn little_local_memory() {
     let queue = queue().with_limits(|limits| limits.local_memory = 32 << 10);
     rows(3, 1 << 14).check_variants::<f64>(&queue, &["block", "tile"]);

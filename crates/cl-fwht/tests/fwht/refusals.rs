@@ -24,8 +24,8 @@ fn invalid_specs() {
         (Spec::new(12).with_order(Order::Sequency), "sequency order is defined for a power of two only"),
         (Spec::new(8).with_order(Order::Dyadic).with_factor(two), "not with a factor"),
         (Spec::new(8).with_input_length(9), "never cropped"),
-        (Spec::new(8).with_input_stride(7), "the input's rows overlap"),
-        (Spec::new(8).with_columns(20).with_output_stride(19), "the output's rows overlap"),
+        (Spec::new(8).with_row_strides(7, 8), "the input's rows overlap"),
+        (Spec::new(8).with_columns(20).with_row_strides(20, 19), "the output's rows overlap"),
         (Spec::new(8).with_batch(usize::MAX), "too many elements"),
         (Spec::new(8).with_columns(usize::MAX), "too many elements"),
         (Spec::new(4).with_signs(&[1, 1, 1]), "needs as many signs, not 3"),
@@ -64,7 +64,7 @@ fn what_the_device_lacks() {
 #[test]
 fn unsuitable_operands() {
     let (queue, other) = (queue(), queue());
-    let plan = Plan::<f32>::new(&queue, &Spec::new(4).with_batch(2).with_output_stride(5)).unwrap();
+    let plan = Plan::<f32>::new(&queue, &Spec::new(4).with_batch(2).with_row_strides(4, 5)).unwrap();
     let buffer = |queue, len| Buffer::filled(queue, len, 0.0f32).unwrap();
     assert_refused(plan.enqueue(&buffer(&queue, 7), &mut buffer(&queue, 9)), "the input is too short");
     assert_refused(plan.enqueue(&buffer(&queue, 8), &mut buffer(&queue, 8)), "the output is too short");

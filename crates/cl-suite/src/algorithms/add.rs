@@ -9,6 +9,7 @@ use cl_verify::{Scalar, Tolerance, compare, random, reference};
 use rayon::prelude::*;
 
 use super::{listed, on_kernels};
+use crate::data::{Data, run_plan};
 use crate::operand::{Audit, Operand, same_bits};
 use crate::problem::Result;
 use crate::trial::{Algorithm, Setup, Trial, for_element, passing};
@@ -38,14 +39,14 @@ fn cases(set: Set, queue: &Queue) -> Vec<String> {
             ),
             on_every_kernel(&["f32"], &["0", "1", "3", "4", "5", "1023", "1024", "1025", "65535", "65536", "65537"]),
             on_every_kernel(&["u8", "f32"], &["4200001/offset=5", "100003/host/pieces=65536"]),
-            listed(&["f32/5000011/host/in-place/offset=1"]),
+            listed(&["f32/5000011/host/in-place/offset=1", "u8/50000017/host/offset=1"]),
         ]
         .concat(),
         Set::Sanitize => on_every_kernel(
             &["u8", "f16", "bf16", "f32", "f64"],
             &["5/offset=1", "1100", "1100/offset=1", "300/in-place/offset=3"],
         ),
-        Set::Bench if queue.limits().kind == DeviceKind::Cpu => listed(&["f32/67108864", "f32/67108864/host"]),
+        Set::Bench if queue.limits().kind != DeviceKind::Gpu => listed(&["f32/67108864", "f32/67108864/host"]),
         Set::Bench => listed(&["f32/268435456", "f32/11444777", "f16/268435456", "f32/268435456/host"]),
     };
     ids.into_iter().map(|id| format!("add/{id}")).collect()
@@ -53,11 +54,9 @@ fn cases(set: Set, queue: &Queue) -> Vec<String> {
 
 struct Addition<T> {
     plan: Plan<T>,
-    a: Operand<T>,
+    /// The first operand, and the sum.
+    data: Data<T>,
     b: Operand<T>,
-    /// `None` in place.
-    sum: Option<Operand<T>>,
-    on_host: bool,
     tolerance: Tolerance,
 }
 
@@ -70,12 +69,9 @@ fn prepare<T: Number + Scalar>(setup: &Setup) -> Result<Box<dyn Trial>> {
         true => ordinary_bits(setup.seed_for(input), len),
         false => random::uniform(setup.seed_for(input), len, T::nearest(0.0)..T::nearest(123.0)),
     };
-    let (a, sum) = match id.has("in-place") {
-        true => (Operand::in_place(setup, values(0))?, None),
-        false => (Operand::input(setup, values(0))?, Some(Operand::output(setup, len)?)),
-    };
+    let data = Data::new(setup, values(0), len)?;
     let tolerance = if id.has("classic") { Tolerance::absolute(0.001) } else { Tolerance::bitwise() };
-    Ok(Box::new(Addition { plan, a, b: Operand::input(setup, values(1))?, sum, on_host: setup.on_host(), tolerance }))
+    Ok(Box::new(Addition { plan, data, b: Operand::input(setup, values(1))?, tolerance }))
 }
 
 /// Random bit patterns, less those whose sum a device may choose: NaNs, infinities that could cancel to one, and
@@ -91,22 +87,16 @@ impl<T: Number + Scalar> Trial for Addition<T> {
     }
 
     fn operands(&mut self) -> Vec<&mut dyn Audit> {
-        [&mut self.a, &mut self.b].into_iter().chain(&mut self.sum).map(|operand| operand as _).collect()
+        self.data.operands().into_iter().chain([&mut self.b as _]).collect()
     }
 
     fn run(&mut self) -> Result<Duration> {
-        let Self { plan, a, b, .. } = self;
-        Ok(match (&mut self.sum, self.on_host) {
-            (Some(sum), false) => plan.enqueue(a.view(), b.view(), sum.view_mut())?.device_time()?,
-            (None, false) => plan.enqueue_in_place(a.view_mut(), b.view())?.device_time()?,
-            (Some(sum), true) => plan.run(a.slice(), b.slice(), sum.slice_mut()).map(|()| Duration::ZERO)?,
-            (None, true) => plan.run_in_place(a.slice_mut(), b.slice()).map(|()| Duration::ZERO)?,
-        })
+        run_plan!(self.plan, self.data, self.b)
     }
 
     fn verify(&self) -> Result<f64> {
         const CHUNK: usize = 1 << 14;
-        let (a, b, actual) = (self.a.initial(), self.b.initial(), self.sum.as_ref().unwrap_or(&self.a).result());
+        let (a, b, actual) = (self.data.input.initial(), self.b.initial(), self.data.result());
         // Equal bits pass every tolerance, and finding them needs no second array of gigabytes.
         let chunks = a.par_chunks(CHUNK).zip(b.par_chunks(CHUNK)).zip(actual.par_chunks(CHUNK));
         if chunks.all(|((a, b), actual)| reference::add(a, b).is_ok_and(|expected| same_bits(actual, &expected))) {

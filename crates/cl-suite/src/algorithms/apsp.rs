@@ -58,7 +58,7 @@ fn cases(set: Set, queue: &Queue) -> Vec<String> {
             "i32/66/routes/graph=sparse/offset=1/kernel=vectors",
             "f32/7/routes/graph=large/kernel=vectors",
         ]),
-        Set::Bench if queue.limits().kind == DeviceKind::Cpu => listed(&["u32/2048", "f32/2048", "u32/2048/routes"]),
+        Set::Bench if queue.limits().kind != DeviceKind::Gpu => listed(&["u32/2048", "f32/2048", "u32/2048/routes"]),
         Set::Bench => listed(&[
             "u32/2048",
             "u32/8192",

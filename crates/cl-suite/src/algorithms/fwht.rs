@@ -11,7 +11,8 @@ use cl_verify::reference::{self, Hadamard};
 use cl_verify::{Scalar, Tolerance, compare, random};
 use rayon::prelude::*;
 
-use crate::operand::{Audit, Operand};
+use crate::data::{Data, run_plan};
+use crate::operand::Audit;
 use crate::problem::{Problem, Result};
 use crate::trial::{Algorithm, Setup, Trial, for_element, passing};
 use crate::{CaseId, Set, Work};
@@ -41,6 +42,7 @@ const FULL: &[&str] = &[
     "f32/3x16384/in-place",
     "f32/3x32768/signs/gap=1",
     "f32/2x65536/host/pieces=262144",
+    "f32/3x65536/signs/pad=33000/offset=1",
     "f32/1x4194304/in-place",
     "f32/33x256/order=sequency/scale=length",
     "f32/2x131072/order=dyadic/inverse/signs/in-place",
@@ -85,13 +87,16 @@ fn cases(set: Set, queue: &Queue) -> Vec<String> {
     let listed = |ids: &[&str]| ids.iter().map(|id| format!("fwht/{id}")).collect::<Vec<_>>();
     let on_every_kernel = |ids| {
         let with_kernels = |id: String| variants(&id, queue).into_iter().map(move |name| format!("{id}/kernel={name}"));
-        listed(ids).into_iter().flat_map(with_kernels).collect()
+        listed(ids).into_iter().flat_map(with_kernels).collect::<Vec<_>>()
     };
     match set {
         Set::Quick => listed(QUICK),
         Set::Full => on_every_kernel(FULL),
-        Set::Sanitize => on_every_kernel(SANITIZE),
-        Set::Bench if queue.limits().kind == DeviceKind::Cpu => listed(CPU_BENCH),
+        Set::Sanitize => {
+            let folded = on_every_kernel(&["f32/1x32768"]).into_iter().filter(|id| id.ends_with("folded"));
+            on_every_kernel(SANITIZE).into_iter().chain(folded).collect()
+        }
+        Set::Bench if queue.limits().kind != DeviceKind::Gpu => listed(CPU_BENCH),
         Set::Bench => listed(GPU_BENCH),
     }
 }
@@ -158,12 +163,12 @@ impl Request {
         };
 
         let mut spec = Spec::new(length).with_batch(batch).with_order(order.0).with_scale(scale.0);
-        spec = spec.with_input_length(input_length).with_input_stride(input.stride).with_output_stride(output.stride);
+        spec = spec.with_input_length(input_length).with_row_strides(input.stride, output.stride);
         spec = columns.into_iter().fold(spec, Spec::with_columns);
         let factor = Factor::for_length(length)?;
         let mut reference = Hadamard::new(length).with_factor(factor.entries()).with_order(order.1).with_scale(scale.1);
         if id.has("inverse") {
-            (spec, reference) = (spec.with_inverse(true), reference.inverse());
+            (spec, reference) = (spec.with_inverse(true), reference.with_inverse(true));
         }
         if id.has("signs") {
             let signs = random::signs::<i8>(seed, length);
@@ -176,10 +181,7 @@ impl Request {
 struct Transform<T> {
     plan: Plan<T>,
     request: Request,
-    input: Operand<T>,
-    /// `None` in place.
-    output: Option<Operand<T>>,
-    on_host: bool,
+    data: Data<T>,
     tolerance: Tolerance,
 }
 
@@ -193,10 +195,11 @@ fn prepare<T: cl_fwht::Scalar + Scalar>(setup: &Setup) -> Result<Box<dyn Trial>>
     let plan = setup.kernel().map_or_else(|| Plan::new(queue, spec), |name| Plan::with_variant(queue, spec, name))?;
     setup.require_room::<T>(&[plan.input_len(), if in_place { 0 } else { plan.output_len() }])?;
 
+    // The outputs grow as the root of the length, and must stay within the range of f16.
+    let largest = if T::NAME == "f16" { (4096.0 / (request.output.length as f64).sqrt()).min(4.0) } else { 4.0 };
     let (low, high, tolerance) = match id.has("classic") {
         true => (0.0, 255.0, Tolerance::CLASSIC_RELATIVE_L2),
-        // Small enough that no f16 output overflows below a length of millions.
-        false => (-4.0, 4.0, Tolerance::butterfly::<T>(request.output.length)),
+        false => (-largest, largest, Tolerance::butterfly::<T>(request.output.length)),
     };
     let mut values = random::uniform(setup.seed_for(0), plan.input_len(), T::nearest(low)..T::nearest(high));
     if request.input.stride > request.input.width() {
@@ -204,11 +207,8 @@ fn prepare<T: cl_fwht::Scalar + Scalar>(setup: &Setup) -> Result<Box<dyn Trial>>
             row.iter_mut().skip(request.input.width()).for_each(|gap| *gap = poison());
         });
     }
-    let (input, output) = match in_place {
-        true => (Operand::in_place(setup, values)?, None),
-        false => (Operand::input(setup, values)?, Some(Operand::output(setup, plan.output_len())?)),
-    };
-    Ok(Box::new(Transform { plan, request, input, output, on_host: setup.on_host(), tolerance }))
+    let data = Data::new(setup, values, plan.output_len())?;
+    Ok(Box::new(Transform { plan, request, data, tolerance }))
 }
 
 impl<T: cl_fwht::Scalar + Scalar> Trial for Transform<T> {
@@ -217,22 +217,16 @@ impl<T: cl_fwht::Scalar + Scalar> Trial for Transform<T> {
     }
 
     fn operands(&mut self) -> Vec<&mut dyn Audit> {
-        std::iter::once(&mut self.input).chain(&mut self.output).map(|operand| operand as _).collect()
+        self.data.operands()
     }
 
     fn run(&mut self) -> Result<Duration> {
-        let Self { plan, input, .. } = self;
-        Ok(match (&mut self.output, self.on_host) {
-            (Some(output), false) => plan.enqueue(input.view(), output.view_mut())?.device_time()?,
-            (None, false) => plan.enqueue_in_place(input.view_mut())?.device_time()?,
-            (Some(output), true) => plan.run(input.slice(), output.slice_mut()).map(|()| Duration::ZERO)?,
-            (None, true) => plan.run_in_place(input.slice_mut()).map(|()| Duration::ZERO)?,
-        })
+        run_plan!(self.plan, self.data)
     }
 
     fn verify(&self) -> Result<f64> {
         let Request { reference, vectors, input: from, output: to, .. } = &self.request;
-        let (input, actual) = (self.input.initial(), self.output.as_ref().unwrap_or(&self.input).result());
+        let (input, actual) = (self.data.input.initial(), self.data.result());
         if to.stride > to.width() {
             check_padding(actual, to.width(), to.stride).map_err(Problem::wrong)?;
         }

@@ -11,7 +11,8 @@ use cl_verify::{Scalar, Shape, Tolerance, compare, compare_shaped, guard, random
 use rayon::prelude::*;
 
 use super::{listed, on_kernels};
-use crate::operand::{Audit, Operand, same_bits};
+use crate::data::{Data, run_plan};
+use crate::operand::{Audit, same_bits};
 use crate::problem::Result;
 use crate::trial::{Algorithm, Setup, Trial, for_element, passing};
 use crate::{Set, Work};
@@ -66,12 +67,12 @@ fn cases(set: Set, queue: &Queue) -> Vec<String> {
             forced(&["u8", "f16", "f32", "f64", "u128"], &EDGES),
             forced(&["u8", "f32", "u128"], &[("tiles", SQUARES), ("blocks", SQUARES)]),
             forced(&["f32"], &PADDED),
-            forced(&["f32"], &[("tiles", &["50001x70"])]),
+            forced(&["f32"], &[("tiles", &["50001x70", "40000x64", "2x1025x127/pad-out=3/offset=1"])]),
             listed(&["f32/0x5", "f32/700x900/host/pieces=1000000", "f32/701x701/in-place/host/pieces=500000"]),
         ]
         .concat(),
         Set::Sanitize => [forced(&["u8", "f32"], &SANITIZED), forced(&["f32"], &PADDED)].concat(),
-        Set::Bench if queue.limits().kind == DeviceKind::Cpu => {
+        Set::Bench if queue.limits().kind != DeviceKind::Gpu => {
             listed(&["f32/8000x8000", "f32/8000x8000/host", "f32/7999x8001", "f32/16777216x3"])
         }
         Set::Bench => listed(&[
@@ -92,10 +93,7 @@ struct Transposition<T> {
     plan: Plan<T>,
     reference: Transpose,
     extent: [usize; 3],
-    input: Operand<T>,
-    /// `None` in place.
-    output: Option<Operand<T>>,
-    on_host: bool,
+    data: Data<T>,
     timed_runs: usize,
 }
 
@@ -117,18 +115,15 @@ fn prepare<T: Element + Scalar>(setup: &Setup) -> Result<Box<dyn Trial>> {
     let reference = reference.with_batch_strides(next_from, next_to);
 
     let plan = setup.kernel().map_or_else(|| Plan::new(queue, &spec), |name| Plan::with_variant(queue, &spec, name))?;
-    let (input_len, output_len) = (spec.input_len()?, spec.output_len()?);
+    let (input_len, output_len) = (plan.input_len(), plan.output_len());
     setup.require_room::<T>(&[input_len, output_len])?;
     let values = match classic {
         true => random::uniform(setup.seed_for(0), input_len, T::nearest(0.0)..T::nearest(10.0)),
         false => random::bits(setup.seed_for(0), input_len),
     };
-    let (input, output) = match in_place {
-        true => (Operand::in_place(setup, values)?, None),
-        false => (Operand::input(setup, values)?, Some(Operand::output(setup, output_len)?)),
-    };
-    let (on_host, timed_runs) = (setup.on_host(), if classic { 100 } else { 1 });
-    Ok(Box::new(Transposition { plan, reference, extent, input, output, on_host, timed_runs }))
+    let data = Data::new(setup, values, output_len)?;
+    let timed_runs = if classic { 100 } else { 1 };
+    Ok(Box::new(Transposition { plan, reference, extent, data, timed_runs }))
 }
 
 /// Holds unpadded matrices against the reference a block at a time: on all cores, with no second array of gigabytes.
@@ -165,28 +160,22 @@ impl<T: Element + Scalar> Trial for Transposition<T> {
     }
 
     fn operands(&mut self) -> Vec<&mut dyn Audit> {
-        std::iter::once(&mut self.input).chain(&mut self.output).map(|operand| operand as _).collect()
+        self.data.operands()
     }
 
     fn run(&mut self) -> Result<Duration> {
-        let Self { plan, input, .. } = self;
-        Ok(match (&mut self.output, self.on_host) {
-            (Some(output), false) => plan.enqueue(input.view(), output.view_mut())?.device_time()?,
-            (None, false) => plan.enqueue_in_place(input.view_mut())?.device_time()?,
-            (Some(output), true) => plan.run(input.slice(), output.slice_mut()).map(|()| Duration::ZERO)?,
-            (None, true) => plan.run_in_place(input.slice_mut()).map(|()| Duration::ZERO)?,
-        })
+        run_plan!(self.plan, self.data)
     }
 
     fn verify(&self) -> Result<f64> {
-        let (input, actual) = (self.input.initial(), self.output.as_ref().unwrap_or(&self.input).result());
+        let (input, actual) = (self.data.input.initial(), self.data.result());
         let [batch, rows, columns] = self.extent;
         let dense = !input.is_empty() && [input.len(), actual.len()] == [batch * rows * columns; 2];
         if dense && matches_in_blocks(input, actual, self.extent) {
             return Ok(0.0);
         }
         // Padding is compared too: it must still hold what it started with.
-        let mut expected = if self.output.is_some() { guard::poisoned(actual.len()) } else { input.to_vec() };
+        let mut expected = if self.data.output.is_some() { guard::poisoned(actual.len()) } else { input.to_vec() };
         self.reference.apply(input, &mut expected)?;
         let comparison = match dense {
             true => compare_shaped(actual, &expected, &Shape::new(&[batch, columns, rows]), Tolerance::bitwise()),

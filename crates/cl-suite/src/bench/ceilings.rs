@@ -75,7 +75,7 @@ fn copy_rate(queue: &Queue) -> Result<f64> {
         (1 << limits.max_allocation.min(limits.global_memory / 4).min(bytes).max(1 << 20).ilog2()) / size_of::<u32>();
     let values = random::bits::<u32>(DEFAULT_SEED, len);
     let (from, mut to) = (Buffer::from_slice(queue, &values)?, Buffer::filled(queue, len, 0)?);
-    let source = Source::new(kernels::COPY).with_header(cl_kernels::STREAM);
+    let source = Source::new(kernels::COPY).with_header(cl_kernels::PRELUDE);
     let source = source.with_define("VECTOR", vector_of(lanes)).with_define("RUN", run);
     let kernel = Program::build(queue, &source)?.kernel("copy", [group])?;
     let by_kernel = Samples::take(|| {

@@ -140,7 +140,7 @@ impl Comparison {
     }
 
     /// The number of elements outside the tolerance. When only a bound on the norm fails, these are the elements that
-    /// account for it.
+    /// account for it. Slices that cannot be compared have none, so only [`passed`](Self::passed) is a verdict.
     pub fn mismatches(&self) -> usize {
         self.totals.mismatches
     }

@@ -5,6 +5,7 @@ use super::block::{Magnitudes, in_lanes, larger};
 use super::norm::Norm;
 use super::screen::sum_of_squares;
 use crate::error::require;
+use crate::guard::is_poison;
 use crate::scalar::Native;
 use crate::tolerance::Rule;
 use crate::{Error, Tolerance, Value};
@@ -33,13 +34,13 @@ impl Tolerance {
                 let absolute = relative * median_magnitude(expected).min(1.0);
                 Ok(self.with_relative(relative).with_absolute(absolute.max(coarser.min_positive())))
             }
-            Rule::Butterfly { length, growth } => {
+            Rule::Butterfly { length, growth, underflow } => {
                 let (norm, largest) = norm_and_largest(expected);
                 let spread = norm.times(growth).min(growth * largest * (length as f64).sqrt());
                 // Subnormal results keep an absolute precision, not a relative one.
-                let underflow = self.absolute * (expected.len as f64).sqrt() / norm.times(1.0);
-                let relative_l2 = self.relative_l2.map(|bound| if largest > 0.0 { bound + underflow } else { bound });
-                Ok(Self { rule: Rule::Bounds, absolute: self.absolute + spread, relative_l2, ..self })
+                let subnormal = underflow * (expected.len as f64).sqrt() / norm.times(1.0);
+                let relative_l2 = self.relative_l2.map(|bound| if largest > 0.0 { bound + subnormal } else { bound });
+                Ok(Self { rule: Rule::Bounds, absolute: self.absolute + underflow + spread, relative_l2, ..self })
             }
         }
     }
@@ -59,7 +60,7 @@ impl Tolerance {
     pub(crate) fn accepts(&self, actual: Value, expected: Value) -> bool {
         let (a, e) = (actual.float, expected.float);
         if self.nan_equal && a.is_nan() && e.is_nan() {
-            return true;
+            return !is_poison(actual) || is_poison(expected);
         }
         if self.rule == Rule::Bitwise {
             return actual.pattern == expected.pattern;

@@ -29,7 +29,7 @@ pub enum Scale {
     /// `1 / n`.
     Length,
     /// The given number.
-    Factor(f64),
+    By(f64),
 }
 
 /// A Walsh-Hadamard transform: `y = scale * P * H * D * x`, where `D` holds the signs and `P` is the order.
@@ -40,7 +40,7 @@ pub enum Scale {
 /// let walsh = Hadamard::new(8).with_order(Order::Sequency).with_scale(Scale::Length);
 /// let spectrum = walsh.apply(&[19, -1, 11, -9, -7, 13, -15, 5])?;
 /// assert_eq!(spectrum, [2.0, 3.0, 0.0, 4.0, 0.0, 0.0, 10.0, 0.0]);
-/// assert_eq!(walsh.inverse().apply(&spectrum)?[..2], [19.0, -1.0]);
+/// assert_eq!(walsh.with_inverse(true).apply(&spectrum)?[..2], [19.0, -1.0]);
 /// # Ok::<(), cl_verify::Error>(())
 /// ```
 #[derive(Clone, Debug, PartialEq)]
@@ -49,7 +49,7 @@ pub struct Hadamard {
     length: usize,
     batch: usize,
     row_stride: Option<usize>,
-    along_columns: bool,
+    columns: Option<usize>,
     order: Order,
     scale: Scale,
     inverse: bool,
@@ -64,7 +64,7 @@ impl Hadamard {
             length,
             batch: 1,
             row_stride: None,
-            along_columns: false,
+            columns: None,
             order: Order::Natural,
             scale: Scale::None,
             inverse: false,
@@ -73,7 +73,7 @@ impl Hadamard {
         }
     }
 
-    /// Sets the number of transforms. Each is a row of a row-major matrix.
+    /// Transforms `batch` rows or, [along columns](Self::with_columns), `batch` matrices that follow each other.
     pub fn with_batch(self, batch: usize) -> Self {
         Self { batch, ..self }
     }
@@ -83,9 +83,9 @@ impl Hadamard {
         Self { row_stride: Some(stride), ..self }
     }
 
-    /// Transforms the columns of a matrix of `length` rows and `batch` columns.
-    pub fn along_columns(self) -> Self {
-        Self { along_columns: true, ..self }
+    /// Transforms each column of a row-major matrix that has `length` rows and `columns` columns.
+    pub fn with_columns(self, columns: usize) -> Self {
+        Self { columns: Some(columns), ..self }
     }
 
     /// Sets the order of the coefficients. All but the natural one need a power of two and no factor.
@@ -111,9 +111,9 @@ impl Hadamard {
         Self { factor: convert(factor), ..self }
     }
 
-    /// Undoes the forward transform that the other settings describe.
-    pub fn inverse(self) -> Self {
-        Self { inverse: true, ..self }
+    /// Whether to undo the forward transform that the other settings describe.
+    pub fn with_inverse(self, inverse: bool) -> Self {
+        Self { inverse, ..self }
     }
 
     /// Transforms `input` in `f64`. The output has the same layout, with any padding copied over.
@@ -141,8 +141,8 @@ impl Hadamard {
             (Scale::None, false) | (Scale::Length, true) => (1.0, 1.0),
             (Scale::None, true) | (Scale::Length, false) => (1.0, n),
             (Scale::Orthonormal, _) => (1.0, n.sqrt()),
-            (Scale::Factor(factor), false) => (factor, 1.0),
-            (Scale::Factor(factor), true) => (1.0, factor * n),
+            (Scale::By(factor), false) => (factor, 1.0),
+            (Scale::By(factor), true) => (1.0, factor * n),
         };
         require!(
             multiplier.is_finite() && divisor.is_finite() && (divisor != 0.0 || self.length == 0),
@@ -160,8 +160,8 @@ impl Hadamard {
     }
 
     fn transform_all<T: Ring>(&self, data: &mut [T], scale: impl Fn(T) -> T) -> Result<(), Error> {
-        let Self { length, batch, along_columns, .. } = *self;
-        let (rows, columns) = if along_columns { (length, batch) } else { (batch, length) };
+        let Self { length, batch, .. } = *self;
+        let (rows, columns) = self.columns.map_or((batch, length), |columns| (batch.saturating_mul(length), columns));
         let (stride, len) = (self.row_stride.unwrap_or(columns), data.len());
         let needed = span("the input", rows, columns, stride)?;
         require!(
@@ -172,9 +172,10 @@ impl Hadamard {
             return Ok(());
         }
         self.check_settings()?;
-        let (between_vectors, between_elements) = if along_columns { (1, stride) } else { (stride, 1) };
-        for start in (0..batch).map(|vector| vector * between_vectors) {
-            let positions = (0..length).map(|element| start + element * between_elements);
+        let (side_by_side, pitch, step) =
+            self.columns.map_or((1, stride, 1), |columns| (columns, length * stride, stride));
+        for start in (0..batch).flat_map(|index| (0..side_by_side).map(move |column| index * pitch + column)) {
+            let positions = (0..length).map(|element| start + element * step);
             let transformed = self.transform(positions.clone().map(|position| data[position]).collect());
             positions.zip(transformed).for_each(|(position, value)| data[position] = scale(value));
         }

@@ -23,7 +23,7 @@ fn paley_12() -> Vec<i8> {
 /// The row-major matrix of a transform, which is what it makes of the identity's columns.
 fn matrix(transform: Hadamard, n: usize) -> Vec<i64> {
     let identity: Vec<bool> = (0..n * n).map(|at| at / n == at % n).collect();
-    transform.with_batch(n).along_columns().apply_exact(&identity).unwrap()
+    transform.with_columns(n).apply_exact(&identity).unwrap()
 }
 
 #[test]
@@ -35,7 +35,7 @@ fn published_answers() {
     assert_close(&by_length(Order::Natural), &[2, 0, 4, 0, 3, 10, 0, 0], Tolerance::exact());
     assert_eq!(Hadamard::new(8).apply_exact(&[1, 0, 1, 0, 0, 1, 1, 0]), Ok(vec![4, 2, 0, -2, 0, 2, 0, 2]));
 
-    let positions = Hadamard::new(8).inverse().apply(&[0, 1, 2, 3, 4, 5, 6, 7]).unwrap();
+    let positions = Hadamard::new(8).with_inverse(true).apply(&[0, 1, 2, 3, 4, 5, 6, 7]).unwrap();
     for (order, taken) in [(Order::Sequency, [0, 4, 6, 2, 3, 7, 5, 1]), (Order::Dyadic, [0, 4, 2, 6, 1, 5, 3, 7])] {
         assert_close(&Hadamard::new(8).with_order(order).apply(&positions).unwrap(), &taken, Tolerance::exact());
     }
@@ -81,13 +81,13 @@ fn scales_and_signs_apply_as_stated_and_the_inverse_undoes_them() {
         let (input, signs) = (random::uniform(1, n, -1.0..1.0), random::signs::<f64>(2, n));
         let (entries, length) = (matrix(plain.clone(), n), n as f64);
         let dot = |row: &[i64]| (0..n).map(|at| row[at] as f64 * signs[at] * input[at]).sum::<f64>();
-        let scales = [Scale::None, Scale::Orthonormal, Scale::Length, Scale::Factor(-0.3)];
+        let scales = [Scale::None, Scale::Orthonormal, Scale::Length, Scale::By(-0.3)];
         for (scale, factor) in scales.into_iter().zip([1.0, 1.0 / length.sqrt(), 1.0 / length, -0.3]) {
             let transform = plain.clone().with_scale(scale).with_signs(&signs);
             let output = transform.apply(&input).unwrap();
             let by_definition: Vec<f64> = entries.chunks(n).map(|row| factor * dot(row)).collect();
             assert_close(&output, &by_definition, Tolerance::absolute(1e-13));
-            assert_close(&transform.inverse().apply(&output).unwrap(), &input, Tolerance::absolute(1e-13));
+            assert_close(&transform.with_inverse(true).apply(&output).unwrap(), &input, Tolerance::absolute(1e-13));
         }
     }
 }
@@ -96,7 +96,8 @@ fn scales_and_signs_apply_as_stated_and_the_inverse_undoes_them() {
 fn rows_and_columns_keep_their_padding() {
     let rows = Hadamard::new(2).with_batch(2).with_row_stride(3);
     assert_eq!(rows.apply_exact(&[1, 2, 99, 3, 5]), Ok(vec![3, -1, 99, 8, -2]));
-    assert_eq!(rows.along_columns().apply_exact(&[1, 2, 99, 3, 5, 98]), Ok(vec![4, 7, 99, -2, -3, 98]));
+    let columns = rows.with_columns(2).apply_exact(&[1, 2, 99, 3, 5, 98, 1, 0, 97, 1, 7]);
+    assert_eq!(columns, Ok(vec![4, 7, 99, -2, -3, 98, 2, 7, 97, 0, -7]));
     assert_eq!(Hadamard::new(4).with_batch(0).apply::<f32>(&[]), Ok(vec![]));
 }
 
@@ -117,10 +118,10 @@ fn contradictions_are_refused_with_the_reason() {
     assert!(reason(Hadamard::new(4).with_batch(2).with_row_stride(3), 7).contains("stride of 3"));
     assert!(reason(Hadamard::new(4).with_signs(&[1, -1]), 4).contains("2 signs"));
     assert!(reason(Hadamard::new(2).with_signs(&[1, 0]), 2).contains("entry 1 of the signs"));
-    assert!(reason(Hadamard::new(2).with_scale(Scale::Factor(0.0)).inverse(), 2).contains("cannot be undone"));
+    assert!(reason(Hadamard::new(2).with_scale(Scale::By(0.0)).with_inverse(true), 2).contains("cannot be undone"));
     assert!(reason(Hadamard::new(12).with_factor(&paley_12()).with_order(Order::Dyadic), 12).contains("Dyadic"));
     assert!(reason(Hadamard::new(4).with_factor(&[1, 1, 1]), 4).contains("not a square"));
-    assert!(Hadamard::new(2).inverse().apply_exact(&[1, 2]).is_err());
+    assert!(Hadamard::new(2).with_inverse(true).apply_exact(&[1, 2]).is_err());
 
     let mut flawed = paley_12();
     flawed[5 * 12 + 3] *= -1;

@@ -117,7 +117,7 @@ fn the_classic_hadamard_passes_its_derived_bound_but_not_an_absolute_one() {
 #[test]
 fn the_butterfly_bound_admits_rounding_and_little_else() {
     fn check<T: Scalar>(input: &[f32], length: usize, scale: f32) {
-        let transform = Hadamard::new(length).with_batch(input.len() / length).with_scale(Scale::Factor(scale.into()));
+        let transform = Hadamard::new(length).with_batch(input.len() / length).with_scale(Scale::By(scale.into()));
         let expected = transform.apply(input).unwrap();
         let computed = butterflies(input.to_vec(), length);
         let mut actual: Vec<T> = computed.iter().map(|value| T::nearest((value * scale).into())).collect();
@@ -154,4 +154,17 @@ fn the_sum_bounds_admit_a_running_total_but_not_a_lost_term() {
     let total = (1..terms).fold(1.0, |total, _| total + small);
     let exact = 1.0 + (terms - 1) as f64 * f64::from(small);
     assert!(passes(total, exact, Tolerance::sum::<f32>(terms)) && !passes(total, exact, Tolerance::sum::<f32>(490)));
+}
+
+#[test]
+fn a_looser_bound_on_elements_changes_no_other_bound() {
+    assert!(compare(&[1.000001f32], &[1.0f32], Tolerance::default().with_ulps(1)).passed());
+    assert!(!compare(&[1.1f32; 8], &[1.0f32; 8], Tolerance::butterfly::<f32>(8).with_absolute(1.0)).passed());
+}
+
+#[test]
+fn poison_is_no_result_even_where_nan_is_expected() {
+    let (tolerance, poison) = (Tolerance::exact().with_nan_equal(), cl_verify::guard::poison::<f32>());
+    assert!(!compare(&[poison], &[f32::NAN], tolerance).passed());
+    assert!(compare(&[poison, f32::NAN], &[poison, -f32::NAN], tolerance).passed());
 }

@@ -71,7 +71,7 @@ pub(crate) fn run(args: Args) -> Result<ExitCode> {
     let devices = supervisor.devices(args.device.selector())?;
     if args.list {
         let lists = devices.iter().map(|device| args.cases(&mut supervisor, device));
-        return super::print_ids(lists.collect::<Result<Vec<_>>>()?.concat(), args.json);
+        return super::print_ids(cl_suite::without_repeats(lists.collect::<Result<Vec<_>>>()?.concat()), args.json);
     }
     let options = Options { seed: args.seed, warm_up: !args.small, repeat: args.repeat, duration: Duration::ZERO };
     let mut report = Report::new(&options);
@@ -117,7 +117,12 @@ fn check_device(
     for (done, id) in ids.iter().enumerate() {
         let time_left = args.duration.unwrap_or_default().saturating_sub(started.elapsed());
         options.duration = time_left / (ids.len() - done) as u32;
-        report.add(device, supervisor.run(device.index, id, options)?);
+        let outcome = supervisor.run(device.index, id, options)?;
+        if outcome.status.is_failure() {
+            // At once, since a long run may be stopped before its report.
+            progress.suspend(|| terminal::note(format_args!("{}: {id}", outcome.status.words())));
+        }
+        report.add(device, outcome);
         progress.inc(1);
     }
     Ok(())

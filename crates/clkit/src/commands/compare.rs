@@ -64,6 +64,7 @@ impl Args {
             Self { exact: true, .. } => Tolerance::exact(),
             Self { bitwise: true, .. } => Tolerance::bitwise(),
             Self { l2: Some(bound), .. } => Tolerance::relative_l2(*bound),
+            Self { ulps: Some(_), .. } => Tolerance::exact(),
             _ => Tolerance::default(),
         };
         tolerance = self.abs.map_or(tolerance, |bound| tolerance.with_absolute(bound));

@@ -71,9 +71,7 @@ impl Cli {
 }
 
 /// The `--list` of `check` and `bench`.
-fn print_ids(mut ids: Vec<CaseId>, as_json: bool) -> Result<ExitCode> {
-    let mut seen = std::collections::HashSet::new();
-    ids.retain(|id| seen.insert(id.to_string()));
+fn print_ids(ids: Vec<CaseId>, as_json: bool) -> Result<ExitCode> {
     if as_json {
         terminal::print_json(&json!({ "cases": ids.iter().map(|id| json!({ "id": id })).collect::<Vec<_>>() }))?;
     } else {

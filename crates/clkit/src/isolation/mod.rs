@@ -3,6 +3,7 @@
 //! The parent never calls OpenCL. It writes one [`Request`] a line to the child, and reads [`Reply`] lines back.
 
 mod child;
+mod drivers;
 mod parent;
 
 use cl_suite::check::{DeviceSummary, Options, Outcome};

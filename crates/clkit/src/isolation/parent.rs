@@ -7,8 +7,10 @@ use std::{env, fmt, thread};
 use anyhow::{Context, Result, bail};
 use cl_suite::check::{DeviceSummary, Options, Outcome, Status};
 use cl_suite::{CaseId, Set};
+use tempfile::TempDir;
 
-use super::{CHILD_COMMAND, REPLY_MARK, Reply, Request};
+use super::{CHILD_COMMAND, REPLY_MARK, Reply, Request, drivers};
+use crate::terminal;
 
 /// How long a child gets to end by itself, once it has no more to say.
 const GRACE: Duration = Duration::from_secs(2);
@@ -23,6 +25,10 @@ pub(crate) struct DriverFailure {
 }
 
 impl DriverFailure {
+    fn ended_the_child(error: &anyhow::Error) -> bool {
+        matches!(error.downcast_ref(), Some(Self { status: Status::Crashed | Status::TimedOut, .. }))
+    }
+
     /// The outcome of the case that it stopped; any other error is handed on.
     pub(crate) fn outcome(error: anyhow::Error, id: &str, started: Instant) -> Result<Outcome> {
         let Self { status, message, repeats } = error.downcast()?;
@@ -42,15 +48,39 @@ impl std::error::Error for DriverFailure {}
 pub(crate) struct Supervisor {
     timeout: Duration,
     worker: Option<Worker>,
+    /// The only drivers that children may load, if some are left out.
+    drivers: Option<TempDir>,
 }
 
 impl Supervisor {
     /// `timeout` is how long a child may stay silent.
     pub(crate) fn new(timeout: Duration) -> Self {
-        Self { timeout, worker: None }
+        Self { timeout, worker: None, drivers: None }
     }
 
+    /// If a driver crashes or hangs before it has listed its devices, says so and goes on without it.
     pub(crate) fn devices(&mut self, selector: &str) -> Result<Vec<DeviceSummary>> {
+        let listed = self.list_devices(selector);
+        let installed = drivers::installed();
+        if !listed.as_ref().is_err_and(DriverFailure::ended_the_child) || installed.len() < 2 {
+            return listed;
+        }
+        let mut sound = Vec::new();
+        for driver in installed {
+            self.drivers = Some(drivers::folder_of(&[&driver])?);
+            match self.list_devices("all") {
+                Err(error) if DriverFailure::ended_the_child(&error) => {
+                    terminal::note(format_args!("warning: the driver of {} is left out: {error}", driver.display()));
+                }
+                _ => sound.push(driver),
+            }
+            self.retire_child();
+        }
+        self.drivers = Some(drivers::folder_of(&sound)?);
+        self.list_devices(selector)
+    }
+
+    fn list_devices(&mut self, selector: &str) -> Result<Vec<DeviceSummary>> {
         match self.ask(&Request::Devices { selector: selector.to_owned() })? {
             Reply::Devices(devices) => Ok(devices),
             reply => bail!("unexpected {reply:?}"),
@@ -84,7 +114,7 @@ impl Supervisor {
     }
 
     fn ask(&mut self, request: &Request) -> Result<Reply> {
-        let mut worker = self.worker.take().map_or_else(Worker::start, Ok)?;
+        let mut worker = self.worker.take().map_or_else(|| Worker::start(self.drivers.as_ref()), Ok)?;
         worker.send(&serde_json::to_string(request)?);
         let mut repeats = 0;
         let (status, message) = loop {
@@ -120,8 +150,9 @@ struct Worker {
 }
 
 impl Worker {
-    fn start() -> Result<Self> {
+    fn start(drivers: Option<&TempDir>) -> Result<Self> {
         let mut command = Command::new(env::current_exe()?);
+        command.envs(drivers.map(|folder| (drivers::FOLDER_VARIABLE, folder.path())));
         command.arg(CHILD_COMMAND).stdin(Stdio::piped()).stdout(Stdio::piped());
         let mut child = command.spawn().context("cannot start a child process")?;
         let output = BufReader::new(child.stdout.take().context("the child process has no output")?);

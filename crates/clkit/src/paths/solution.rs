@@ -107,7 +107,7 @@ fn row_totals<T: Distance>(row: &[T], diagonal: usize) -> (u64, T::RowSum, T) {
     let cells = row[..diagonal].iter().chain(&row[diagonal + 1..]);
     cells.fold((0, T::RowSum::default(), T::LOWEST), |(count, sum, max), &cell| {
         let reachable = cell != T::NO_EDGE;
-        let (term, candidate) = if reachable { (cell, cell) } else { (T::zeroed(), T::LOWEST) };
+        let (term, candidate) = if reachable { (cell, cell) } else { (T::default(), T::LOWEST) };
         (count + u64::from(reachable), sum + term.into(), if candidate > max { candidate } else { max })
     })
 }

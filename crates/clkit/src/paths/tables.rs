@@ -92,7 +92,8 @@ impl Tables<'_> {
         npy::write_header(writer, Dtype::I32, &[self.selection.origins.len(), nodes])?;
         self.stream(writer, nodes, &|from, bytes| {
             let position = |&node: &u32| i32::try_from(node).unwrap_or(NO_PREDECESSOR).to_ne_bytes();
-            bytes.extend(self.solution.predecessors(from).iter().flat_map(position));
+            let row: Vec<_> = self.solution.predecessors(from).iter().map(position).collect();
+            bytes.extend_from_slice(row.as_flattened());
         })
     }
 

@@ -128,6 +128,22 @@ fn empty_and_broken_platforms_hide_no_device() {
 }
 
 #[test]
+fn a_driver_that_crashes_as_it_loads_hides_no_other() {
+    let folder = Folder::new();
+    folder.write("crash.c", "#include <stdlib.h>\n__attribute__((constructor)) static void load(void) { abort(); }");
+    let mut compile = Command::new("cc");
+    compile.args(["-shared", "-fPIC", "crash.c", "-o", "crash.so"]).current_dir(folder.path(""));
+    assert!(compile.status().unwrap().success());
+    folder.write("crash.icd", folder.path("crash.so").to_str().unwrap());
+    let installed = std::env::var_os("OCL_ICD_VENDORS").unwrap_or_else(|| "/etc/OpenCL/vendors".into());
+    for driver in std::fs::read_dir(installed).unwrap().flatten() {
+        std::fs::copy(driver.path(), folder.path("").join(driver.file_name())).unwrap();
+    }
+    let check = Run::of(folder.command("check add/f32/5 --device all").env("OCL_ICD_VENDORS", folder.path("")));
+    check.exits(0).prints("0 failed").says("crash.icd is left out").says("SIGABRT");
+}
+
+#[test]
 fn a_wrong_result_gets_no_time() {
     let bench = run(&damage("store", 2, 70001, 9, 0), "bench add/f32/70001 --json").exits(1);
     assert_eq!(statuses(&bench), ["failed"]);

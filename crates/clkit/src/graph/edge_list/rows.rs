@@ -239,7 +239,9 @@ mod tests {
         #![proptest_config(ProptestConfig { cases: 5000, rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
 
         #[test]
-        fn a_tidy_row_is_split_as_any_other(text in "([aé1]{1,2}|\"[a, ]{0,2}\"|[,;\t |]|[\"#\r\n\u{A0}\u{1}]){0,9}\r?\n.{8}") {
+        fn a_tidy_row_is_split_as_any_other(
+            text in "([aé1]{1,2}|\"[a, ]{0,2}\"|[,;\t |]|[\"#\r\n\u{A0}\u{1}]){0,9}\r?\n.{8}"
+        ) {
             for &delimiter in Delimiter::value_variants() {
                 let mut fast = Rows::new(Lines::new(&text, 0), delimiter);
                 let (mut careful, mut row, mut expected) = (fast.clone(), Row::default(), Row::default());
