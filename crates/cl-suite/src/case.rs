@@ -59,7 +59,9 @@ impl Case {
         self.queue.finish()?;
         let started = Instant::now();
         let device_time = self.trial.run()?;
-        Ok(if self.on_host { started.elapsed() } else { device_time })
+        // No launch is this short. Rusticl 22 has no clock, and says that each takes a nanosecond.
+        let has_no_clock = (1..100).contains(&device_time.as_nanos());
+        Ok(if self.on_host || has_no_clock { started.elapsed() } else { device_time })
     }
 
     /// Checks the borders, the inputs and the result of the last run, and returns the error against the reference.

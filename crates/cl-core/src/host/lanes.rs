@@ -11,8 +11,8 @@ use super::Staging;
 use super::pinned::RingShape;
 use crate::{Element, Queue, Result};
 
-/// Twice as many are no faster.
-const MOST_LANES: usize = 8;
+/// Half as many are 5% slower on an H100.
+const MOST_LANES: usize = 16;
 
 /// Cuts `output` into pieces that fit on the device, and calls `work` with each and with its place, in any order.
 ///

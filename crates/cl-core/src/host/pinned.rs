@@ -27,8 +27,8 @@ pub(super) struct RingShape {
 impl RingShape {
     /// Each slot costs waking every core. On 16 cores, 1 GiB takes 25 ms through slots of 32 MiB, and 37 ms through 8.
     pub(super) const ALL_CORES: Self = Self { slots: 4, slot_bytes: 32 << 20, task_bytes: 256 << 10 };
-    /// Small enough that all lanes' slots stay in the cache. Adding 2^28 `f32` on an H100 takes 62 ms, against 69 ms
-    /// with 2 MiB and 86 ms with 16 MiB.
+    /// Small enough that all lanes' slots stay in the cache. Adding 2^28 `f32` on an H100 takes a tenth longer
+    /// with 2 MiB, and two fifths longer with 16 MiB.
     pub(super) const ONE_CORE: Self = Self { slots: 2, slot_bytes: 4 << 20, task_bytes: 4 << 20 };
 }
 
