@@ -57,9 +57,12 @@ def scipy_dijkstra(graph: Path) -> float:
     return wall_seconds(lambda: dijkstra(matrix, return_predecessors=True))
 
 
+# fht-cpu works in place. clkit is timed both ways, although a separate output costs it more.
+HADAMARDS = tuple(f"fwht/f32/{shape}{way}" for shape in ("16384x4096", "1x67108864") for way in ("", "/in-place"))
+
 PEERS = (
     Peer("NumPy", ("add/f32/67108864",), numpy_add),
     Peer("NumPy", ("transpose/f32/8000x8000",), numpy_transpose),
-    Peer("fht-cpu", ("fwht/f32/16384x4096/in-place", "fwht/f32/1x67108864/in-place"), fht_cpu_in_place),
+    Peer("fht-cpu", HADAMARDS, fht_cpu_in_place),
     Peer("SciPy floyd_warshall", ("apsp/u32/2048",), scipy_floyd_warshall),
 )

@@ -5,7 +5,7 @@
 //
 // Macros, beside those of tiles_pivots.cl:
 //   DEPTH        pivots in local memory at a time
-//   STEPS_UNROLLED       pairs of pivots in one pass of the inner loop
+//   PAIRS_A_PASS pairs of pivots in one pass of the inner loop
 //   PTX          1 on NVIDIA's compiler
 //   FUSED_MIN    1 if the device has fused add-min, three-way min and two-lane 16-bit instructions
 // Launch: a group of GROUP for each tile, columns by rows. Limited by arithmetic.
@@ -64,7 +64,7 @@ INLINE void read_words(WORD* words, const int count, local const WORD4* first) {
 
 INLINE void relax_stage(WORD best[CELLS][WORDS], local const WORD4* to_pivots, local const WORD4* from_pivots,
                         WORD one, const bool has_sign) {
-    UNROLLED_BY(STEPS_UNROLLED)
+    UNROLLED_BY(PAIRS_A_PASS)
     for (int k = 0; k < DEPTH; k += 2) {
         WORD a[2][CELLS], b[2][WORDS];
         UNROLLED for (int next = 0; next < 2; next++) {

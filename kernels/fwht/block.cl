@@ -7,7 +7,7 @@
 // first sweep reads it there, and the last one writes it.
 //
 // Macros:
-//   RADIX_BITS      3 or 4, as the vector registers allow
+//   RADIX_BITS      1 to 4, as the vector registers allow
 //   PART_BITS       log2 of the vectors in a part; a tile has at least RADIX
 //   STREAM_FROM     the size, in elements, from which outputs bypass the cache
 //

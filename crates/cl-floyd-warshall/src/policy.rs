@@ -132,7 +132,7 @@ fn tiles(variant: Variant, limits: &Limits, format: &Format) -> Recipe {
         ("CELLS", cells),
         ("PACK", pack),
         ("DEPTH", depth),
-        ("STEPS_UNROLLED", unroll),
+        ("PAIRS_A_PASS", unroll),
         ("PTX", limits.ptx.is_some().into()),
         ("FUSED_MIN", fused_min.into()),
         ("ON_CPU", (limits.kind == DeviceKind::Cpu).into()),

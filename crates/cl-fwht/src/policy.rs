@@ -184,8 +184,12 @@ impl Planner<'_> {
         let largest =
             (8..=(CPU_BLOCK_BYTES / self.word).ilog2()).rev().find(|bits| self.fits((1 << bits) / 64 * 65))?;
         let part_bits = (CPU_PART_BYTES / self.word).ilog2();
-        // Sixteen vectors fit the registers only where each takes one.
-        let radix_bits = if 16 * self.word <= self.limits.vector_bytes { 4 } else { 3 };
+        let radix_bits = match self.limits.vector_bytes {
+            // Split into scalars, more vectors would only take minutes to compile.
+            ..=4 => 1,
+            // Sixteen vectors fit the registers only where each takes one.
+            bytes => 3 + u32::from(bytes >= 16 * self.word),
+        };
         let passes = self.spans(largest, largest - CPU_STRIDED_STAGES, false).into_iter().map(|(done, stages)| {
             let wanted = stages + self.inner_bits(done).min(self.width_bits(CPU_GOOD_RUN_BYTES));
             let tile = self.tile(wanted.max(part_bits).min(largest), done, stages);

@@ -31,6 +31,16 @@ fn as_on_a_gpu() {
 }
 
 #[test]
+fn as_on_a_cpu_with_other_vectors() {
+    for bytes in [16, 64] {
+        let queue = queue().with_limits(|limits| limits.vector_bytes = bytes);
+        for case in [rows(3, 4096), rows(1, 1 << 18), columns(2, 256, 48)] {
+            case.check_variants::<f32>(&queue, &["block"]);
+        }
+    }
+}
+
+#[test]
 fn two_tiles_folded_into_one_pass() {
     let queue = queue().with_limits(|limits| limits.max_work_group_size = 32);
     let folded = Case { signs: true, padding: 4100, offsets: [1, 3], ..rows(3, 1 << 13) };
