@@ -59,6 +59,10 @@ const BAND_ROWS: usize = 20_000;
 /// 32768 x 32768 `u8`: 744 in one band, and 756 in two.
 const ALIGNED_BAND_ROWS: usize = 32_768;
 const FETCH_BYTES: usize = 256;
+/// A taller matrix whose rows are misaligned and shorter than this goes in short bands. H100, `f32`, as a share of a
+/// copy: 0.87 against 0.93 with 281 columns, 0.92 either way with 2325, and 0.94 against 0.91 with 4676.
+const LONG_ROW_BYTES: usize = 10_000;
+const SHORT_BAND_ROWS: usize = 1024;
 
 const LINE_BYTES: usize = 64;
 /// What a CPU core holds at once, if its local memory, which is its second-level cache, is that large.
@@ -165,12 +169,21 @@ impl Task {
             _ => 1,
         };
         let (down, across) = ((rows + boundary - 1).div_ceil(height), columns.div_ceil(width));
-        let is_aligned = self.layout.input.row_stride.is_multiple_of(self.elements(FETCH_BYTES));
-        let band_rows = if is_aligned { ALIGNED_BAND_ROWS } else { BAND_ROWS };
-        let bands = if recipe.variant == Variant::Tiles && !recipe.pairs { rows.div_ceil(band_rows) } else { 1 };
+        let bands = if recipe.variant == Variant::Tiles && !recipe.pairs { rows.div_ceil(self.band_rows()) } else { 1 };
         let band = down.div_ceil(bands);
         let tiles = if recipe.pairs { down * (down + 1) / 2 } else { band * across * bands };
         Grid { groups: batch.div_ceil(matrices).saturating_mul(tiles), counts: [band, across, bands] }
+    }
+
+    fn band_rows(&self) -> usize {
+        let [_, rows, columns] = self.extent();
+        if self.layout.input.row_stride.is_multiple_of(self.elements(FETCH_BYTES)) {
+            ALIGNED_BAND_ROWS
+        } else if rows > BAND_ROWS && columns < self.elements(LONG_ROW_BYTES) {
+            SHORT_BAND_ROWS
+        } else {
+            BAND_ROWS
+        }
     }
 
     fn elements(&self, bytes: usize) -> usize {

@@ -11,8 +11,8 @@ use super::Staging;
 use super::pinned::RingShape;
 use crate::{Element, Queue, Result};
 
-/// Half as many are 5% slower on an H100.
-const MOST_LANES: usize = 16;
+/// Adding 2^28 `f32` on an H100 with 16 cores takes 63 ms, and 70 ms in twice as many.
+const MOST_LANES: usize = 8;
 
 /// Cuts `output` into pieces that fit on the device, and calls `work` with each and with its place, in any order.
 ///

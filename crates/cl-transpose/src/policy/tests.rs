@@ -48,3 +48,12 @@ fn only_misaligned_output_gets_a_spare_row_of_tiles() {
     let recipe = task.recipe(Variant::Tiles, &Limits::typical_gpu()).unwrap();
     assert_eq!([0, 8, 1].map(|offset| task.grid(&recipe, offset).counts[0]), [2, 2, 3]);
 }
+
+#[test]
+fn only_tall_matrices_with_short_misaligned_rows_go_in_short_bands() {
+    for (rows, columns, bands) in [(16383, 281, 1), (30001, 8947, 2), (32768, 4096, 1), (102_400, 281, 100)] {
+        let task = task(Spec::new(rows, columns), 4);
+        let recipe = task.recipe(Variant::Tiles, &Limits::typical_gpu()).unwrap();
+        assert_eq!(task.grid(&recipe, 0).counts[2], bands, "{rows} x {columns}");
+    }
+}
