@@ -1,7 +1,8 @@
 //! Chooses the passes of a transform from the device's limits. Every tuning number is here.
 //!
-//! GPU times are for 2^28 elements on an H200, where a pass that is bound by memory takes 525 µs in `f32`. CPU times
-//! are for 2^26 `f32` in place, on two Skylake cores under PoCL, where such a pass takes 35 ms.
+//! GPU times are for 2^28 elements, on an H200 unless an H100 is named. A pass that is bound by memory takes 525 µs in
+//! `f32` on the one, and 713 µs on the other. CPU times are for 2^26 `f32` in place, on two Skylake cores under PoCL,
+//! where such a pass takes 22 ms.
 
 use cl_core::{DeviceKind, Limits};
 
@@ -16,8 +17,10 @@ const GROUP_FOR_HALVES: usize = 128;
 const SMALLEST_GROUP_BITS: u32 = 5;
 /// Three rounds of 32 values a work-item cover 8192, and leave registers for several groups on a compute unit.
 const REGISTER_BITS: u32 = 5;
-/// What a work-item holds at most: half of an NVIDIA thread's registers, and half of that on GPUs that are untried.
-const REGISTER_BYTES: [usize; 2] = [512, 256];
+/// What a work-item holds at most: half of an NVIDIA thread's registers.
+const NVIDIA_REGISTER_BYTES: usize = 512;
+/// Other GPUs are untried, and a CPU runtime takes a minute to compile the larger size.
+const REGISTER_BYTES: usize = 256;
 
 /// A strided pass may have runs this short to save a pass: 1024 `f32` along columns take 846 µs, against two passes.
 /// On an H100, such a pass takes 1630 µs with runs of 16 bytes, 954 µs with 32 and 829 µs with 64.
@@ -150,7 +153,8 @@ impl Planner<'_> {
 
     /// The most values that a work-item holds without spilling.
     fn most_registers(&self) -> usize {
-        REGISTER_BYTES[usize::from(self.is_gpu() && self.limits.ptx.is_none())] / self.word
+        let bytes = if self.limits.ptx.is_some() { NVIDIA_REGISTER_BYTES } else { REGISTER_BYTES };
+        bytes / self.word
     }
 
     /// The single pass for rows with a small factor.

@@ -11,7 +11,7 @@ use super::Staging;
 use super::pinned::RingShape;
 use crate::{Element, Queue, Result};
 
-/// Adding 2^28 `f32` on an H100 with 16 cores takes 63 ms, and 70 ms in twice as many.
+/// These keep up with an H100's link, where the host's memory does.
 const MOST_LANES: usize = 8;
 
 /// Cuts `output` into pieces that fit on the device, and calls `work` with each and with its place, in any order.

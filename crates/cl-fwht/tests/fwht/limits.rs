@@ -43,8 +43,8 @@ fn as_on_a_cpu_with_other_vectors() {
 #[test]
 fn two_tiles_folded_into_one_pass() {
     let queue = queue().with_limits(|limits| limits.max_work_group_size = 32);
-    let folded = Case { signs: true, padding: 4100, offsets: [1, 3], ..rows(3, 1 << 13) };
-    for case in [rows(1, 1 << 22), Case { in_place: true, ..folded.clone() }, folded] {
+    let folded = Case { signs: true, padding: 2052, offsets: [1, 3], ..rows(3, 1 << 12) };
+    for case in [rows(1, 1 << 20), Case { in_place: true, ..folded.clone() }, folded] {
         case.check_variants::<f32>(&queue, &["folded"]);
     }
 }
