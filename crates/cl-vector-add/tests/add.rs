@@ -62,6 +62,16 @@ fn overlapping_host_slices_are_added_in_pieces() {
 }
 
 #[test]
+fn long_slices_that_must_be_copied_are_added_on_several_queues() {
+    let queue = Queue::new().unwrap().with_limits(|limits| limits.shares_host_memory = false);
+    let [mut a, b] = [5, 6].map(|seed| random::bits::<u8>(seed, 20_000_003));
+    let expected = reference::add(&a, &b).unwrap();
+    assert!(add(&queue, &a, &b).unwrap() == expected);
+    Plan::new(&queue).unwrap().run_in_place(&mut a, &b).unwrap();
+    assert!(a == expected);
+}
+
+#[test]
 fn misuse_is_an_error_that_says_which() {
     let queue = Queue::new().unwrap();
     let plan = Plan::<u8>::new(&queue).unwrap();
