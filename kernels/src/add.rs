@@ -6,3 +6,5 @@ pub const ARITHMETIC: &str = include_str!("../add/arithmetic.cl");
 pub const VECTORS: &str = include_str!("../add/vectors.cl");
 /// One long block a work-item.
 pub const BLOCKS: &str = include_str!("../add/blocks.cl");
+/// One element a work-item.
+pub const PLAIN: &str = include_str!("../add/plain.cl");

@@ -3,6 +3,7 @@ use std::ffi::CString;
 use std::fmt::Display;
 use std::sync::Arc;
 
+use opencl3::error_codes::CL_BUILD_PROGRAM_FAILURE;
 use opencl3::program::{
     CL_PROGRAM_BUILD_LOG, build_program, create_program_with_source, get_program_build_info, release_program,
 };
@@ -67,20 +68,21 @@ pub struct Program {
 #[derive(Default)]
 pub(crate) struct ProgramCache(Mutex<HashMap<Source, CacheEntry>>);
 
-type CacheEntry = Arc<Mutex<Option<Arc<Handle>>>>;
+type CacheEntry = Arc<Mutex<Option<Result<Arc<Handle>>>>>;
 
 impl Program {
     /// Builds `source` for the queue's device. An equal source is built only once, and kept until the process ends.
     ///
-    /// A source that does not compile gives [`Error::Build`], with the compiler's log.
+    /// A source that does not compile gives [`Error::Build`], with the compiler's log. That verdict is kept too, so
+    /// that each plan which falls back does not wait for it again.
     pub fn build(queue: &Queue, source: &Source) -> Result<Self> {
         let entry = queue.context().programs.0.lock().entry(source.clone()).or_default().clone();
-        let mut built = entry.lock();
-        let handle = match &*built {
-            Some(handle) => handle.clone(),
-            None => built.insert(Arc::new(compile(queue, source)?)).clone(),
-        };
-        Ok(Self { handle, queue: queue.clone() })
+        let mut kept = entry.lock();
+        let built = kept.clone().unwrap_or_else(|| compile(queue, source).map(Arc::new));
+        if matches!(built, Ok(_) | Err(Error::Build { code: CL_BUILD_PROGRAM_FAILURE, .. })) {
+            *kept = Some(built.clone());
+        }
+        Ok(Self { handle: built?, queue: queue.clone() })
     }
 
     /// The kernel called `name`, to be launched in work-groups of `group` work-items along one to three dimensions.

@@ -10,9 +10,6 @@ use crate::handle::Handle;
 use crate::host::Staging;
 use crate::{Device, Error, Limits, Result};
 
-/// What OpenCL's embedded profile promises.
-const LEAST_LOCAL_MEMORY: usize = 1 << 10;
-
 /// A device, with one in-order queue of commands and a cache of built programs.
 ///
 /// It is cheap to clone, and threads may share it. A [`Buffer`](crate::Buffer) belongs to the queue that made it and
@@ -73,24 +70,6 @@ impl Queue {
         let mut limits = self.limits.clone();
         change(&mut limits);
         Self { inner: self.inner.clone(), limits: limits.within(self.device().limits()) }
-    }
-
-    /// Calls `build` with the limits, and again with lower ones for as long as it fails with [`Error::GroupTooLarge`]
-    /// or [`Error::LocalMemoryTooLarge`]. Only a built kernel tells its own group limit, which can be far below the
-    /// device's, and what the driver adds to its local memory.
-    pub fn fit<R>(&self, mut build: impl FnMut(&Limits) -> Result<R>) -> Result<R> {
-        let mut limits = self.limits.clone();
-        loop {
-            match build(&limits) {
-                Err(Error::GroupTooLarge { allowed, .. }) if (1..limits.max_work_group_size).contains(&allowed) => {
-                    limits.max_work_group_size = allowed;
-                }
-                Err(Error::LocalMemoryTooLarge { .. }) if limits.local_memory > LEAST_LOCAL_MEMORY => {
-                    limits.local_memory -= limits.local_memory / 4;
-                }
-                built => return built,
-            }
-        }
     }
 
     /// Makes the device start on all that is enqueued, without waiting. A driver may otherwise hold it until a wait.

@@ -40,6 +40,11 @@ impl Case {
         self.trial.variant()
     }
 
+    /// The faster variants that did not build or fit, each with its reason.
+    pub fn fallbacks(&self) -> Vec<String> {
+        self.trial.fallbacks().iter().map(ToString::to_string).collect()
+    }
+
     pub(crate) fn timed_runs(&self) -> usize {
         self.trial.timed_runs()
     }

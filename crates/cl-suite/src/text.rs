@@ -1,5 +1,7 @@
 //! Figures and tables as people read them.
 
+use std::collections::BTreeMap;
+
 use comfy_table::{CellAlignment, Table};
 
 use crate::Unit;
@@ -42,6 +44,21 @@ pub(crate) fn table(header: &[&str], text_columns: usize, rows: impl IntoIterato
         }
     }
     table.trim_fmt()
+}
+
+/// A paragraph for each distinct reason to fall back. `cases` gives each case's name and its reasons.
+pub(crate) fn fallback_notes<'a>(cases: impl IntoIterator<Item = (String, &'a Vec<String>)>) -> Vec<String> {
+    let mut cases_by_reason = BTreeMap::<_, Vec<_>>::new();
+    for (case, reasons) in cases {
+        for reason in reasons {
+            cases_by_reason.entry(reason).or_default().push(case.clone());
+        }
+    }
+    let note = |(reason, cases): (_, Vec<String>)| {
+        let others = if cases.len() > 1 { format!(" and {} more", cases.len() - 1) } else { String::new() };
+        format!("fell back: {}{others}\n{reason}", cases[0])
+    };
+    cases_by_reason.into_iter().map(note).collect()
 }
 
 #[cfg(test)]

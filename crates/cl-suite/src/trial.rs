@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::time::Duration;
 
-use cl_core::Queue;
+use cl_core::{Fallback, Queue};
 use cl_verify::Comparison;
 
 use crate::operand::Audit;
@@ -58,6 +58,11 @@ impl Work {
 pub(crate) trait Trial {
     /// The kernel variant that the plan chose.
     fn variant(&self) -> &'static str;
+
+    /// The variants that the plan passed over, as they stand after a run.
+    fn fallbacks(&self) -> Vec<Fallback> {
+        Vec::new()
+    }
 
     fn operands(&mut self) -> Vec<&mut dyn Audit>;
 

@@ -16,7 +16,9 @@
 mod plan;
 mod policy;
 
-pub use cl_core::{Buffer, Device, DeviceKind, Error, Event, Limits, Number, Queue, Result, View, ViewMut, bf16, f16};
+pub use cl_core::{
+    Buffer, Device, DeviceKind, Error, Event, Fallback, Limits, Number, Queue, Result, View, ViewMut, bf16, f16,
+};
 pub use plan::Plan;
 
 /// The sums of `a` and `b`, which must be equally long. They may be larger than the device's memory.

@@ -2,7 +2,7 @@ use std::marker::PhantomData;
 use std::sync::Arc;
 
 use cl_core::host::{Region, in_pieces};
-use cl_core::{Error, Event, Kernel, Number, Program, Queue, Result, Source, View, ViewMut};
+use cl_core::{Error, Event, Fallback, Kernel, Number, Program, Queue, Result, Source, View, ViewMut};
 use cl_kernels::add as kernels;
 
 use crate::policy::{self, Recipe, Variant};
@@ -26,13 +26,14 @@ pub struct Plan<T> {
     queue: Queue,
     recipe: Recipe,
     kernel: Arc<Kernel>,
+    fallbacks: Vec<Fallback>,
     element: PhantomData<T>,
 }
 
 impl<T: Number> Plan<T> {
-    /// Builds the kernel that suits the device.
+    /// Builds the kernel that suits the device or, if that fails, a [slower one](Self::fallbacks).
     pub fn new(queue: &Queue) -> Result<Self> {
-        Self::build(queue, Variant::best(queue.limits()))
+        Self::build(queue, &Variant::ranked(queue.limits()))
     }
 
     /// The kernels that [`with_variant`](Self::with_variant) can force on this device. They are for testing and
@@ -42,19 +43,22 @@ impl<T: Number> Plan<T> {
         Variant::ALL.into_iter().filter(|_| supported).map(Variant::name).collect()
     }
 
-    /// Builds one of [`variants`](Self::variants), whether or not it suits the device.
+    /// Builds one of [`variants`](Self::variants), whether or not it suits the device. It never falls back.
     pub fn with_variant(queue: &Queue, name: &str) -> Result<Self> {
         let variant = Variant::ALL.into_iter().find(|variant| variant.name() == name);
         let known = || Variant::ALL.map(Variant::name).join(", ");
-        Self::build(
-            queue,
-            variant.ok_or_else(|| Error::invalid(format!("no variant {name:?}; there are {}", known())))?,
-        )
+        let variant = variant.ok_or_else(|| Error::invalid(format!("no variant {name:?}; there are {}", known())))?;
+        Self::build(queue, &[variant])
     }
 
     /// The kernel that it runs.
     pub fn variant(&self) -> &'static str {
         self.recipe.variant.name()
+    }
+
+    /// The faster kernels that did not build or fit on this device, with the reasons. Usually there are none.
+    pub fn fallbacks(&self) -> Vec<Fallback> {
+        self.fallbacks.clone()
     }
 
     /// Enqueues `sum = a + b` on equally long device data, and returns at once.
@@ -107,18 +111,18 @@ impl<T: Number> Plan<T> {
     /// The same addition on any queue of this context.
     fn on(&self, queue: &Queue) -> Result<Self> {
         if *queue != self.queue {
-            return Self::build(queue, self.recipe.variant);
+            return Self::build(queue, &[self.recipe.variant]);
         }
-        Ok(Self { queue: queue.clone(), kernel: self.kernel.clone(), ..*self })
+        Ok(Self { queue: queue.clone(), kernel: self.kernel.clone(), fallbacks: self.fallbacks(), ..*self })
     }
 
-    fn build(queue: &Queue, variant: Variant) -> Result<Self> {
+    fn build(queue: &Queue, variants: &[Variant]) -> Result<Self> {
         queue.limits().require::<T>()?;
-        queue.fit(|limits| {
+        let ((recipe, kernel), fallbacks) = queue.fit_first(variants, |&variant, limits| {
             let recipe = policy::recipe(variant, limits, size_of::<T>());
-            let kernel = Program::build(queue, &source::<T>(&recipe))?.kernel("add", [recipe.group])?;
-            Ok(Self { queue: queue.clone(), recipe, kernel: kernel.into(), element: PhantomData })
-        })
+            Ok((recipe, Program::build(queue, &source::<T>(&recipe))?.kernel("add", [recipe.group])?))
+        })?;
+        Ok(Self { queue: queue.clone(), recipe, kernel: kernel.into(), fallbacks, element: PhantomData })
     }
 
     fn launch(&self, a: View<'_, T>, b: View<'_, T>, sum: &ViewMut<'_, T>) -> Result<Event> {
@@ -151,6 +155,7 @@ fn source<T: Number>(recipe: &Recipe) -> Source {
         Variant::Blocks => Source::new(kernels::BLOCKS)
             .with_define("BLOCK", recipe.elements_per_group)
             .with_define("STREAM_FROM", policy::CPU_STREAM_FROM_BYTES / size_of::<T>()),
+        Variant::Plain => Source::new(kernels::PLAIN),
     };
     source
         .with_header(cl_kernels::PRELUDE)

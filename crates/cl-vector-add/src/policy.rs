@@ -1,25 +1,37 @@
 //! Which kernel adds, and with what numbers.
 
+use std::fmt;
+
 use cl_core::{DeviceKind, Limits};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Variant {
     Vectors,
     Blocks,
+    Plain,
 }
 
 impl Variant {
-    pub(crate) const ALL: [Self; 2] = [Self::Vectors, Self::Blocks];
+    pub(crate) const ALL: [Self; 3] = [Self::Vectors, Self::Blocks, Self::Plain];
 
-    pub(crate) fn best(limits: &Limits) -> Self {
-        if limits.kind == DeviceKind::Cpu { Self::Blocks } else { Self::Vectors }
+    /// The variants to try, the fastest first.
+    pub(crate) fn ranked(limits: &Limits) -> [Self; 2] {
+        let fastest = if limits.kind == DeviceKind::Cpu { Self::Blocks } else { Self::Vectors };
+        [fastest, Self::Plain]
     }
 
     pub(crate) fn name(self) -> &'static str {
         match self {
             Self::Vectors => "vectors",
             Self::Blocks => "blocks",
+            Self::Plain => "plain",
         }
+    }
+}
+
+impl fmt::Display for Variant {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name())
     }
 }
 
@@ -50,6 +62,10 @@ pub(crate) fn recipe(variant: Variant, limits: &Limits, element_bytes: usize) ->
         Variant::Blocks => {
             Recipe { variant, lanes: CPU_LANES, group: 1, elements_per_group: CPU_BLOCK_BYTES / element_bytes }
         }
+        Variant::Plain => {
+            let group = limits.group_size(GPU_GROUP);
+            Recipe { variant, lanes: 1, group, elements_per_group: group }
+        }
     }
 }
 
@@ -59,8 +75,8 @@ mod tests {
 
     #[test]
     fn each_kind_of_device_gets_its_own_kernel() {
-        assert_eq!(Variant::best(&Limits::typical_gpu()), Variant::Vectors);
-        assert_eq!(Variant::best(&Limits::typical_cpu()), Variant::Blocks);
+        assert_eq!(Variant::ranked(&Limits::typical_gpu()), [Variant::Vectors, Variant::Plain]);
+        assert_eq!(Variant::ranked(&Limits::typical_cpu()), [Variant::Blocks, Variant::Plain]);
     }
 
     #[test]

@@ -100,3 +100,19 @@ fn fit_leaves_room_for_what_a_driver_adds_to_local_memory() {
     });
     assert_eq!(bytes.unwrap(), queue.limits().local_memory / 4 * 3);
 }
+
+#[test]
+fn variants_are_passed_over_with_their_reasons_but_bad_input_is_not() {
+    let queue = queue();
+    let build = |variant, _: &_| match variant {
+        "broken" => Program::build(&queue, &Source::new("misspelt"))?.kernel("count", [1]),
+        "wide" => program(&queue).kernel("count", [usize::MAX]),
+        name => program(&queue).kernel(name, [1]),
+    };
+    let (_, fallbacks) = queue.fit_first(["broken", "wide", "count", "never tried"], build).unwrap();
+    let [broken, wide] = &fallbacks[..] else { panic!("{fallbacks:?}") };
+    assert!(broken.variant == "broken" && matches!(broken.reason, Error::Build { .. }));
+    assert!(wide.variant == "wide" && matches!(wide.reason, Error::GroupTooLarge { .. }));
+    assert_refused(queue.fit_first(["broken", "wide"], build), "misspelt");
+    assert_refused(queue.fit_first(["missing", "count"], build), "no kernel called");
+}

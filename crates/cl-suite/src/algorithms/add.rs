@@ -3,7 +3,7 @@
 
 use std::time::Duration;
 
-use cl_core::{DeviceKind, Number, Queue, bf16, f16};
+use cl_core::{DeviceKind, Fallback, Number, Queue, bf16, f16};
 use cl_vector_add::Plan;
 use cl_verify::{Scalar, Tolerance, compare, random, reference};
 use rayon::prelude::*;
@@ -84,6 +84,10 @@ fn ordinary_bits<T: Scalar>(seed: u64, len: usize) -> Vec<T> {
 impl<T: Number + Scalar> Trial for Addition<T> {
     fn variant(&self) -> &'static str {
         self.plan.variant()
+    }
+
+    fn fallbacks(&self) -> Vec<Fallback> {
+        self.plan.fallbacks()
     }
 
     fn operands(&mut self) -> Vec<&mut dyn Audit> {

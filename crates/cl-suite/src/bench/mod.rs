@@ -37,6 +37,8 @@ pub struct Measurement {
     pub message: Option<String>,
     /// The kernel variant.
     pub kernel: Option<&'static str>,
+    /// The faster variants that did not build or fit, each with its reason.
+    pub fallbacks: Vec<String>,
     /// How many runs were timed.
     pub runs: usize,
     /// Their median.
@@ -62,6 +64,7 @@ pub fn measure(id: &CaseId, queue: &Queue, ceilings: &Ceilings) -> Result<Measur
         status: Status::Passed,
         message: None,
         kernel: None,
+        fallbacks: Vec::new(),
         runs: 0,
         seconds: None,
         spread: None,
@@ -74,6 +77,7 @@ pub fn measure(id: &CaseId, queue: &Queue, ceilings: &Ceilings) -> Result<Measur
     let timed = Case::prepare(id, queue, DEFAULT_SEED).and_then(|mut case| {
         measurement.kernel = Some(case.variant());
         let samples = Samples::take(|| case.run())?;
+        measurement.fallbacks = case.fallbacks();
         case.verify().map(|_| samples)
     });
     match timed {

@@ -53,6 +53,9 @@ impl fmt::Display for Report {
         let shown = header.len() - usize::from(self.cases.iter().all(|case| case.baseline_seconds.is_none()));
         let rows = self.cases.iter().map(|case| case.cells()[..shown].to_vec());
         write!(f, "{}\n{}\n\n{}", self.device, self.ceilings, text::table(&header[..shown], 2, rows))?;
+        for note in text::fallback_notes(self.cases.iter().map(|case| (case.id.clone(), &case.fallbacks))) {
+            write!(f, "\n\n{note}")?;
+        }
         for case in &self.cases {
             if let Some(message) = &case.message {
                 write!(f, "\n\n{}: {}\n{message}", case.status.words(), case.id)?;

@@ -35,5 +35,8 @@ fn test_case(Row { outcome, device_index, repeat, .. }: &Row) -> TestCase {
     }
     let mut case = TestCase::new(&outcome.id, status);
     case.set_classname(format!("device{device_index}")).set_time(Duration::from_secs_f64(outcome.total_seconds));
+    if !outcome.fallbacks.is_empty() {
+        case.set_system_out(outcome.fallbacks.join("\n"));
+    }
     case
 }

@@ -83,6 +83,8 @@ pub struct Outcome {
     pub runs: u64,
     /// The kernel variant.
     pub kernel: Option<String>,
+    /// The faster variants that did not build or fit, each with its reason.
+    pub fallbacks: Vec<String>,
     /// The error against the reference, in the measure that the case is judged by.
     pub error: Option<f64>,
     /// Building the plan, making the inputs and the untimed run.
@@ -106,6 +108,7 @@ impl Outcome {
             message: Some(message),
             runs: 0,
             kernel: None,
+            fallbacks: Vec::new(),
             error: None,
             setup_seconds: None,
             kernel_seconds: None,
@@ -158,6 +161,7 @@ fn first_run(id: &CaseId, queue: &Queue, options: &Options, timer: &mut LapTimer
         message: None,
         runs: 1,
         kernel: Some(case.variant().to_owned()),
+        fallbacks: case.fallbacks(),
         error: Some(error),
         setup_seconds: Some(setup.as_secs_f64()),
         kernel_seconds: Some(median),

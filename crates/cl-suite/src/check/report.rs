@@ -123,6 +123,12 @@ impl fmt::Display for Report {
             writeln!(f, "{device}")?;
         }
         writeln!(f, "\n{}\n", self.table())?;
+        let fallbacks = self.cases.iter().map(|Row { outcome, device_index, .. }| {
+            (format!("{} on device {device_index}", outcome.id), &outcome.fallbacks)
+        });
+        for note in text::fallback_notes(fallbacks) {
+            writeln!(f, "{note}\n")?;
+        }
         for Row { outcome, device_index, repeat, .. } in &self.cases {
             let (verdict, id) = (outcome.status.words(), &outcome.id);
             let Some(message) = &outcome.message else { continue };
