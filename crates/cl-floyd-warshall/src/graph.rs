@@ -44,6 +44,10 @@ pub(crate) fn check_matrix_len(what: &str, len: usize, nodes: usize) -> Result<(
     Err(Error::invalid(format!("{what} has {len} elements, which is not {nodes} x {nodes}")))
 }
 
+fn is_invalid<T: Weight>(weight: T) -> bool {
+    matches!(weight.to_total(), Total::Float(weight) if weight.is_nan() || weight == f64::NEG_INFINITY)
+}
+
 impl<'a, T: Weight> Graph<'a, T> {
     /// The device checks a matrix's weights.
     pub(crate) fn check(&self, nodes: usize) -> Result<()> {
@@ -56,14 +60,16 @@ impl<'a, T: Weight> Graph<'a, T> {
                         "the edge from {from} to {to} leaves a graph of {nodes} nodes"
                     )));
                 }
-                match edge.weight.to_total() {
-                    Total::Float(weight) if weight.is_nan() || weight == f64::NEG_INFINITY => {
-                        Err(Error::InvalidWeight { from, to })
-                    }
-                    _ => Ok(()),
-                }
+                if is_invalid(edge.weight) { Err(Error::InvalidWeight { from, to }) } else { Ok(()) }
             }),
         }
+    }
+
+    /// What [`check`](Self::check) leaves to the device.
+    pub(crate) fn check_matrix_weights(&self, nodes: usize) -> Result<()> {
+        let Self::Matrix(weights) = self else { return Ok(()) };
+        let invalid = weights.iter().position(|&weight| is_invalid(weight));
+        invalid.map_or(Ok(()), |at| Err(Error::InvalidWeight { from: at / nodes, to: at % nodes }))
     }
 
     /// Its edges, unless there are more than `limit`.

@@ -8,7 +8,7 @@ use crate::graph::check_matrix_len;
 use crate::order::Order;
 use crate::policy::{self, Variant};
 use crate::solver::{Callback, Solver};
-use crate::{Error, Graph, Pending, Progress, Result, ShortestPaths, Spec, Weight, cycle};
+use crate::{Error, Graph, NegativeCycle, Pending, Progress, Result, ShortestPaths, Spec, Weight};
 
 /// Built kernels and scratch memory for graphs of one size. Threads may share it; their solves take turns.
 ///
@@ -145,7 +145,11 @@ impl<T: Weight> Plan<T> {
             }
         };
         solved.map_err(|error| match error {
-            Error::NegativeCycleThrough { node } => cycle::find(graph, nodes, node).map_or(error, Error::NegativeCycle),
+            Error::NegativeCycleThrough { .. } => match NegativeCycle::find_within_rounding(graph, nodes) {
+                Ok(Some(cycle)) => Error::NegativeCycle(cycle),
+                // One node is still worth more than why the search failed.
+                Ok(None) | Err(_) => error,
+            },
             other => other,
         })
     }

@@ -1,6 +1,7 @@
 //! The solver against cl-verify's references, on a real device.
 
 mod api;
+mod cycles;
 mod graphs;
 mod hard_inputs;
 mod properties;
@@ -8,6 +9,7 @@ mod properties;
 use cl_floyd_warshall::{Buffer, Error, Graph, Plan, Queue, ShortestPaths, Spec};
 use cl_verify::guard::Guarded;
 use cl_verify::{paths, reference};
+use proptest::test_runner::{Config, RngSeed};
 
 trait Weight: cl_floyd_warshall::Weight + cl_verify::Weight {}
 
@@ -15,6 +17,10 @@ impl<T: cl_floyd_warshall::Weight + cl_verify::Weight> Weight for T {}
 
 fn queue() -> Queue {
     Queue::new().expect("these tests need an OpenCL device")
+}
+
+fn seeded(cases: u32) -> Config {
+    Config { cases, rng_seed: RngSeed::Fixed(4), failure_persistence: None, max_shrink_iters: 20, ..Config::default() }
 }
 
 /// A plan with routes for each variant that the device can run. Small tiles are the same source as large ones, so

@@ -3,10 +3,9 @@
 use cl_floyd_warshall::{Error, Graph, Total};
 use cl_verify::{paths, random, reference};
 use proptest::prelude::*;
-use proptest::test_runner::{Config, RngSeed};
 
 use crate::graphs::{self, KINDS, Kind};
-use crate::{Weight, check_variants, solve};
+use crate::{Weight, check_variants, seeded, solve};
 
 const TILE_EDGES: [usize; 17] = [0, 1, 2, 3, 31, 32, 33, 63, 64, 65, 96, 127, 128, 129, 255, 256, 257];
 
@@ -33,10 +32,6 @@ macro_rules! types {
 }
 
 types!(every_u16: u16, every_u32: u32, every_i32: i32, every_i64: i64, every_f32: f32, every_f64: f64);
-
-fn seeded(cases: u32) -> Config {
-    Config { cases, rng_seed: RngSeed::Fixed(4), failure_persistence: None, max_shrink_iters: 20, ..Config::default() }
-}
 
 /// A few nodes with edges, spread over several tiles.
 fn scattered<T: Weight>(edges: &[(usize, usize, T)]) -> Vec<T> {

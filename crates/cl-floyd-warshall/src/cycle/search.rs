@@ -1,0 +1,185 @@
+//! Bellman-Ford from a root with a free edge to every node, in an order that needs few passes.
+//!
+//! A pass scans each node at most once, and takes first the node whose label has fallen most since its last scan.
+//! Where few edges are negative that is Dijkstra's order, so a long path costs one pass and not one for each edge.
+//! When a label falls, the node's descendants leave the tree, since their labels are about to fall too. That saves
+//! their scans, and shows a cycle as soon as it closes. Cherkassky et al. call this "robust Dijkstra", in
+//! "Shortest-path feasibility algorithms: an experimental evaluation" (2009).
+
+use std::collections::BinaryHeap;
+
+use cl_core::host;
+
+use super::adjacency::Adjacency;
+use super::tree::Tree;
+use crate::{Result, Weight};
+
+/// The nodes of a cycle whose costs sum to less than zero, in order. An edge with no cost is left out.
+pub(super) fn negative_cycle<T: Weight>(
+    graph: &Adjacency<'_, T>,
+    cost: impl Fn(T) -> Option<i128>,
+) -> Result<Option<Vec<usize>>> {
+    let mut search = Search::new(graph.nodes)?;
+    let has_negative_edge = |&node: &usize| graph.edges_from(node).any(|(_, weight)| weight < T::default());
+    search.next_pass.extend((0..graph.nodes).filter(has_negative_edge));
+    while search.begin_pass() {
+        while let Some(from) = search.next_to_scan() {
+            let so_far = search.labels[from];
+            for (to, weight) in graph.edges_from(from) {
+                let Some(label) = cost(weight).map(|cost| so_far + cost) else { continue };
+                if label < search.labels[to] {
+                    search.lower(to, label);
+                    if !search.tree.contains(from) {
+                        return Ok(Some(search.tree.path(to, from)));
+                    }
+                    search.tree.attach(to, from);
+                    search.schedule(to);
+                }
+            }
+        }
+    }
+    Ok(None)
+}
+
+struct Search {
+    /// The cost of the best path so far from the root.
+    labels: Vec<i128>,
+    /// Each node's label at its last scan.
+    scanned_labels: Vec<i128>,
+    /// The pass of each node's last scan, or the next pass if it has since been put off until then.
+    passes: Vec<u64>,
+    pass: u64,
+    tree: Tree,
+    /// Nodes by how far their labels have fallen. A node that falls again gets a new entry.
+    this_pass: BinaryHeap<(i128, usize)>,
+    next_pass: Vec<usize>,
+}
+
+impl Search {
+    fn new(nodes: usize) -> Result<Self> {
+        Ok(Self {
+            labels: host::zeroed(nodes)?,
+            scanned_labels: host::zeroed(nodes)?,
+            passes: host::zeroed(nodes)?,
+            pass: 0,
+            tree: Tree::flat(nodes)?,
+            this_pass: BinaryHeap::new(),
+            next_pass: Vec::new(),
+        })
+    }
+
+    /// Returns whether there is anything left to scan.
+    fn begin_pass(&mut self) -> bool {
+        self.pass += 1;
+        for node in std::mem::take(&mut self.next_pass) {
+            self.passes[node] = 0;
+            self.schedule(node);
+        }
+        !self.this_pass.is_empty()
+    }
+
+    fn next_to_scan(&mut self) -> Option<usize> {
+        // On a dense graph the outdated entries would outgrow the matrix.
+        if self.this_pass.len() > 2 * self.labels.len() {
+            let mut entries = std::mem::take(&mut self.this_pass);
+            entries.retain(|&entry| self.is_current(entry));
+            self.this_pass = entries;
+        }
+        loop {
+            let entry @ (_, node) = self.this_pass.pop()?;
+            if self.is_current(entry) {
+                (self.scanned_labels[node], self.passes[node]) = (self.labels[node], self.pass);
+                return Some(node);
+            }
+        }
+    }
+
+    /// Lowers a node's label, and takes its subtree out of the tree.
+    fn lower(&mut self, node: usize, label: i128) {
+        // The descendants get all but one unit of the gain now, so that worse paths cannot lower them meanwhile. The
+        // last unit brings them back into the tree.
+        let gain = std::mem::replace(&mut self.labels[node], label) - label;
+        self.tree.detach(node, |descendant| self.labels[descendant] -= gain - 1);
+    }
+
+    fn schedule(&mut self, node: usize) {
+        if self.passes[node] < self.pass {
+            self.this_pass.push((self.fall(node), node));
+        } else if self.passes[node] == self.pass {
+            self.passes[node] += 1;
+            self.next_pass.push(node);
+        }
+    }
+
+    fn is_current(&self, (fall, node): (i128, usize)) -> bool {
+        self.passes[node] < self.pass && self.tree.contains(node) && fall == self.fall(node)
+    }
+
+    fn fall(&self, node: usize) -> i128 {
+        self.scanned_labels[node] - self.labels[node]
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::cell::Cell;
+
+    use cl_verify::random;
+
+    use super::*;
+    use crate::{Edge, Graph};
+
+    /// Searches a graph as it is numbered, backwards and shuffled, each also shifted by node potentials. Every search
+    /// must reach the verdict `has_cycle`, and read each edge at most `most_reads` times on average.
+    fn check_disguises(name: &str, edges: &[Edge<i64>], nodes: u32, has_cycle: bool, most_reads: usize) {
+        let (keys, mut shuffled) = (random::bits::<u64>(1, nodes as usize), Vec::from_iter(0..nodes));
+        shuffled.sort_by_key(|&node| keys[node as usize]);
+        let slope = |rise: i64| Vec::from_iter((0..i64::from(nodes)).map(|node| node * rise));
+        let rough = |height: i64| random::uniform(2, nodes as usize, 0..height);
+        for numbers in [Vec::from_iter(0..nodes), Vec::from_iter((0..nodes).rev()), shuffled] {
+            for potentials in [slope(0), slope(2), slope(-2), slope(999), slope(-999), rough(50), rough(1 << 30)] {
+                let disguise = |edge: &Edge<i64>| {
+                    let (from, to) = (edge.from as usize, edge.to as usize);
+                    Edge::new(numbers[from], numbers[to], edge.weight + potentials[from] - potentials[to])
+                };
+                let (edges, reads) = (Vec::from_iter(edges.iter().map(disguise)), Cell::new(0));
+                let graph = Adjacency::of(Graph::Edges(&edges), nodes as usize).unwrap();
+                let cycle = negative_cycle(&graph, |weight| {
+                    reads.set(reads.get() + 1);
+                    Some(weight.into())
+                });
+                assert_eq!(cycle.unwrap().is_some(), has_cycle, "{name}");
+                assert!(reads.get() <= most_reads * edges.len(), "{name}: {} reads", reads.get() / edges.len());
+            }
+        }
+    }
+
+    #[test]
+    fn a_cycle_through_every_node_of_a_dense_graph_takes_few_passes() {
+        const NODES: u32 = 400;
+        for (shortcut, has_cycle) in [(-i64::from(NODES), true), (1 - i64::from(NODES), false)] {
+            let pairs = (0..NODES).flat_map(|from| (0..NODES).map(move |to| (from, to)));
+            let mut edges =
+                Vec::from_iter(pairs.map(|(from, to)| Edge::new(from, to, from.abs_diff(to).pow(2).into())));
+            edges[NODES as usize - 1].weight = shortcut;
+            check_disguises("squares", &edges, NODES, has_cycle, 60);
+        }
+    }
+
+    #[test]
+    fn long_rings_and_grids_take_few_passes() {
+        const SIDE: u32 = 100;
+        const NODES: u32 = SIDE * SIDE;
+        for (closing, has_cycle) in [(-1, true), (0, false)] {
+            let mut ring = Vec::from_iter((1..NODES).map(|node| Edge::new(node - 1, node, 1)));
+            ring.push(Edge::new(NODES - 1, 0, closing - i64::from(NODES - 1)));
+            check_disguises("ring", &ring, NODES, has_cycle, 10);
+
+            let across = (1..NODES).filter(|node| node % SIDE != 0).map(|node| (node - 1, node));
+            let streets = across.chain((SIDE..NODES).map(|node| (node - SIDE, node)));
+            let mut grid = Vec::from_iter(streets.flat_map(|(a, b)| [Edge::new(a, b, 1), Edge::new(b, a, 1)]));
+            grid.push(Edge::new(NODES - 1, 0, closing - 2 * i64::from(SIDE - 1)));
+            check_disguises("grid", &grid, NODES, has_cycle, 20);
+        }
+    }
+}
