@@ -21,6 +21,11 @@ const POCL: &[Recipe] = &[
 
 pub(crate) const OCLGRIND: &[Recipe] = &[("apt-get", &["update", "install -y oclgrind ocl-icd-libopencl1"])];
 
+pub(crate) const GPU_COMPILERS: &[Recipe] = &[(
+    "apt-get",
+    &["update", "install -y --no-install-recommends clang-15 clang-19 rocm-device-libs intel-opencl-icd"],
+)];
+
 pub(crate) const PYTHON: &[Recipe] = &[("apt-get", &["update", "install -y python3-venv"])];
 
 pub(crate) struct Installer {
@@ -72,6 +77,6 @@ fn agrees() -> Result<bool> {
     Ok(["y", "yes"].contains(&answer.trim().to_lowercase().as_str()))
 }
 
-fn is_on_path(program: &str) -> bool {
+pub(crate) fn is_on_path(program: &str) -> bool {
     env::split_paths(&env::var_os("PATH").unwrap_or_default()).any(|folder| folder.join(program).is_file())
 }

@@ -4,6 +4,7 @@ mod install;
 mod lint;
 mod package;
 mod peers;
+mod portability;
 mod python;
 mod run;
 mod sanitize;
@@ -45,6 +46,8 @@ enum Task {
         #[arg(long, value_name = "FILE")]
         clkit: Option<PathBuf>,
     },
+    /// Compile the programs that the plans would build on AMD, Intel, Apple and Arm GPUs, without those GPUs
+    Portability(portability::Args),
     /// Time clkit beside other libraries, and print the ratios: `peers/peers.py ARGS`, with the Rust peers too
     Peers(Forwarded),
     /// Install clkit from its packages and from git, and import the libraries, outside the checkout
@@ -85,6 +88,7 @@ fn perform(task: Task, installer: &Installer) -> Result<()> {
         Task::Sanitize { filters, clkit } => {
             sanitize::all(installer, &clkit.map_or_else(run::build_clkit, Ok)?, &filters)
         }
+        Task::Portability(args) => portability::check(installer, &args),
         Task::Peers(Forwarded { args }) => {
             installer.ensure_opencl()?;
             peers::compare(installer, &args)

@@ -59,8 +59,12 @@ pub(crate) fn cargo() -> Command {
 
 /// Builds `clkit` for release, and returns the path of the binary.
 pub(crate) fn build_clkit() -> Result<PathBuf> {
-    let build = ["build", "--release", "--locked", "--package", "clkit", "--message-format", "json-render-diagnostics"];
-    let messages = cargo().args(build).read()?;
+    build_clkit_in("release")
+}
+
+pub(crate) fn build_clkit_in(profile: &str) -> Result<PathBuf> {
+    let build = ["build", "--profile", profile, "--locked", "--package", "clkit"];
+    let messages = cargo().args(build).args(["--message-format", "json-render-diagnostics"]).read()?;
     let executable = |line| Some(PathBuf::from(serde_json::from_str::<Value>(line).ok()?["executable"].as_str()?));
     messages.lines().find_map(executable).context("cargo built no clkit")
 }

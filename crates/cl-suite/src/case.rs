@@ -25,10 +25,15 @@ impl CaseId {
 impl Case {
     /// Builds the case that `id` and `seed` describe.
     pub fn prepare(id: &CaseId, queue: &Queue, seed: u64) -> Result<Self> {
+        Self::prepare_within(id, queue, seed, u128::MAX)
+    }
+
+    /// As [`prepare`](Self::prepare), but stops after the plan if the operands would take over `most_bytes`.
+    pub(crate) fn prepare_within(id: &CaseId, queue: &Queue, seed: u64, most_bytes: u128) -> Result<Self> {
         let algorithm = algorithms::of(id)?;
         let largest_buffer = id.value("pieces")?.unwrap_or(u64::MAX);
         let queue = queue.with_limits(|limits| limits.max_allocation = limits.max_allocation.min(largest_buffer));
-        let setup = Setup { id, queue, seed, operands_made: Cell::new(0) };
+        let setup = Setup { id, queue, seed, most_bytes, operands_made: Cell::new(0) };
         let trial = (algorithm.prepare)(&setup)?;
         let mut case = Self { on_host: setup.on_host(), queue: setup.queue, trial, has_run: false };
         case.reset()?;

@@ -22,8 +22,15 @@ pub enum Set {
 /// A filter that is itself a whole id selects that case alone, listed or not. One that selects nothing is an error.
 pub fn select(set: Set, queue: &Queue, filters: &[String]) -> Result<Vec<CaseId>> {
     let sets = if set == Set::Full { vec![Set::Quick, set] } else { vec![set] };
-    let listed = ALL.iter().flat_map(|algorithm| sets.iter().flat_map(|&set| (algorithm.cases)(set, queue)));
-    let listed: Vec<CaseId> = listed.map(|id| id.parse()).collect::<Result<_>>()?;
+    narrowed(listed(&sets, queue)?, filters)
+}
+
+pub(crate) fn listed(sets: &[Set], queue: &Queue) -> Result<Vec<CaseId>> {
+    let ids = ALL.iter().flat_map(|algorithm| sets.iter().flat_map(|&set| (algorithm.cases)(set, queue)));
+    ids.map(|id| id.parse()).collect()
+}
+
+pub(crate) fn narrowed(listed: Vec<CaseId>, filters: &[String]) -> Result<Vec<CaseId>> {
     let mut selected = if filters.is_empty() { listed.clone() } else { Vec::new() };
     for filter in filters {
         selected.extend(matching(&listed, filter)?);

@@ -12,6 +12,7 @@ mod data;
 mod id;
 mod operand;
 mod problem;
+mod rehearsal;
 mod text;
 mod trial;
 
@@ -19,6 +20,7 @@ pub use case::Case;
 pub use catalogue::{Set, select, without_repeats};
 pub use id::CaseId;
 pub use problem::Problem;
+pub use rehearsal::rehearse;
 pub use trial::{Unit, Work};
 
 /// The seed of every case's inputs, unless another is asked for.

@@ -82,6 +82,8 @@ pub(crate) struct Setup<'a> {
     pub(crate) id: &'a CaseId,
     pub(crate) queue: Queue,
     pub(crate) seed: u64,
+    /// The most that the operands may take, whatever the device has.
+    pub(crate) most_bytes: u128,
     pub(crate) operands_made: Cell<usize>,
 }
 
@@ -104,6 +106,9 @@ impl Setup<'_> {
     pub(crate) fn require_room<T>(&self, lens: &[usize]) -> Result<()> {
         let bytes = lens.iter().map(|&len| len as u128 * size_of::<T>() as u128);
         let (largest, total) = (bytes.clone().max().unwrap_or_default(), bytes.sum::<u128>());
+        if total > self.most_bytes {
+            return Err(Problem::Unsupported(format!("it needs {total} bytes, and {} are allowed", self.most_bytes)));
+        }
         let limits = self.queue.device().limits();
         let needs = [("its largest array", largest, limits.max_allocation), ("it", total, limits.global_memory)];
         if let Some(&(what, needed, allowed)) = needs.iter().find(|need| !self.on_host() && need.1 > need.2.into()) {

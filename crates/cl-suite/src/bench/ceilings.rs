@@ -1,7 +1,7 @@
 use std::fmt;
 
 use cl_core::host::LinkRates;
-use cl_core::{Buffer, DeviceKind, Program, Queue, Source};
+use cl_core::{Buffer, DeviceKind, Kernel, Program, Queue, Source};
 use cl_kernels::ceilings as kernels;
 use cl_verify::{Tolerance, compare, random};
 use serde::Serialize;
@@ -36,6 +36,12 @@ impl Ceilings {
         })
     }
 
+    /// Builds the kernels that measure them, and runs nothing.
+    pub(crate) fn build_kernels(queue: &Queue) -> Result<()> {
+        CopyKernel::build(queue)?;
+        AddMinKernel::build(queue).map(drop)
+    }
+
     pub(super) fn bounding(&self, id: &CaseId, unit: Unit) -> f64 {
         match (unit, self.to_device.zip(self.to_host)) {
             (Unit::Updates, _) => self.add_min,
@@ -64,23 +70,37 @@ fn vector_of(lanes: usize) -> String {
     if lanes == 1 { "uint".to_owned() } else { format!("uint{lanes}") }
 }
 
+struct CopyKernel {
+    kernel: Kernel,
+    words_per_group: usize,
+}
+
+impl CopyKernel {
+    fn build(queue: &Queue) -> Result<Self> {
+        Ok(queue.fit(|limits| {
+            let (lanes, run, group) = match limits.kind {
+                DeviceKind::Cpu => (16, 4096, 1),
+                _ => (4, 1, limits.group_size(256)),
+            };
+            let source = Source::new(kernels::COPY).with_header(cl_kernels::PRELUDE);
+            let source = source.with_define("VECTOR", vector_of(lanes)).with_define("RUN", run);
+            let kernel = Program::build(queue, &source)?.kernel("copy", [group])?;
+            Ok(Self { kernel, words_per_group: lanes * run * group })
+        })?)
+    }
+}
+
 /// The faster of the driver's copy and a kernel's: PoCL's own copy uses one core.
 fn copy_rate(queue: &Queue) -> Result<f64> {
-    let limits = queue.limits();
-    let (bytes, lanes, run, group) = match limits.kind {
-        DeviceKind::Cpu => (256 << 20, 16, 4096, 1),
-        _ => (1 << 30, 4, 1, limits.group_size(256)),
-    };
+    let (CopyKernel { kernel, words_per_group }, limits) = (CopyKernel::build(queue)?, queue.limits());
+    let bytes = if limits.kind == DeviceKind::Cpu { 256 << 20 } else { 1 << 30 };
     let len =
         (1 << limits.max_allocation.min(limits.global_memory / 4).min(bytes).max(1 << 20).ilog2()) / size_of::<u32>();
     let values = random::bits::<u32>(DEFAULT_SEED, len);
     let (from, mut to) = (Buffer::from_slice(queue, &values)?, Buffer::filled(queue, len, 0)?);
-    let source = Source::new(kernels::COPY).with_header(cl_kernels::PRELUDE);
-    let source = source.with_define("VECTOR", vector_of(lanes)).with_define("RUN", run);
-    let kernel = Program::build(queue, &source)?.kernel("copy", [group])?;
     let by_kernel = Samples::take(|| {
         // SAFETY: all these sizes are powers of two, so the work-items cover the two buffers exactly.
-        Ok(unsafe { kernel.launch([len / (lanes * run * group)], &[&from, &to]) }?.device_time()?)
+        Ok(unsafe { kernel.launch([len / words_per_group], &[&from, &to]) }?.device_time()?)
     })?;
     let tail = len - (1 << 16);
     require_equal(&to.view(tail..)?.to_vec()?, &values[tail..])?;
@@ -88,19 +108,35 @@ fn copy_rate(queue: &Queue) -> Result<f64> {
     Ok(2.0 * size_of_val(&*values) as f64 / by_kernel.median().min(by_driver.median()))
 }
 
+struct AddMinKernel {
+    kernel: Kernel,
+    lanes: usize,
+    chains: usize,
+}
+
+impl AddMinKernel {
+    fn build(queue: &Queue) -> Result<Self> {
+        Ok(queue.fit(|limits| {
+            // As many values as stay in the registers.
+            let (lanes, chains, group) = match limits.kind {
+                DeviceKind::Cpu => ((limits.vector_bytes / 4).next_power_of_two().min(16), 12, 1),
+                _ => (1, 16, limits.group_size(256)),
+            };
+            let source =
+                Source::new(kernels::ADD_MIN).with_define("VECTOR", vector_of(lanes)).with_define("CHAINS", chains);
+            Ok(Self { kernel: Program::build(queue, &source)?.kernel("add_min", [group])?, lanes, chains })
+        })?)
+    }
+}
+
 fn add_min_rate(queue: &Queue) -> Result<f64> {
     const STEP: u32 = 7;
-    let limits = queue.limits();
-    // As many values as stay in the registers, and about 10 ms of work.
-    let (lanes, chains, group, groups_per_unit, rounds) = match limits.kind {
-        DeviceKind::Cpu => ((limits.vector_bytes / 4).next_power_of_two().min(16), 12, 1, 8, 1u32 << 18),
-        _ => (1, 16, limits.group_size(256), 64, 1 << 12),
-    };
+    let (AddMinKernel { kernel, lanes, chains }, limits) = (AddMinKernel::build(queue)?, queue.limits());
+    // About 10 ms of work.
+    let (groups_per_unit, rounds) = if limits.kind == DeviceKind::Cpu { (8, 1u32 << 18) } else { (64, 1 << 12) };
     let groups = groups_per_unit * limits.compute_units;
-    let mut expected = random::uniform(DEFAULT_SEED, groups * group * chains * lanes, 0..1u32 << 20);
+    let mut expected = random::uniform(DEFAULT_SEED, groups * kernel.group_size() * chains * lanes, 0..1u32 << 20);
     let values = Buffer::from_slice(queue, &expected)?;
-    let source = Source::new(kernels::ADD_MIN).with_define("VECTOR", vector_of(lanes)).with_define("CHAINS", chains);
-    let kernel = Program::build(queue, &source)?.kernel("add_min", [group])?;
     // SAFETY: the buffer has `chains` vectors for each work-item.
     let samples = Samples::take(|| Ok(unsafe { kernel.launch([groups], &[&values, &STEP, &rounds]) }?.device_time()?))?;
     // Each value meets only its partner, so the first round settles it.

@@ -8,6 +8,7 @@ mod compare;
 mod completions;
 mod devices;
 mod fwht;
+mod rehearse;
 mod transpose;
 
 use std::process::ExitCode;
@@ -51,6 +52,10 @@ enum Command {
     Completions(completions::Args),
     #[command(name = isolation::CHILD_COMMAND, hide = true)]
     CheckWorker,
+    #[command(hide = true)]
+    Rehearse {
+        filters: Vec<String>,
+    },
 }
 
 impl Cli {
@@ -66,6 +71,7 @@ impl Cli {
             Command::Fwht(args) => fwht::run(args),
             Command::Completions(args) => completions::run(args),
             Command::CheckWorker => isolation::serve(),
+            Command::Rehearse { filters } => rehearse::run(&filters),
         }
     }
 }
