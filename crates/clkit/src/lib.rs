@@ -5,21 +5,21 @@
 
 #![forbid(unsafe_code)]
 
-pub mod array;
 mod bench_chart;
 mod commands;
 pub mod device;
 pub mod exit;
-pub mod graph;
 mod isolation;
-pub mod memory;
 pub mod npy;
 pub mod output;
 mod paths;
+pub mod reading;
+mod spreadsheet;
 pub mod terminal;
 
 use std::process::ExitCode;
 
+pub use cl_npy::{self as array, memory, with_real_type};
 use clap::Parser;
 
 /// Runs the command that the process's arguments name.

@@ -6,10 +6,9 @@ use std::process::ExitCode;
 use anyhow::{Context, Result, bail, ensure};
 
 use crate::device::DeviceArg;
-use crate::graph::{self, Graph};
 use crate::output::{self, Output};
-use crate::paths::{self, HeatMap, NumberType, Outcome, Report, SelectionArgs, Tables};
-use crate::{exit, terminal};
+use crate::paths::{self, HeatMap, NumberType, Outcome, Report, SelectionArgs, Survey, Tables};
+use crate::{exit, reading, terminal};
 
 /// Find the shortest paths between all pairs of nodes
 #[derive(Debug, clap::Args)]
@@ -40,7 +39,7 @@ pub(crate) struct Args {
     device: DeviceArg,
 
     #[command(flatten)]
-    reading: graph::Options,
+    reading: reading::Flags,
 
     #[command(flatten, next_help_heading = "Writing")]
     files: Files,
@@ -83,21 +82,25 @@ enum Contents {
     Png,
 }
 
-pub(crate) fn run(mut args: Args) -> Result<ExitCode> {
+pub(crate) fn run(args: Args) -> Result<ExitCode> {
     let files = args.files.list()?;
-    let to_stdout = files.iter().any(|(_, path)| output::is_standard_stream(path));
-    ensure!(!(to_stdout && args.json), "--json and a file named - cannot share standard output");
-    let outputs =
-        files.iter().map(|&(contents, path)| Ok((contents, Output::create(path)?))).collect::<Result<Vec<_>>>()?;
+    let has_dash = files.iter().any(|(_, path)| output::is_standard_stream(path));
+    ensure!(!(has_dash && args.json), "--json and a file named - cannot share standard output");
+    let to_stdout = files.iter().any(|(_, path)| output::is_standard_output(path));
+    let outputs = Output::create_all(files.iter().map(|&(_, path)| path))?;
+    let outputs: Vec<_> = files.iter().map(|&(contents, _)| contents).zip(outputs).collect();
 
-    args.reading.no_edge = args.dtype.and_then(NumberType::no_edge);
-    let graph = Graph::read(&args.graph, &args.reading)?;
-    graph.notes.iter().for_each(terminal::note);
-    let ends = args.route.iter().map(|name| graph.names.find(name)).collect::<Result<Vec<_>>>().context("--route")?;
-    let selection = args.selection.resolve(&graph.names, &args.reading)?;
+    let graph = args.reading.read(&args.graph, args.dtype.and_then(NumberType::no_edge))?;
+    let writes = |wanted| files.iter().any(|&(contents, _)| contents == wanted);
+    if (writes(Contents::Npy) || writes(Contents::Predecessors)) && !writes(Contents::Labels) {
+        reading::warn_of_node_order(graph.names());
+    }
+    let ends =
+        args.route.iter().map(|name| graph.names().find(name)).collect::<Result<Vec<_>, _>>().context("--route")?;
+    let selection = args.selection.resolve(graph.names(), &args.reading)?;
     ensure!(graph.nodes() > 0 || args.files.plot.is_none(), "the graph has no nodes to plot");
 
-    let survey = graph.survey();
+    let survey = Survey::of(&graph);
     let number_type = args.dtype.unwrap_or_else(|| NumberType::choose(&graph, &survey));
     terminal::note(number_type.describe(args.dtype.is_some(), &survey));
     let queue = args.device.queue()?;
@@ -108,7 +111,7 @@ pub(crate) fn run(mut args: Args) -> Result<ExitCode> {
     let report = match &outcome {
         Outcome::NegativeCycle(cycle) => Report::negative_cycle(&graph, survey.edges, number_type, cycle),
         Outcome::Solved(solution) => {
-            let tables = Tables { solution: solution.as_ref(), names: &graph.names, selection: &selection };
+            let tables = Tables { solution: solution.as_ref(), names: graph.names(), selection: &selection };
             write(outputs, &tables, args.dtype.is_none())?;
             Report::solved(&graph, survey.edges, solution.as_ref(), ends.as_chunks().0)
         }
@@ -126,20 +129,23 @@ pub(crate) fn run(mut args: Args) -> Result<ExitCode> {
     Ok(exit::verdict(solved))
 }
 
-fn write(outputs: Vec<(Contents, Output)>, tables: &Tables, as_f64: bool) -> Result<()> {
+fn write(mut outputs: Vec<(Contents, Output)>, tables: &Tables, as_f64: bool) -> Result<()> {
     let has_distances = |contents| matches!(contents, Contents::Npy | Contents::SquareCsv | Contents::LongCsv);
     if as_f64 && outputs.iter().any(|&(contents, _)| has_distances(contents)) {
         tables.ensure_exact_in_f64()?;
     }
-    Output::fill_all(outputs, |contents, writer| match contents {
-        Contents::Npy => tables.write_npy(writer, as_f64),
-        Contents::SquareCsv => tables.write_square_csv(writer),
-        Contents::LongCsv => tables.write_long_csv(writer),
-        Contents::Predecessors => tables.write_predecessors(writer),
-        Contents::Labels => tables.write_labels(writer),
-        Contents::Svg => HeatMap::new(tables.solution, tables.selection).write_svg(writer, tables.names),
-        Contents::Png => HeatMap::new(tables.solution, tables.selection).write_png(writer),
-    })
+    for (contents, output) in &mut outputs {
+        output.fill(|writer| match contents {
+            Contents::Npy => tables.write_npy(writer, as_f64),
+            Contents::SquareCsv => tables.write_square_csv(writer),
+            Contents::LongCsv => tables.write_long_csv(writer),
+            Contents::Predecessors => tables.write_predecessors(writer),
+            Contents::Labels => tables.write_labels(writer),
+            Contents::Svg => HeatMap::new(tables.solution, tables.selection).write_svg(writer, tables.names),
+            Contents::Png => HeatMap::new(tables.solution, tables.selection).write_png(writer),
+        })?;
+    }
+    Output::commit_all(outputs.into_iter().map(|(_, output)| output))
 }
 
 impl Files {
@@ -147,7 +153,7 @@ impl Files {
     fn list(&self) -> Result<Vec<(Contents, &Path)>> {
         let mut files = Vec::new();
         if let Some(path) = self.output.as_deref() {
-            let contents = match (graph::extension(path).as_str(), self.long) {
+            let contents = match (output::extension(path).as_str(), self.long) {
                 ("npy", false) => Contents::Npy,
                 ("csv" | "", false) => Contents::SquareCsv,
                 ("csv" | "", true) => Contents::LongCsv,
@@ -158,7 +164,7 @@ impl Files {
         }
         if let Some(path) = self.predecessors.as_deref() {
             ensure!(
-                graph::extension(path) != "csv",
+                output::extension(path) != "csv",
                 "--predecessors {}: they are written as .npy only",
                 path.display()
             );
@@ -166,20 +172,12 @@ impl Files {
         }
         files.extend(self.labels.as_deref().map(|path| (Contents::Labels, path)));
         if let Some(path) = self.plot.as_deref() {
-            let contents = match graph::extension(path).as_str() {
+            let contents = match output::extension(path).as_str() {
                 "svg" | "" => Contents::Svg,
                 "png" => Contents::Png,
                 _ => bail!("--plot {}: the name must end in .svg or .png", path.display()),
             };
             files.push((contents, path));
-        }
-        for (index, &(_, path)) in files.iter().enumerate() {
-            let same = |other: &Path| std::path::absolute(other).ok() == std::path::absolute(path).ok();
-            ensure!(
-                !files[..index].iter().any(|&(_, other)| same(other)),
-                "{} is named for two outputs",
-                path.display()
-            );
         }
         Ok(files)
     }

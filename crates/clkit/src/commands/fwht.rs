@@ -115,7 +115,7 @@ fn transform<T: Scalar + Pod>(queue: &Queue, spec: &Spec, mut data: Array) -> Re
 /// Does what a 16-bit plan would, with the array itself in the place of that plan's `f32` scratch memory.
 fn in_f32<T: Pod>(queue: &Queue, spec: &Spec, data: Array, widen: fn(T) -> f32, narrow: fn(f32) -> T) -> Result<Array> {
     let dtype = data.dtype();
-    transform::<f32>(queue, spec, data.converted(Dtype::F32, widen)?)?.converted(dtype, narrow)
+    Ok(transform::<f32>(queue, spec, data.converted(Dtype::F32, widen)?)?.converted(dtype, narrow)?)
 }
 
 /// Lengthens one axis with zeros. The plan could pad, but the input would then stay in memory beside its scratch.

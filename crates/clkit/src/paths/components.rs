@@ -1,7 +1,8 @@
 //! Explaining unreachable pairs: which nodes are cut off, and what might have cut them off.
 
+use cl_graph_files::{Graph, quoted};
+
 use super::Solution;
-use crate::graph::{Graph, quoted};
 use crate::terminal::counted;
 
 /// The text names no more nodes than this.
@@ -30,7 +31,7 @@ pub(super) fn outside_largest(solution: &dyn Solution) -> Vec<usize> {
 
 /// Lines that name the `outside` nodes, with the likely causes.
 pub(super) fn explain(graph: &Graph, outside: &[usize]) -> Vec<String> {
-    let (names, inside) = (&graph.names, graph.nodes() - outside.len());
+    let (names, inside) = (graph.names(), graph.nodes() - outside.len());
     let named = &outside[..outside.len().min(MAX_NAMED)];
     let mut list: Vec<String> = named.iter().map(|&node| names.shown(node)).collect();
     if outside.len() > named.len() {
@@ -45,20 +46,20 @@ pub(super) fn explain(graph: &Graph, outside: &[usize]) -> Vec<String> {
     let mut spellings = Vec::new();
     for &node in named {
         let others =
-            (0..graph.nodes()).filter(|&other| other != node && digits(names.get(other)).eq(digits(names.get(node))));
-        if let Some(&other) = names.similar(names.get(node), others, MIN_SIMILARITY).first()
+            (0..graph.nodes()).filter(|&other| other != node && digits(&names.get(other)).eq(digits(&names.get(node))));
+        if let Some(&other) = names.similar(&names.get(node), others, MIN_SIMILARITY).first()
             && !spellings.contains(&(other, node))
         {
             spellings.push((node, other));
             lines.push(format!(
                 "hint: is {} another spelling of {}?",
-                quoted(names.get(node)),
-                quoted(names.get(other))
+                quoted(&names.get(node)),
+                quoted(&names.get(other))
             ));
         }
     }
 
-    let joined = if graph.undirected { inside } else { largest_ignoring_direction(graph) };
+    let joined = if graph.is_undirected() { inside } else { largest_ignoring_direction(graph) };
     if 2 * (joined - inside) >= outside.len() {
         let share = if joined == graph.nodes() { "all".to_owned() } else { format!("{joined} of the") };
         lines.push(format!(
@@ -84,11 +85,10 @@ fn largest_ignoring_direction(graph: &Graph) -> usize {
         node
     }
     let mut parents: Vec<usize> = (0..graph.nodes()).collect();
-    let mut scratch = Vec::new();
     for from in 0..graph.nodes() {
         let kept = root(&mut parents, from);
-        for link in graph.links_from(from, &mut scratch) {
-            let joined = root(&mut parents, link.node as usize);
+        for (to, _) in graph.edges_from(from) {
+            let joined = root(&mut parents, to);
             parents[joined] = kept;
         }
     }

@@ -5,11 +5,11 @@ use std::io::Write;
 
 use anyhow::Result;
 use base64::prelude::{BASE64_STANDARD, Engine};
+use cl_graph_files::{Names, Weight};
 use quick_xml::escape::escape;
 use rayon::prelude::*;
 
 use super::{Selection, Solution, readable};
-use crate::graph::{Names, Weight};
 
 /// The cells' longer side in pixels. With more nodes than this, a pixel shows the mean of a block.
 const SIDE: usize = 600;
@@ -53,7 +53,7 @@ impl<'a> Axis<'a> {
         let step =
             if self.block_pixels >= LABEL_PITCH { 1 } else { (2 * LABEL_PITCH * count).div_ceil(self.pixels()).max(1) };
         let label =
-            |index: usize| ((2 * index + 1) * self.pixels() / (2 * count), shortened(names.get(self.nodes[index])));
+            |index: usize| ((2 * index + 1) * self.pixels() / (2 * count), shortened(&names.get(self.nodes[index])));
         (0..count).step_by(step).map(label).collect()
     }
 }

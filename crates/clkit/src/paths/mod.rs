@@ -7,6 +7,7 @@ mod report;
 mod selection;
 mod solution;
 mod solve;
+mod survey;
 mod tables;
 
 pub(crate) use heat_map::HeatMap;
@@ -15,9 +16,10 @@ pub(crate) use report::Report;
 pub(crate) use selection::{Selection, SelectionArgs};
 pub(crate) use solution::Solution;
 pub(crate) use solve::{Outcome, solve};
+pub(crate) use survey::Survey;
 pub(crate) use tables::Tables;
 
-use crate::graph::Weight;
+use cl_graph_files::Weight;
 
 /// A number for people: an integer in full, and any other to so many significant digits.
 fn readable(value: Weight, digits: usize) -> String {

@@ -1,10 +1,11 @@
 //! The type that a graph is solved in.
 
 use cl_floyd_warshall::Weight;
+use cl_graph_files::Graph;
 use clap::ValueEnum;
 
+use super::{Survey, survey};
 use crate::array::Dtype;
-use crate::graph::{Graph, Survey};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 pub(crate) enum NumberType {
@@ -34,8 +35,7 @@ impl NumberType {
         let fitting = |bound: u128| candidates.iter().copied().find(|candidate| bound < candidate.full_speed_below());
         let mut bound = survey.path_bound;
         if !survey.negative && fitting(bound) != Some(Self::U16) {
-            bound = graph
-                .bound_through_hub()
+            bound = survey::bound_through_hub(graph)
                 .map_or(bound, |through_hub| bound.min(through_hub.max(survey.heaviest.into())));
         }
         fitting(bound).unwrap_or(Self::I64)

@@ -1,13 +1,14 @@
 //! What `clkit apsp` prints: the same facts as JSON and as text.
 
+use std::borrow::Cow;
 use std::fmt;
 
+use cl_graph_files::{Graph, Weight};
 use serde::Serialize;
 
 use super::solution::{Sum, Totals};
 use super::solve::Cycle;
 use super::{NumberType, Solution, components, readable};
-use crate::graph::{Graph, Weight};
 
 #[derive(Serialize)]
 pub(crate) struct Report<'a> {
@@ -29,7 +30,7 @@ enum Findings<'a> {
         reachable_pairs: u64,
         sum_finite: Sum,
         max_finite: Option<Weight>,
-        outside_largest_component: Vec<&'a str>,
+        outside_largest_component: Vec<Cow<'a, str>>,
         routes: Vec<Route<'a>>,
         #[serde(skip)]
         explanation: Vec<String>,
@@ -41,16 +42,16 @@ enum Findings<'a> {
 
 #[derive(Serialize)]
 struct Route<'a> {
-    from: &'a str,
-    to: &'a str,
+    from: Cow<'a, str>,
+    to: Cow<'a, str>,
     distance: Option<Weight>,
-    nodes: Vec<&'a str>,
+    nodes: Vec<Cow<'a, str>>,
     legs: Vec<Leg<'a>>,
 }
 
 #[derive(Serialize)]
 struct NegativeCycle<'a> {
-    nodes: Vec<&'a str>,
+    nodes: Vec<Cow<'a, str>>,
     total: Weight,
     within_rounding: bool,
     legs: Vec<Leg<'a>>,
@@ -58,21 +59,21 @@ struct NegativeCycle<'a> {
 
 #[derive(Serialize)]
 struct Leg<'a> {
-    from: &'a str,
-    to: &'a str,
+    from: Cow<'a, str>,
+    to: Cow<'a, str>,
     cost: Weight,
 }
 
 fn legs<'a>(graph: &'a Graph, nodes: &[usize]) -> Vec<Leg<'a>> {
     let leg = |&[from, to]: &[usize; 2]| {
         let cost = graph.weight(from, to).expect("the solver's routes follow the graph's edges");
-        Leg { from: graph.names.get(from), to: graph.names.get(to), cost }
+        Leg { from: graph.names().get(from), to: graph.names().get(to), cost }
     };
     nodes.array_windows().map(leg).collect()
 }
 
-fn named<'a>(graph: &'a Graph, nodes: &[usize]) -> Vec<&'a str> {
-    nodes.iter().map(|&node| graph.names.get(node)).collect()
+fn named<'a>(graph: &'a Graph, nodes: &[usize]) -> Vec<Cow<'a, str>> {
+    nodes.iter().map(|&node| graph.names().get(node)).collect()
 }
 
 impl<'a> Report<'a> {
@@ -81,7 +82,7 @@ impl<'a> Report<'a> {
         Self {
             nodes: graph.nodes(),
             edges,
-            undirected: graph.undirected,
+            undirected: graph.is_undirected(),
             dtype: number_type.dtype().to_string(),
             result,
             digits,
@@ -95,7 +96,13 @@ impl<'a> Report<'a> {
         let route = |&[from, to]: &[usize; 2]| {
             let nodes = solution.route(from, to).unwrap_or_default();
             let (distance, legs) = (solution.distance(from, to), legs(graph, &nodes));
-            Route { from: graph.names.get(from), to: graph.names.get(to), distance, nodes: named(graph, &nodes), legs }
+            Route {
+                from: graph.names().get(from),
+                to: graph.names().get(to),
+                distance,
+                nodes: named(graph, &nodes),
+                legs,
+            }
         };
         let findings = Findings::Solved {
             reachable_pairs: pairs,
@@ -121,7 +128,7 @@ impl<'a> Report<'a> {
         match &self.result {
             Findings::Solved { explanation, .. } => explanation.clone(),
             Findings::NegativeCycle { negative_cycle: NegativeCycle { nodes, total, within_rounding, .. } } => {
-                let way: Vec<&str> = nodes.iter().chain(nodes.first()).copied().collect();
+                let way: Vec<&str> = nodes.iter().chain(nodes.first()).map(|name| &**name).collect();
                 let rounding = if *within_rounding { ", which is within rounding of zero" } else { "" };
                 let (way, total) = (way.join(" -> "), readable(*total, self.digits));
                 let mut lines = vec![format!(
@@ -142,12 +149,12 @@ impl<'a> Report<'a> {
         let Some(first) = legs.first() else { return Ok(()) };
         let mut rows = vec![
             ["leg".to_owned(), "total".to_owned(), String::new()],
-            [String::new(), "0".to_owned(), first.from.to_owned()],
+            [String::new(), "0".to_owned(), first.from.to_string()],
         ];
         let mut total = Weight::Integer(0);
         for leg in legs {
             total = total + leg.cost;
-            rows.push([readable(leg.cost, self.digits), readable(total, self.digits), leg.to.to_owned()]);
+            rows.push([readable(leg.cost, self.digits), readable(total, self.digits), leg.to.to_string()]);
         }
         let [leg_width, total_width] = [0, 1].map(|column| rows.iter().map(|row| row[column].len()).max().unwrap_or(0));
         rows.iter().try_for_each(|[leg, total, name]| {

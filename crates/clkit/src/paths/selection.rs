@@ -3,8 +3,9 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
+use cl_graph_files::Names;
 
-use crate::graph::{Names, Options};
+use crate::reading::Flags;
 
 #[derive(Debug, clap::Args)]
 #[group(id = "selection", requires = "matrices")]
@@ -33,12 +34,12 @@ pub(crate) struct Selection {
 }
 
 impl SelectionArgs {
-    pub(crate) fn resolve(&self, names: &Names, options: &Options) -> Result<Selection> {
+    pub(crate) fn resolve(&self, names: &Names, reading: &Flags) -> Result<Selection> {
         let nodes = |flag: &str, listed: &[String], file: &Option<PathBuf>| {
             let listed = listed.iter().map(|name| names.find(name));
-            let mut nodes = listed.collect::<Result<Vec<_>>>().with_context(|| flag.to_owned())?;
+            let mut nodes = listed.collect::<Result<Vec<_>, _>>().with_context(|| flag.to_owned())?;
             if let Some(path) = file {
-                nodes.extend(names.read_list(path, options.encoding).with_context(|| path.display().to_string())?);
+                nodes.extend(reading.read_list(names, path)?);
             }
             anyhow::Ok(if nodes.is_empty() { (0..names.count()).collect() } else { nodes })
         };

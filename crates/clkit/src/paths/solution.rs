@@ -3,11 +3,11 @@
 use std::io::Write;
 
 use cl_floyd_warshall::ShortestPaths;
+use cl_graph_files::Weight;
 use rayon::prelude::*;
 use serde::Serialize;
 
 use super::NumberType;
-use crate::graph::Weight;
 
 pub(crate) trait Solution: Sync {
     fn number_type(&self) -> NumberType;

@@ -4,11 +4,11 @@ use std::ops::ControlFlow;
 
 use anyhow::{Context, Result, anyhow, bail};
 use cl_floyd_warshall::{self as library, Edge, Error, Plan, Queue, Spec, Total};
+use cl_graph_files::{Graph, Weight};
 use rayon::prelude::*;
 
 use super::solution::Distance;
-use super::{NumberType, Solution};
-use crate::graph::{Graph, Link, Survey, Weight};
+use super::{NumberType, Solution, Survey};
 use crate::{memory, terminal};
 
 pub(crate) enum Outcome {
@@ -47,11 +47,16 @@ pub(crate) fn solve(
     solve(queue, graph, survey.edges, &Spec::new(graph.nodes()).with_routes(routes))
 }
 
-fn solve_in<T: Distance>(queue: &Queue, graph: &Graph, edges: usize, spec: &Spec) -> Result<Outcome> {
+fn solve_in<T: Distance + cl_graph_files::Cell>(
+    queue: &Queue,
+    graph: &Graph,
+    edges: usize,
+    spec: &Spec,
+) -> Result<Outcome> {
     let plan = Plan::<T>::new(queue, spec).map_err(|error| in_file_terms(error, graph, T::TYPE))?;
     let (edge_list, matrix);
-    let input = if let Some(weights) = graph.as_matrix(T::TYPE.dtype()) {
-        library::Graph::Matrix(weights.values())
+    let input = if let Some(weights) = graph.matrix().and_then(|matrix| matrix.cells()) {
+        library::Graph::Matrix(weights)
     } else if edges * size_of::<Edge<T>>() <= graph.nodes().pow(2) * size_of::<T>() {
         edge_list = to_edge_list(graph, edges)?;
         library::Graph::Edges(&edge_list)
@@ -84,10 +89,10 @@ fn solve_in<T: Distance>(queue: &Queue, graph: &Graph, edges: usize, spec: &Spec
 }
 
 fn to_edge_list<T: Distance>(graph: &Graph, edges: usize) -> Result<Vec<Edge<T>>> {
-    let (mut list, mut scratch) = (Vec::with_capacity(edges), Vec::new());
+    let mut list = Vec::with_capacity(edges);
     for from in 0..graph.nodes() {
-        for link in graph.links_from(from, &mut scratch) {
-            list.push(Edge::new(from as u32, link.node, narrow(graph, from, link)?));
+        for (to, weight) in graph.edges_from(from) {
+            list.push(Edge::new(from as u32, to as u32, narrow(graph, from, to, weight)?));
         }
     }
     Ok(list)
@@ -95,26 +100,26 @@ fn to_edge_list<T: Distance>(graph: &Graph, edges: usize) -> Result<Vec<Edge<T>>
 
 fn to_matrix<T: Distance>(graph: &Graph) -> Result<Vec<T>> {
     let mut matrix = cl_core::host::zeroed(graph.nodes().pow(2))?;
-    let rows = matrix.par_chunks_mut(graph.nodes()).enumerate().map_init(Vec::new, |scratch, (from, row)| {
+    let rows = matrix.par_chunks_mut(graph.nodes()).enumerate().map(|(from, row)| {
         row.fill(T::NO_EDGE);
-        for link in graph.links_from(from, scratch) {
-            row[link.node as usize] = narrow(graph, from, link)?;
+        for (to, weight) in graph.edges_from(from) {
+            row[to] = narrow(graph, from, to, weight)?;
         }
         Ok(())
     });
     rows.find_first(Result::is_err).unwrap_or(Ok(())).map(|()| matrix)
 }
 
-fn narrow<T: Distance>(graph: &Graph, from: usize, link: &Link) -> Result<T> {
-    let Some(weight) = T::from_weight(link.weight) else {
-        let (from, to) = (graph.names.shown(from), graph.names.shown(link.node as usize));
-        bail!("{} cannot hold the weight {} of the edge from {from} to {to}{}", T::NAME, link.weight, advice(T::TYPE));
+fn narrow<T: Distance>(graph: &Graph, from: usize, to: usize, weight: Weight) -> Result<T> {
+    let Some(narrow) = T::from_weight(weight) else {
+        let (from, to) = (graph.names().shown(from), graph.names().shown(to));
+        bail!("{} cannot hold the weight {} of the edge from {from} to {to}{}", T::NAME, weight, advice(T::TYPE));
     };
-    Ok(weight)
+    Ok(narrow)
 }
 
 fn in_file_terms(error: Error, graph: &Graph, number_type: NumberType) -> anyhow::Error {
-    let name = |node| graph.names.shown(node);
+    let name = |node| graph.names().shown(node);
     let advice = advice(number_type);
     match error {
         Error::Core(error) => error.into(),

@@ -1,14 +1,14 @@
 //! Writing distances, predecessors and names, a few rows at a time.
 
-use std::borrow::Cow;
 use std::io::Write;
 
 use anyhow::{Result, bail};
+use cl_graph_files::{Names, Weight};
 use rayon::prelude::*;
 
 use super::{Selection, Solution};
 use crate::array::Dtype;
-use crate::graph::{Names, Weight};
+use crate::spreadsheet::as_text;
 use crate::{npy, terminal};
 
 /// SciPy's mark for "no predecessor".
@@ -128,17 +128,11 @@ impl Tables<'_> {
         let cell = |node| {
             let mut builder = csv::WriterBuilder::new();
             let mut writer = builder.comment(Some(b'#')).buffer_capacity(256).from_writer(Vec::new());
-            writer.write_record([as_text(self.names.get(node)).as_bytes()])?;
+            writer.write_record([as_text(&self.names.get(node)).as_bytes()])?;
             let mut line = writer.into_inner()?;
             line.pop();
             Ok(line)
         };
         (0..self.names.count()).map(cell).collect()
     }
-}
-
-/// Puts an apostrophe before a name that a spreadsheet would run as a formula. A negative number is none.
-fn as_text(name: &str) -> Cow<'_, str> {
-    let negative_number = name.starts_with('-') && name.parse::<i64>().is_ok();
-    if name.starts_with(['=', '+', '-', '@']) && !negative_number { format!("'{name}").into() } else { name.into() }
 }

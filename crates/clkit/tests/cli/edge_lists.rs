@@ -10,7 +10,10 @@ fn assert_reads(files: &[&str], flags: &str, expected: &str) {
 }
 
 fn notes(file: &str, flags: &str) -> String {
-    read(file, "csv", flags).unwrap().notes.join("\n")
+    let graph = read(file, "csv", flags).unwrap();
+    let warnings =
+        graph.warnings().iter().map(|warning| format!("warning: {}", warning.describe(clkit::reading::as_flag)));
+    graph.notes().iter().cloned().chain(warnings).collect::<Vec<_>>().join("\n")
 }
 
 #[test]
@@ -178,8 +181,9 @@ fn a_long_file_is_read_in_parallel_with_the_same_result() {
     let file = format!("from;to;cost;note\n{}", rows.concat());
 
     let graph = read(&file, "csv", "--duplicates last").unwrap();
-    let weight = |from, to| graph.weight(graph.names.find(&name(from)).unwrap(), graph.names.find(&name(to)).unwrap());
-    assert_eq!((graph.nodes(), graph.survey().edges, weight(0, 4)), (700, 120_000, None));
+    let weight =
+        |from, to| graph.weight(graph.names().find(&name(from)).unwrap(), graph.names().find(&name(to)).unwrap());
+    assert_eq!((graph.nodes(), graph.edges().unwrap().len(), weight(0, 4)), (700, 120_000, None));
     for index in (30_000..ROWS).step_by(97) {
         assert_eq!(weight(index / 400 % 300, 300 + index % 400).unwrap().to_f64(), index as f64 + 0.5);
     }

@@ -1,20 +1,20 @@
 //! The graph readers, called directly: DIMACS, Matrix Market and `.npy`.
 
+use cl_graph_files::Graph;
 use clap::Parser;
-use clkit::graph::{Graph, Options};
+use clkit::reading::{self, as_flag};
 
 use crate::support::raw_npy;
 
-pub(crate) fn read(file: impl AsRef<[u8]>, extension: &str, flags: &str) -> anyhow::Result<Graph> {
+pub(crate) fn read(file: impl AsRef<[u8]>, _: &str, flags: &str) -> anyhow::Result<Graph> {
     #[derive(Parser)]
     struct Flags {
         #[command(flatten)]
-        options: Options,
+        options: reading::Flags,
     }
     let flags = Flags::try_parse_from(["clkit"].into_iter().chain(flags.split_whitespace()))?;
-    let mut file = file.as_ref();
-    let length = file.len() as u64;
-    Graph::read_from(&mut file, Some(length), extension, &flags.options)
+    cl_graph_files::read_from(file.as_ref(), &flags.options.options())
+        .map_err(|error| anyhow::anyhow!(error.describe(as_flag)))
 }
 
 /// The edges as `a>b:1 b>c:2`, in matrix order.
@@ -23,7 +23,7 @@ pub(crate) fn edges(file: impl AsRef<[u8]>, extension: &str, flags: &str) -> Str
     let graph = read(file, extension, flags).unwrap();
     let pairs = (0..graph.nodes()).flat_map(|from| (0..graph.nodes()).map(move |to| (from, to)));
     let edge =
-        |(from, to)| Some(format!("{}>{}:{}", graph.names.get(from), graph.names.get(to), graph.weight(from, to)?));
+        |(from, to)| Some(format!("{}>{}:{}", graph.names().get(from), graph.names().get(to), graph.weight(from, to)?));
     pairs.filter_map(edge).collect::<Vec<_>>().join(" ")
 }
 
@@ -59,13 +59,13 @@ fn faults_in_dimacs_name_their_line() {
     assert_refused("p sp 3 1\na 1 2 4\na 2 3 1\n", "gr", "", "line 3: more than the 1 arcs");
     assert_refused("p sp 3 1\na 0 2 4\n", "gr", "", r#"line 2: "0" is not a node"#);
     assert_refused("p sp 3 1\na 1 2\n", "gr", "", r#"line 2: expected "a FROM TO WEIGHT""#);
-    assert_refused("a 1 2 4\n", "gr", "", r#"line 1: expected "p sp NODES ARCS""#);
-    assert_refused("p sp 3 1\na 1 2 4\n", "gr", "--weight 3", "--weight is for edge lists");
+    assert_refused("a 1 2 4\n", "gr", "--format dimacs", r#"line 1: expected "p sp NODES ARCS""#);
+    assert_refused("p sp 3 1\na 1 2 4\n", "gr", "--weight 3", "--weight 3: this is for edge lists");
 }
 
 #[test]
 fn a_header_that_claims_too_much_is_refused_at_once() {
-    assert_refused("p sp 2000000000 1\n", "gr", "", "of memory");
+    assert_refused("p sp 2000000000000 1\n", "gr", "", "of memory");
     assert_refused("p sp 3 18446744073709551615\n", "gr", "", "truncated");
     assert_refused("p sp 99999999999999999999 1\n", "gr", "", "not a count");
     assert_refused(matrix_market("array real general", "5000 5000\n1\n"), "mtx", "", "promises 25000000 entries");
@@ -98,7 +98,7 @@ fn a_matrix_that_is_no_graph_is_refused() {
         ("coordinate real general", "", "truncated"),
     ];
     cases.into_iter().for_each(|(kind, body, cause)| assert_refused(matrix_market(kind, body), "mtx", "", cause));
-    assert_refused("2 2 1\n1 2 3\n", "mtx", "", "line 1: expected \"%%MatrixMarket");
+    assert_refused("2 2 1\n1 2 3\n", "mtx", "--format matrix-market", "line 1: expected \"%%MatrixMarket");
     assert_refused(raw_npy(1, "'|u1'", false, "(1, 2)", &[0; 2]), "npy", "", "shape (1, 2)");
     assert_refused(raw_npy(1, "'<c8'", false, "(1, 1)", &[0; 8]), "npy", "", "complex64");
     let nan = [0.0, f32::NAN, 0.0, 0.0].map(f32::to_le_bytes).concat();
@@ -116,8 +116,7 @@ fn a_dense_array_obeys_the_flags() {
 
 #[test]
 fn many_zeros_in_a_text_array_get_a_warning() {
-    let warns =
-        |body| read(matrix_market("array real general", body), "mtx", "").unwrap().notes.concat().contains("warning");
+    let warns = |body| !read(matrix_market("array real general", body), "mtx", "").unwrap().warnings().is_empty();
     assert!(warns("2 2\n0\n0\n3\n0"));
     assert!(!warns("2 2\n0\n1\n3\n0") && !warns("2 2\n0\n0\ninf\n0"));
 }

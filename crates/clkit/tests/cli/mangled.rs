@@ -74,7 +74,7 @@ proptest! {
         }
         file.truncate(cut.map_or(usize::MAX, |cut| cut.index(file.len() + 1)));
         if let Ok(graph) = read(&file, extension, flags) {
-            prop_assert!(graph.survey().edges <= graph.nodes().pow(2));
+            prop_assert!(graph.edges().unwrap().len() <= graph.nodes().pow(2));
         }
     }
 }
@@ -102,9 +102,9 @@ proptest! {
 
 #[test]
 fn a_file_that_counts_its_entries_is_an_error_wherever_it_is_cut() {
-    for (file, extension) in [(DIMACS, "gr"), (COORDINATES, "mtx"), (ARRAY, "mtx")] {
+    for (file, extension) in [(DIMACS, "dimacs"), (COORDINATES, "matrix-market"), (ARRAY, "matrix-market")] {
         for length in 0..file.trim_end().len() {
-            assert!(read(&file[..length], extension, "").is_err(), "{:?}", &file[..length]);
+            assert!(read(&file[..length], "", &format!("--format {extension}")).is_err(), "{:?}", &file[..length]);
         }
     }
 }

@@ -6,7 +6,7 @@ use half::bf16;
 
 use crate::support::raw_npy;
 
-fn read(file: &[u8]) -> anyhow::Result<Array> {
+fn read(file: &[u8]) -> clkit::array::Result<Array> {
     npy::read_from(&mut &file[..], Some(file.len() as u64))
 }
 

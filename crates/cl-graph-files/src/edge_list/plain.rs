@@ -1,0 +1,117 @@
+//! The fast way through a long file: stretches of rows that hold no surprise are parsed on all cores.
+//!
+//! A plain row has every cell, two names and a simple number. Anything else is left to the careful reader, so
+//! the result is the same as if it had read everything.
+
+use std::borrow::Cow;
+
+use rayon::prelude::*;
+
+use super::rows::{Row, Rows};
+use super::{Reader, numbers};
+use crate::builder::Builder;
+use crate::text::{self, Lines};
+use crate::{Result, Weight};
+
+/// A piece's text, names and edges stay in one core's cache.
+const PIECE_BYTES: usize = 1 << 15;
+const PIECES_A_THREAD: usize = 16;
+
+struct Piece<'a> {
+    first_line: usize,
+    lines: usize,
+    /// Each edge's line, counted from the piece's first as 0, and its weight.
+    edges: Vec<(usize, Weight)>,
+    /// Each edge's source and target.
+    ends: Vec<u32>,
+    /// The names that were not known when it was parsed, and their places in `ends`.
+    new_names: Vec<(usize, Cow<'a, str>)>,
+}
+
+impl Piece<'_> {
+    fn add_to(self, builder: &mut Builder) -> Result<()> {
+        for (&(line, weight), &[from, to]) in self.edges.iter().zip(self.ends.as_chunks().0) {
+            let line = self.first_line + line;
+            text::on_line(line, || builder.add(Some(line), from, to, weight.into()))?;
+        }
+        Ok(())
+    }
+}
+
+impl Reader<'_> {
+    /// Adds pieces of `lines`, up to the first that is not plain. `on_progress` gets the bytes that are left.
+    pub(super) fn take_plain(
+        &mut self,
+        lines: &mut Lines,
+        builder: &mut Builder,
+        on_progress: impl Fn(usize),
+    ) -> Result<()> {
+        let (mut waiting, mut is_plain): (Vec<Piece>, _) = (Vec::new(), true);
+        while is_plain || !waiting.is_empty() {
+            let count = if is_plain { PIECES_A_THREAD * rayon::current_num_threads() } else { 0 };
+            let texts: Vec<&str> = pieces(lines.rest).take(count).collect();
+            // One core adds the last pieces' edges while the others parse the next.
+            let (added, parsed): (_, Vec<Option<Piece>>) = rayon::join(
+                || waiting.drain(..).try_for_each(|piece| piece.add_to(builder)),
+                || texts.par_iter().with_max_len(1).map(|text| self.parse_plain(text)).collect(),
+            );
+            added?;
+            for (mut piece, text) in parsed.into_iter().map_while(|piece| piece).zip(&texts) {
+                piece.first_line = lines.number;
+                *lines = Lines { rest: &lines.rest[text.len()..], number: lines.number + piece.lines };
+                self.add_new_names(&mut piece)?;
+                waiting.push(piece);
+            }
+            is_plain = !texts.is_empty() && waiting.len() == texts.len();
+            text::on_line(lines.number - 1, || self.options.ensure_nodes_fit(self.names.count() as u64))?;
+            on_progress(lines.rest.len());
+        }
+        Ok(())
+    }
+
+    fn add_new_names(&mut self, piece: &mut Piece) -> Result<()> {
+        for (index, name) in piece.new_names.drain(..) {
+            let line = piece.first_line + piece.edges[index / 2].0;
+            piece.ends[index] = text::on_line(line, || self.node(&name, self.ends()[index % 2]))?;
+        }
+        Ok(())
+    }
+
+    /// A piece that ends inside a quoted cell has an unclosed quote, so it is not plain, and the next is never used.
+    fn parse_plain<'a>(&self, text: &'a str) -> Option<Piece<'a>> {
+        let (mut rows, mut row) = (Rows::new(Lines { rest: text, number: 0 }, self.layout.delimiter), Row::default());
+        let (mut edges, mut names) = (Vec::with_capacity(text.len() / 16), Vec::with_capacity(text.len() / 8));
+        while rows.advance(&mut row).ok()? {
+            if row.cells.len() != self.layout.width || self.layout.is_header(&row) {
+                return None;
+            }
+            let weight = match self.columns.weight {
+                Some(column) => numbers::parse_simple(row.cell(column), self.decimal)?,
+                None => Weight::ONE,
+            };
+            edges.push((row.line, weight));
+            for (column, _) in self.ends() {
+                names.push(row.cells.get_mut(column).map(std::mem::take).filter(|name| !name.is_empty())?);
+            }
+        }
+        // In a loop of their own, the look-ups' cache misses overlap.
+        let (mut ends, mut new_names) = (vec![0; names.len()], Vec::new());
+        for (index, name) in names.into_iter().enumerate() {
+            match self.names.known(&name) {
+                Some(position) => ends[index] = position,
+                None => new_names.push((index, name)),
+            }
+        }
+        rows.last_comment.is_none().then_some(Piece { first_line: 0, lines: rows.lines.number, edges, ends, new_names })
+    }
+}
+
+/// Cuts a text after line ends.
+fn pieces(mut text: &str) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        let after = Lines::new(&text[text.floor_char_boundary(PIECE_BYTES)..], 1).rest;
+        let piece = &text[..text.len() - after.len()];
+        text = after;
+        (!piece.is_empty()).then_some(piece)
+    })
+}

@@ -1,0 +1,254 @@
+//! Splitting text into rows of cells.
+//!
+//! The `csv` crate cannot do this: it knows no runs of blanks, one comment mark only and no blank before a quote, and
+//! it lets an unclosed quote swallow the rest of the file without an error.
+
+use std::borrow::Cow;
+
+use crate::error::bail;
+use crate::text::{self, Lines};
+use crate::{Delimiter, Result};
+
+const COMMENT_MARKS: [char; 2] = ['#', '%'];
+
+#[derive(Clone, Default)]
+pub(super) struct Row<'a> {
+    pub(super) line: usize,
+    /// Trimmed and unquoted.
+    pub(super) cells: Vec<Cow<'a, str>>,
+}
+
+impl Row<'_> {
+    /// A cell past the row's end is empty.
+    pub(super) fn cell(&self, column: usize) -> &str {
+        self.cells.get(column).map_or("", |cell| cell)
+    }
+
+    pub(super) fn filled(&self) -> usize {
+        self.cells.iter().filter(|cell| !cell.is_empty()).count()
+    }
+
+    /// Whether an unquoted cell holds an end of a quoted one, which is a sign of the wrong delimiter.
+    pub(super) fn hides_a_cell(&self) -> bool {
+        let is_quote_at_an_edge = |pair: &[u8]| pair.contains(&b'"') && pair.iter().any(|byte| b",;|\t".contains(byte));
+        let hides = |cell: &str| {
+            cell.as_bytes().windows(2).any(is_quote_at_an_edge)
+                || (cell.contains(" \"") && cell.matches('"').count() == 1)
+        };
+        self.cells.iter().any(|cell| matches!(cell, Cow::Borrowed(cell) if hides(cell)))
+    }
+
+    pub(super) fn leading_gap(&self) -> usize {
+        self.cells.iter().take_while(|cell| cell.is_empty()).count()
+    }
+
+    /// The number of cells up to the last that is filled.
+    pub(super) fn extent(&self) -> usize {
+        self.cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1)
+    }
+}
+
+/// The rows that are surely below any title and header.
+pub(super) fn later_half<'r, 'a>(rows: &'r [Row<'a>]) -> &'r [Row<'a>] {
+    &rows[rows.len() / 2..]
+}
+
+/// Whether text starts with what a spreadsheet puts in place of a value that it could not compute.
+pub(super) fn is_spreadsheet_error(text: &str) -> bool {
+    ["#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "#NUM!", "#NULL!"].iter().any(|error| text.starts_with(error))
+}
+
+#[derive(Clone)]
+pub(super) struct Rows<'a> {
+    pub(super) lines: Lines<'a>,
+    delimiter: Delimiter,
+    /// The last comment passed: its line, and its text without the mark.
+    pub(super) last_comment: Option<(usize, &'a str)>,
+}
+
+impl<'a> Rows<'a> {
+    pub(super) fn new(lines: Lines<'a>, delimiter: Delimiter) -> Self {
+        Self { lines, delimiter, last_comment: None }
+    }
+
+    /// Reads the next row that has a filled cell into `row`; false at the end. An error leaves its line behind.
+    #[inline]
+    pub(super) fn advance(&mut self, row: &mut Row<'a>) -> Result<bool> {
+        if self.take_tidy(row).is_some() { Ok(true) } else { self.take_any(row) }
+    }
+
+    /// The fast way through a row as programs write it: one separator between cells, a name or a quote first, and
+    /// quotes only round whole cells. It leaves any other row where it is.
+    #[inline]
+    fn take_tidy(&mut self, row: &mut Row<'a>) -> Option<()> {
+        let (mut rest, (separator, other_separator)) = (self.lines.rest, self.separators());
+        let spaced = self.delimiter == Delimiter::Space;
+        row.cells.clear();
+        loop {
+            let bytes = rest.as_bytes();
+            let (cell, end) = match *bytes.first()? {
+                b'"' => {
+                    let len = find_stop(&bytes[1..], b'"').filter(|&len| bytes[len + 1] == b'"')?;
+                    (&rest[1..=len], len + 2)
+                }
+                b' ' | b'\t' | b'#' | b'%' => return None,
+                _ => find_stop(bytes, separator).map(|len| (&rest[..len], len))?,
+            };
+            let cell = text::trim(cell);
+            if cell.is_empty() && (spaced || row.cells.is_empty()) {
+                return None;
+            }
+            row.cells.push(Cow::Borrowed(cell));
+            let ending = match bytes[end..] {
+                [b'\r', b'\n', ..] => 2,
+                [b'\r' | b'\n', ..] => 1,
+                [next, ..] if next == separator || next == other_separator => {
+                    rest = &rest[end + 1..];
+                    continue;
+                }
+                _ => return None,
+            };
+            row.line = self.lines.number;
+            self.lines = Lines { rest: &rest[end + ending..], number: row.line + 1 };
+            return Some(());
+        }
+    }
+
+    fn take_any(&mut self, row: &mut Row<'a>) -> Result<bool> {
+        while !self.lines.rest.is_empty() {
+            let start = self.lines.rest.trim_start_matches([' ', '\t']);
+            if start.starts_with(COMMENT_MARKS) && !is_spreadsheet_error(start) {
+                let comment = self.lines.next();
+                self.last_comment = comment.map(|(line, text)| (line, text.trim().trim_start_matches(COMMENT_MARKS)));
+                continue;
+            }
+            row.line = self.lines.number;
+            row.cells.clear();
+            let split = self.split(&mut row.cells);
+            self.lines.next();
+            text::on_line(row.line, || split)?;
+            if row.cells.iter().any(|cell| !cell.is_empty()) {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// Each row, or `None` for one that cannot be split.
+    pub(super) fn attempts(mut self) -> impl Iterator<Item = Option<Row<'a>>> {
+        std::iter::from_fn(move || {
+            let mut row = Row::default();
+            self.advance(&mut row).map_or(Some(None), |found| found.then_some(Some(row)))
+        })
+    }
+
+    /// The rows, without those that cannot be split.
+    pub(super) fn readable(self) -> impl Iterator<Item = Row<'a>> {
+        self.attempts().flatten()
+    }
+
+    fn separators(&self) -> (u8, u8) {
+        match self.delimiter {
+            Delimiter::Comma => (b',', b','),
+            Delimiter::Semicolon => (b';', b';'),
+            Delimiter::Tab => (b'\t', b'\t'),
+            Delimiter::Bar => (b'|', b'|'),
+            Delimiter::Space => (b' ', b'\t'),
+        }
+    }
+
+    /// Takes cells up to the end of the line, or to a comment after them.
+    fn split(&mut self, cells: &mut Vec<Cow<'a, str>>) -> Result<()> {
+        let (separator, other_separator) = self.separators();
+        let spaced = self.delimiter == Delimiter::Space;
+        let ends_cell = |byte| byte == separator || byte == other_separator || text::ends_line(byte);
+        let at_end = |rest: &str| rest.bytes().next().is_none_or(text::ends_line);
+        loop {
+            self.take_until(|byte| byte != b' ' && (byte != b'\t' || separator == b'\t'));
+            if spaced && (at_end(self.lines.rest) || (cells.len() >= 2 && self.lines.rest.starts_with(COMMENT_MARKS))) {
+                return Ok(());
+            }
+            if self.lines.rest.starts_with('"') {
+                cells.push(self.take_quoted()?);
+                let after = text::trim(self.take_until(ends_cell));
+                if !after.is_empty() {
+                    bail!("{} follows a closing quote; write a quote inside a name as two", crate::quoted(after));
+                }
+            } else {
+                cells.push(Cow::Borrowed(text::trim(self.take_until(ends_cell))));
+            }
+            if at_end(self.lines.rest) {
+                return Ok(());
+            }
+            self.lines.rest = &self.lines.rest[1..];
+        }
+    }
+
+    /// `stop` must be true only where a character starts.
+    fn take_until(&mut self, stop: impl Fn(u8) -> bool) -> &'a str {
+        let rest = self.lines.rest;
+        let (taken, rest) = rest.split_at(rest.bytes().position(stop).unwrap_or(rest.len()));
+        self.lines.rest = rest;
+        taken
+    }
+
+    /// A cell in double quotes. It may span lines, and two quotes in it stand for one.
+    fn take_quoted(&mut self) -> Result<Cow<'a, str>> {
+        let inside = &self.lines.rest[1..];
+        let (mut end, mut doubled) = (0, false);
+        loop {
+            let Some(distance) = inside[end..].find('"') else {
+                bail!("a quote is never closed, so it is a stray one or the file is truncated");
+            };
+            end += distance;
+            if !inside[end + 1..].starts_with('"') {
+                break;
+            }
+            (end, doubled) = (end + 2, true);
+        }
+        self.lines.number += Lines::new(&inside[..=end], 1).count();
+        self.lines.rest = &inside[end + 1..];
+        let cell = text::trim(&inside[..end]);
+        Ok(if doubled { Cow::Owned(cell.replace("\"\"", "\"")) } else { Cow::Borrowed(cell) })
+    }
+}
+
+/// The place of the first `stop` or control character, looking at eight bytes at once. It misses one in the last few.
+#[inline]
+fn find_stop(bytes: &[u8], stop: u8) -> Option<usize> {
+    let each = |byte: u8| u64::from_le_bytes([byte; 8]);
+    // The top bit of the first byte under `limit` is set, and none before it.
+    let under = |word: u64, limit: u8| word.wrapping_sub(each(limit)) & !word & each(0x80);
+    bytes.as_chunks().0.iter().enumerate().find_map(|(index, &word)| {
+        let word = u64::from_le_bytes(word);
+        let found = under(word ^ each(stop), 1) | under(word, b' ');
+        (found != 0).then(|| 8 * index + found.trailing_zeros() as usize / 8)
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(ProptestConfig { cases: 5000, rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
+
+        #[test]
+        fn a_tidy_row_is_split_as_any_other(
+            text in "([aé1]{1,2}|\"[a, ]{0,2}\"|[,;\t |]|[\"#\r\n\u{A0}\u{1}]){0,9}\r?\n.{8}"
+        ) {
+            for &delimiter in Delimiter::ALL {
+                let mut fast = Rows::new(Lines::new(&text, 0), delimiter);
+                let (mut careful, mut row, mut expected) = (fast.clone(), Row::default(), Row::default());
+                if fast.take_tidy(&mut row).is_some() {
+                    prop_assert!(careful.take_any(&mut expected).unwrap() && careful.last_comment.is_none());
+                    prop_assert_eq!((row.line, row.cells), (expected.line, expected.cells));
+                    prop_assert_eq!((fast.lines.number, fast.lines.rest), (careful.lines.number, careful.lines.rest));
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,52 @@
+//! Reads a graph with named nodes from the files that people have.
+//!
+//! ```
+//! use cl_graph_files::{Options, Weight};
+//!
+//! let file = "from;to;minutes\nQuay;Mill Lane;4\nMill Lane;Zoo;2,5\n";
+//! let graph = cl_graph_files::read_from(file.as_bytes(), &Options::new().with_undirected(true))?;
+//! let (zoo, mill) = (graph.names().find("Zoo")?, graph.names().find("Mill Lane")?);
+//! assert_eq!(graph.weight(zoo, mill), Some(Weight::Real(2.5)));
+//! assert_eq!(graph.edges()?.sources(), [0, 1, 1, 2]);
+//! assert!(graph.warnings().is_empty());
+//! # Ok::<(), cl_graph_files::Error>(())
+//! ```
+//!
+//! The [`Format`] and the layout are judged from the contents. Where another reading is plausible, the graph carries a
+//! [`Warning`], or there is an [`Error`]. Both have [`Remedy`]s: the [`Setting`]s that give the other readings.
+//!
+//! The `serde` feature makes [`Weight`] serialisable.
+
+#![forbid(unsafe_code)]
+
+mod adjacency;
+mod builder;
+mod choices;
+mod dense;
+mod dimacs;
+mod edge_list;
+mod edges;
+mod error;
+mod graph;
+mod input;
+mod matrix_market;
+mod message;
+mod names;
+mod options;
+mod setting;
+mod text;
+mod warning;
+mod weight;
+
+pub use choices::{DecimalMark, Delimiter, Duplicates, Format};
+pub use dense::{Cell, Matrix};
+pub use edges::{Costs, Edges};
+pub use error::{Error, ErrorKind, Result};
+pub use graph::Graph;
+pub use input::{read, read_from};
+pub use message::{Remedy, quoted};
+pub use names::Names;
+pub use options::Options;
+pub use setting::Setting;
+pub use warning::{Warning, WarningKind};
+pub use weight::Weight;

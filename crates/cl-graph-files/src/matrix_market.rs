@@ -1,0 +1,130 @@
+//! Matrix Market files. The entry in row i and column j is the edge from i to j.
+
+use crate::builder::{Builder, Listed};
+use crate::error::{bail, ensure};
+use crate::text::{self, Lines};
+use crate::{Error, Format, Graph, Names, Options, Result, Warning, Weight, quoted};
+
+const COMMENT_MARKS: &[char] = &['%', '#'];
+const BANNER: &str = "%%MatrixMarket matrix LAYOUT FIELD SYMMETRY";
+
+#[derive(Clone, Copy, PartialEq)]
+enum Symmetry {
+    General,
+    Symmetric,
+    Skew,
+}
+
+struct Banner {
+    array: bool,
+    pattern: bool,
+    symmetry: Symmetry,
+    description: String,
+}
+
+/// Whether the text starts with a banner. Some writers put one `%` where the specification has two.
+pub(crate) fn opens(lines: Lines) -> bool {
+    let first = lines.significant(&[]).next();
+    first.is_some_and(|(_, line)| line.to_lowercase().replacen("%%", "%", 1).starts_with("%matrixmarket"))
+}
+
+pub(crate) fn read(lines: Lines, options: &Options) -> Result<Graph> {
+    let (number, line) = lines.clone().significant(&[]).next().ok_or_else(|| Error::invalid("the file is empty"))?;
+    ensure!(opens(lines.clone()), "line {number}: expected \"{BANNER}\", and found {}", quoted(line));
+    let banner = text::on_line(number, || Banner::parse(line))?;
+
+    let mut lines = lines.significant(COMMENT_MARKS);
+    let (size_line, line) =
+        lines.next().ok_or_else(|| Error::invalid("the file is truncated: no line gives the matrix's size"))?;
+    let (nodes, entries) = text::on_line(size_line, || banner.parse_size(line, options))?;
+
+    let mut builder = Builder::new(options, banner.symmetry == Symmetry::Symmetric);
+    let mut cells = (0..nodes as u32).flat_map(|column| {
+        let first_row = match banner.symmetry {
+            Symmetry::General => 0,
+            Symmetry::Symmetric => column,
+            Symmetry::Skew => column + 1,
+        };
+        (first_row..nodes as u32).map(move |row| (row, column))
+    });
+    let (mut zeros, mut infinities) = (0, 0);
+    text::parse_promised(lines, (size_line, entries), "entries", |number, line| {
+        let (row, column, weight) = if banner.array {
+            let [value] = text::words(line, "VALUE")?;
+            let (row, column) = cells.next().ok_or_else(|| Error::invalid("more entries than cells"))?;
+            (row, column, options.parse_weight(value)?)
+        } else {
+            banner.parse_coordinates(line, nodes, options)?
+        };
+        if row != column {
+            zeros += usize::from(weight == Weight::ZERO) * if banner.symmetry == Symmetry::General { 1 } else { 2 };
+            infinities += usize::from(options.cost(weight).is_none());
+        }
+        let has_way_back = banner.symmetry == Symmetry::Skew && row != column && options.cost(weight).is_some();
+        builder.add(Some(number), row, column, Listed { weight, second: None, back: has_way_back.then(|| -weight) })
+    })?;
+
+    let notes = vec![format!("format: Matrix Market, {}", banner.description)];
+    let mut graph = builder.finish(Format::MatrixMarket, Names::numbered(1, nodes), notes);
+    if banner.array {
+        graph.warnings.extend(Warning::of_many_zeros(nodes, zeros, infinities));
+    }
+    Ok(graph)
+}
+
+impl Banner {
+    fn parse(line: &str) -> Result<Self> {
+        let line = line.to_lowercase();
+        let [_, object, layout, field, symmetry] = text::words(&line, BANNER)?;
+        let known = |word: &str, words: &[&str]| {
+            ensure!(words.contains(&word), "a graph needs {}, and this says {}", words.join(" or "), quoted(word));
+            Ok(())
+        };
+        known(object, &["matrix"])?;
+        known(layout, &["coordinate", "array"])?;
+        known(field, &["real", "double", "integer", "unsigned-integer", "pattern"])?;
+        known(symmetry, &["general", "symmetric", "skew-symmetric", "hermitian"])?;
+        let description = format!("{layout} {field} {symmetry}");
+        let symmetry = match symmetry {
+            "general" => Symmetry::General,
+            "skew-symmetric" => Symmetry::Skew,
+            _ => Symmetry::Symmetric,
+        };
+        let (array, pattern) = (layout == "array", field == "pattern");
+        if pattern && (array || symmetry == Symmetry::Skew) {
+            bail!("\"{description}\" is no valid kind of matrix: a pattern has no values");
+        }
+        Ok(Self { array, pattern, symmetry, description })
+    }
+
+    /// The number of nodes, and of the entries that follow.
+    fn parse_size(&self, line: &str, options: &Options) -> Result<(usize, u64)> {
+        let (rows, columns, entries) = if self.array {
+            let [rows, columns] = text::words(line, "ROWS COLUMNS")?;
+            (rows, columns, None)
+        } else {
+            let [rows, columns, entries] = text::words(line, "ROWS COLUMNS ENTRIES")?;
+            (rows, columns, Some(text::count(entries)?))
+        };
+        let (rows, columns) = (text::count(rows)?, text::count(columns)?);
+        ensure!(rows == columns, "not a square matrix, so not a graph: shape ({rows}, {columns})");
+        let nodes = options.ensure_nodes_fit(rows)?;
+        let cells = match self.symmetry {
+            Symmetry::General => rows * rows,
+            Symmetry::Symmetric => rows * (rows + 1) / 2,
+            Symmetry::Skew => rows * rows.saturating_sub(1) / 2,
+        };
+        Ok((nodes, entries.unwrap_or(cells)))
+    }
+
+    fn parse_coordinates(&self, line: &str, nodes: usize, options: &Options) -> Result<(u32, u32, Weight)> {
+        let (row, column, weight) = if self.pattern {
+            let [row, column] = text::words(line, "ROW COLUMN")?;
+            (row, column, Weight::ONE)
+        } else {
+            let [row, column, value] = text::words(line, "ROW COLUMN VALUE")?;
+            (row, column, options.parse_weight(value)?)
+        };
+        Ok((text::node_position(row, nodes)?, text::node_position(column, nodes)?, weight))
+    }
+}

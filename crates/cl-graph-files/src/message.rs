@@ -1,0 +1,67 @@
+//! What errors and warnings share: a place, a cause, and the settings that would read the file another way.
+
+use crate::Setting;
+
+const MAX_QUOTED_CHARACTERS: usize = 60;
+
+/// Another way to read a file. Add its settings with [`Options::with`](crate::Options::with), and read again.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Remedy {
+    purpose: String,
+    settings: Vec<Setting>,
+}
+
+impl Remedy {
+    /// When it applies, as a clause: "if it is a header".
+    pub fn purpose(&self) -> &str {
+        &self.purpose
+    }
+
+    /// The settings, which go together.
+    pub fn settings(&self) -> &[Setting] {
+        &self.settings
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Message {
+    pub(crate) line: Option<usize>,
+    /// The setting that is at fault.
+    pub(crate) setting: Option<Setting>,
+    pub(crate) cause: String,
+    pub(crate) remedies: Vec<Remedy>,
+}
+
+impl Message {
+    pub(crate) fn new(cause: impl Into<String>) -> Self {
+        Self { cause: cause.into(), ..Self::default() }
+    }
+
+    pub(crate) fn add_remedy(&mut self, purpose: impl Into<String>, settings: impl IntoIterator<Item = Setting>) {
+        self.remedies.push(Remedy { purpose: purpose.into(), settings: settings.into_iter().collect() });
+    }
+
+    pub(crate) fn describe(&self, spell: &dyn Fn(&Setting) -> String) -> String {
+        let mut text = self.line.map_or(String::new(), |line| format!("line {line}: "));
+        if let Some(setting) = &self.setting {
+            text += &format!("{}: ", spell(setting));
+        }
+        text += &self.cause;
+        for Remedy { purpose, settings } in &self.remedies {
+            let settings: Vec<String> = settings.iter().map(spell).collect();
+            text += &format!("; {purpose}, pass {}", settings.join(" "));
+        }
+        text
+    }
+}
+
+/// A file's text in quotes for a message: short, and with control characters escaped.
+pub fn quoted(text: &str) -> String {
+    let shown: String = text.chars().take(MAX_QUOTED_CHARACTERS).collect();
+    format!("{shown:?}{}", if shown.len() < text.len() { "..." } else { "" })
+}
+
+/// A count and its noun: `1 loop`, `2 loops`.
+pub(crate) fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}

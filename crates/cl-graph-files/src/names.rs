@@ -1,0 +1,236 @@
+//! What the nodes are called, and finding one by name.
+
+use std::borrow::Cow;
+use std::io::Read;
+
+use foldhash::HashMap;
+use unicode_normalization::UnicodeNormalization;
+
+use crate::text::{self, Lines, trim};
+use crate::{Error, ErrorKind, Options, Result, quoted};
+
+/// How alike two names must be, from 0 to 1, for one to be offered for the other.
+const MIN_SIMILARITY: f64 = 0.6;
+const MAX_SUGGESTIONS: usize = 3;
+
+/// A map from names. Short ones are kept in the table itself, since following a pointer for each costs more than all
+/// the rest of reading an edge.
+#[derive(Debug, Default)]
+struct Positions {
+    short: HashMap<(u64, u64), u32>,
+    long: HashMap<String, u32>,
+}
+
+impl Positions {
+    /// The bytes of a name of up to 15, and its length. Overlapping loads are several times faster than a copy.
+    #[inline]
+    fn short_key(name: &str) -> Option<(u64, u64)> {
+        let (bytes, len) = (name.as_bytes(), name.len());
+        let (first_eight, rest) = match (bytes.first_chunk(), bytes.last_chunk()) {
+            _ if len > 15 => return None,
+            (Some(&first), Some(&last)) => {
+                (u64::from_le_bytes(first), u64::from_le_bytes(last) >> 8 >> (8 * (15 - len)))
+            }
+            _ => (bytes.iter().fold(0, |word, &byte| word << 8 | u64::from(byte)), 0),
+        };
+        Some((first_eight, rest << 8 | len as u64))
+    }
+
+    #[inline(always)]
+    fn get(&self, name: &str) -> Option<u32> {
+        match Self::short_key(name) {
+            Some(key) => self.short.get(&key).copied(),
+            None => self.long.get(name).copied(),
+        }
+    }
+
+    fn insert(&mut self, name: &str, position: u32) {
+        match Self::short_key(name) {
+            Some(key) => self.short.insert(key, position),
+            None => self.long.insert(name.to_owned(), position),
+        };
+    }
+}
+
+/// The nodes' names, by position.
+#[derive(Debug)]
+pub struct Names {
+    /// The first number and the count, where the file numbers its nodes. They then have no strings.
+    numbered: Option<(usize, usize)>,
+    names: Vec<String>,
+    /// Each spelling met so far, and its [`canonical`] form.
+    positions: Positions,
+}
+
+impl Names {
+    pub(crate) fn new() -> Self {
+        Self { numbered: None, names: Vec::new(), positions: Positions::default() }
+    }
+
+    pub(crate) fn numbered(first: usize, count: usize) -> Self {
+        Self { numbered: Some((first, count)), ..Self::new() }
+    }
+
+    /// The position of a name that was added in just this spelling.
+    #[inline]
+    pub(crate) fn known(&self, name: &str) -> Option<u32> {
+        self.positions.get(name)
+    }
+
+    /// Adds a spelling. It is a new node, unless it only differs from a known one in ways that cannot be seen.
+    pub(crate) fn add(&mut self, name: &str) -> u32 {
+        let canonical = canonical(name);
+        let position = self.positions.get(&canonical).unwrap_or_else(|| {
+            self.names.push(name.to_owned());
+            self.names.len() as u32 - 1
+        });
+        self.positions.insert(&canonical, position);
+        self.positions.insert(name, position);
+        position
+    }
+
+    /// A few pairs of names that differ only in case, letter width or a last full stop.
+    pub(crate) fn near_twins(&self) -> Vec<[&str; 2]> {
+        let mut seen = HashMap::default();
+        let key =
+            |name: &str| name.trim_end_matches(['.', ',']).nfkc().flat_map(char::to_lowercase).collect::<String>();
+        let twins = self.names.iter().filter_map(|name| Some([seen.insert(key(name), name.as_str())?, name]));
+        twins.take(MAX_SUGGESTIONS).collect()
+    }
+
+    /// Sorts the names, and gives each old position's new one. Numbered nodes are in order already.
+    pub(crate) fn sort(&mut self) -> Option<Vec<u32>> {
+        if self.numbered.is_some() {
+            return None;
+        }
+        let mut order: Vec<usize> = (0..self.count()).collect();
+        order.sort_unstable_by_key(|&node| &self.names[node]);
+        if let Some(values) = self.values() {
+            order.sort_by(|&a, &b| values[a].0.total_cmp(&values[b].0).then(values[a].1.cmp(&values[b].1)));
+        }
+        let mut moved = vec![0; order.len()];
+        order.iter().enumerate().for_each(|(new, &old)| moved[old] = new as u32);
+        self.names = order.iter().map(|&old| std::mem::take(&mut self.names[old])).collect();
+        let positions = self.positions.short.values_mut().chain(self.positions.long.values_mut());
+        positions.for_each(|position| *position = moved[*position as usize]);
+        Some(moved)
+    }
+
+    /// Each name's value, if all are numbers. The integer tells apart those that one float stands for.
+    fn values(&self) -> Option<Vec<(f64, i128)>> {
+        let value = |name: &String| {
+            Some((name.parse().ok().filter(|value: &f64| value.is_finite())?, name.parse().unwrap_or(0)))
+        };
+        self.names.iter().map(value).collect()
+    }
+
+    /// Whether every name is a number, and yet they do not rise with the positions. Whoever sees a table without its
+    /// names will then take its rows for the wrong nodes.
+    pub fn are_unsorted_numbers(&self) -> bool {
+        self.values().is_some_and(|values| !values.is_sorted())
+    }
+
+    /// The number of nodes.
+    pub fn count(&self) -> usize {
+        self.numbered.map_or(self.names.len(), |(_, count)| count)
+    }
+
+    /// The first node's number, if the format numbers its nodes in order.
+    pub fn first_number(&self) -> Option<usize> {
+        self.numbered.map(|(first, _)| first)
+    }
+
+    /// The name of the node at a position. It is empty if there is no such node.
+    pub fn get(&self, position: usize) -> Cow<'_, str> {
+        match self.numbered {
+            Some((first, count)) if position < count => (first + position).to_string().into(),
+            _ => self.names.get(position).map_or("", String::as_str).into(),
+        }
+    }
+
+    /// A name for a message: in quotes, unless it is the node's number.
+    pub fn shown(&self, position: usize) -> String {
+        let name = self.get(position);
+        if name.parse::<u64>().is_ok() { name.into_owned() } else { quoted(&name) }
+    }
+
+    /// The position of a node, if there is one of that name.
+    pub fn position(&self, name: &str) -> Option<usize> {
+        let name = trim(name);
+        match self.numbered {
+            Some((first, count)) => name.parse::<usize>().ok()?.checked_sub(first).filter(|&position| position < count),
+            None => self.known(name).or_else(|| self.known(&canonical(name))).map(|position| position as usize),
+        }
+    }
+
+    /// The position of a node. The error for an unknown name suggests others.
+    pub fn find(&self, name: &str) -> Result<usize> {
+        self.position(name).ok_or_else(|| Error::new(ErrorKind::UnknownNode, self.explain_unknown(trim(name))))
+    }
+
+    fn explain_unknown(&self, name: &str) -> String {
+        let unknown = format!("there is no node {}", quoted(name));
+        let list = |positions: &[usize]| positions.iter().map(|&node| quoted(&self.get(node))).collect::<Vec<_>>();
+        match (self.count(), self.numbered) {
+            (0, _) => format!("{unknown}: the graph has none"),
+            (count, Some((first, _))) => format!("{unknown}: they are numbered from {first} to {}", first + count - 1),
+            (count, None) => match self.similar(name, 0..count, MIN_SIMILARITY).as_slice() {
+                [] => {
+                    let first: Vec<usize> = (0..count.min(MAX_SUGGESTIONS)).collect();
+                    format!("{unknown}: the names start {}", list(&first).join(", "))
+                }
+                similar => format!("{unknown}; did you mean {}?", list(similar).join(" or ")),
+            },
+        }
+    }
+
+    /// The positions of the nodes that a text names, one a line. Of the options, the encoding counts.
+    pub fn read_list(&self, mut reader: impl Read, options: &Options) -> Result<Vec<usize>> {
+        let bytes = text::read_bytes(&mut reader, None, options)?;
+        let text = text::decode(&bytes, options)?;
+        // A spreadsheet puts quotes round a name with a comma.
+        let unquoted = |name: &str| self.position(&name.strip_prefix('"')?.strip_suffix('"')?.replace("\"\"", "\""));
+        let find = |name: &str| self.position(name).or_else(|| unquoted(name)).map_or_else(|| self.find(name), Ok);
+        Lines::new(&text, 0).significant(&[]).map(|(number, name)| text::on_line(number, || find(name))).collect()
+    }
+
+    /// The few `candidates` whose names are most like `name`, best first. Numbers are like nothing.
+    pub fn similar(&self, name: &str, candidates: impl Iterator<Item = usize>, min_similarity: f64) -> Vec<usize> {
+        if !name.contains(char::is_alphabetic) {
+            return Vec::new();
+        }
+        let name = comparable(name);
+        let similarity = |other: &str| {
+            let other = comparable(other);
+            let part = if name.len() >= 3 && other.contains(&name) { MIN_SIMILARITY } else { 0.0 };
+            strsim::normalized_damerau_levenshtein(&name, &other).max(part)
+        };
+        let scores = candidates.map(|node| (similarity(&self.get(node)), node));
+        let mut close: Vec<(f64, usize)> = scores.filter(|&(score, _)| score >= min_similarity).collect();
+        close.sort_by(|a, b| b.0.total_cmp(&a.0));
+        close.into_iter().take(MAX_SUGGESTIONS).map(|(_, node)| node).collect()
+    }
+}
+
+/// One form for all spellings that look the same: accents composed, and any run of white space one blank.
+pub(crate) fn canonical(name: &str) -> String {
+    name.split_whitespace().collect::<Vec<_>>().join(" ").nfc().collect()
+}
+
+/// Without case, spaces and punctuation, and short enough to compare quickly.
+fn comparable(name: &str) -> String {
+    name.chars().filter(|character| character.is_alphanumeric()).flat_map(char::to_lowercase).take(64).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn names_that_differ_in_one_byte_or_in_length_are_different_nodes() {
+        let with_b_at = |len, at| (0..len).map(|index| if index == at { 'b' } else { 'a' }).collect::<String>();
+        let spellings: Vec<String> = (1..20).flat_map(|len| (0..=len).map(move |at| with_b_at(len, at))).collect();
+        let mut names = Names::new();
+        assert!(spellings.iter().map(|name| names.add(name)).eq(0..spellings.len() as u32));
+    }
+}

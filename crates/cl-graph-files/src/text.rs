@@ -1,0 +1,143 @@
+//! Text, and its numbered lines.
+
+use std::borrow::Cow;
+use std::io::Read;
+
+use encoding_rs::UTF_8;
+
+use crate::error::{bail, ensure};
+use crate::{Error, ErrorKind, Options, Result, Setting, quoted};
+
+/// A text and its edges take about this many times the file's size in memory.
+const MEMORY_FOR_A_BYTE: u64 = 4;
+
+/// Reads a whole stream of `length` bytes, if that is known.
+pub(crate) fn read_bytes(reader: &mut dyn Read, length: Option<u64>, options: &Options) -> Result<Vec<u8>> {
+    let length = length.unwrap_or(0);
+    options.ensure_fits("reading this file", [length, MEMORY_FOR_A_BYTE])?;
+    let mut bytes = Vec::with_capacity(length as usize + 1);
+    reader.take(options.memory_limit() / MEMORY_FOR_A_BYTE + 1).read_to_end(&mut bytes)?;
+    options.ensure_fits("the text so far already", [bytes.len() as u64, MEMORY_FOR_A_BYTE])?;
+    match *bytes {
+        [b'P', b'K', 3, 4, ..] | [0xD0, 0xCF, 0x11, 0xE0, ..] => {
+            let cause = "this is a spreadsheet or a zip archive, not text; save the sheet as CSV, or unzip it";
+            Err(Error::new(ErrorKind::Unsupported, cause))
+        }
+        [0x1F, 0x8B, ..] => Err(Error::new(ErrorKind::Unsupported, "this file is compressed; unpack it")),
+        _ => Ok(bytes),
+    }
+}
+
+/// Bytes that the encoding lacks become U+FFFD, which matters only in a node's name.
+pub(crate) fn decode<'a>(bytes: &'a [u8], options: &Options) -> Result<Cow<'a, str>> {
+    let (text, ..) = options.encoding()?.unwrap_or(UTF_8).decode(bytes);
+    if text.contains('\0') {
+        let label = if bytes.first() == Some(&0) { "utf-16be" } else { "utf-16le" };
+        let error = Error::invalid("the file has NUL bytes, so it is binary or UTF-16");
+        return Err(error.remedy("if it is UTF-16", [Setting::Encoding(label.to_owned())]));
+    }
+    ensure!(!text.trim().is_empty(), "the file is empty");
+    Ok(text)
+}
+
+/// A place in a text, and an iterator over the lines from there, with their numbers. LF, CRLF and CR all end a line.
+#[derive(Clone)]
+pub(crate) struct Lines<'a> {
+    pub(crate) rest: &'a str,
+    /// The line that `rest` starts on, from 1.
+    pub(crate) number: usize,
+}
+
+impl<'a> Lines<'a> {
+    pub(crate) fn new(text: &'a str, skip: usize) -> Self {
+        let mut lines = Self { rest: text, number: 1 };
+        lines.by_ref().take(skip).for_each(drop);
+        lines
+    }
+
+    /// The lines that are neither blank nor start with one of `comment_marks`, trimmed.
+    pub(crate) fn significant(self, comment_marks: &[char]) -> impl Iterator<Item = (usize, &'a str)> {
+        let trimmed = self.map(|(number, line)| (number, trim(line)));
+        trimmed.filter(move |(_, line)| !line.is_empty() && !line.starts_with(comment_marks))
+    }
+}
+
+impl<'a> Iterator for Lines<'a> {
+    type Item = (usize, &'a str);
+
+    fn next(&mut self) -> Option<Self::Item> {
+        if self.rest.is_empty() {
+            return None;
+        }
+        let (line, ending) = self.rest.split_at(self.rest.bytes().position(ends_line).unwrap_or(self.rest.len()));
+        self.rest = ending.strip_prefix("\r\n").or(ending.get(1..)).unwrap_or_default();
+        self.number += 1;
+        Some((self.number - 1, line))
+    }
+}
+
+pub(crate) fn ends_line(byte: u8) -> bool {
+    byte == b'\n' || byte == b'\r'
+}
+
+/// Removes white space, and the invisible characters that come with pasted or joined text.
+#[inline]
+pub(crate) fn trim(text: &str) -> &str {
+    if let [first, .., last] = text.as_bytes()
+        && first.is_ascii_graphic()
+        && last.is_ascii_graphic()
+    {
+        return text;
+    }
+    text.trim_matches(|character: char| character.is_whitespace() || matches!(character, '\u{FEFF}' | '\u{200B}'))
+}
+
+/// Runs `parse`, and puts the line's number in front of its error.
+pub(crate) fn on_line<T>(number: usize, parse: impl FnOnce() -> Result<T>) -> Result<T> {
+    parse().map_err(|error| error.on_line(number))
+}
+
+/// The words of a line that must have exactly `N`. `form` shows the user what it should look like.
+pub(crate) fn words<'a, const N: usize>(line: &'a str, form: &str) -> Result<[&'a str; N]> {
+    let mut all = line.split_whitespace();
+    let words = [(); N].map(|()| all.next().unwrap_or_default());
+    ensure!(!words.contains(&"") && all.next().is_none(), "expected \"{form}\", and found {}", quoted(line));
+    Ok(words)
+}
+
+/// Parses one of a header's counts.
+pub(crate) fn count(word: &str) -> Result<u64> {
+    word.parse().map_err(|_| Error::invalid(format!("{} is not a count from 0 to 2^64", quoted(word))))
+}
+
+/// Parses a node's number, from 1 to `nodes`, into its position.
+pub(crate) fn node_position(word: &str, nodes: usize) -> Result<u32> {
+    match word.parse::<u32>() {
+        Ok(number) if (1..=nodes).contains(&(number as usize)) => Ok(number - 1),
+        _ => bail!("{} is not a node: the header numbers them from 1 to {nodes}", quoted(word)),
+    }
+}
+
+/// Feeds `parse` exactly the `promised` number of lines. `items` names them in a message.
+pub(crate) fn parse_promised<'a>(
+    lines: impl Iterator<Item = (usize, &'a str)>,
+    (header_line, promised): (usize, u64),
+    items: &str,
+    mut parse: impl FnMut(usize, &str) -> Result<()>,
+) -> Result<()> {
+    let mut found = 0;
+    let mut lines = lines.peekable();
+    while let Some((number, line)) = lines.next() {
+        ensure!(found < promised, "line {number}: more than the {promised} {items} that line {header_line} promises");
+        found += 1;
+        // A last line that comes too early was probably cut, and that is the cause to report.
+        if found == promised || lines.peek().is_some() {
+            on_line(number, || parse(number, line))?;
+        }
+    }
+    ensure!(
+        found == promised,
+        "line {header_line} promises {promised} {items}, but there are {found}: the file is truncated"
+    );
+    Ok(())
+}

@@ -1,0 +1,73 @@
+//! `.npy` files by their paths, with progress bars.
+
+use std::fs::File;
+use std::io::{self, Read, Write};
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use cl_npy::Header;
+pub use cl_npy::{read_from, write_header};
+use indicatif::ProgressBar;
+
+use crate::array::Array;
+use crate::output::{self, Output};
+use crate::terminal;
+
+/// Large enough that calls cost nothing, and small enough that a progress bar moves.
+const BYTES_A_STEP: usize = 16 << 20;
+
+/// Reads a `.npy` file of any version, order and byte order; `-` is standard input.
+pub fn read(path: &Path) -> Result<Array> {
+    Input::open(path)?.read()
+}
+
+/// A `.npy` file whose header has been read, so that a command can refuse it before it takes any memory.
+pub struct Input<'a> {
+    path: &'a Path,
+    reader: Box<dyn Read>,
+    /// What the file says that it holds.
+    pub header: Header,
+}
+
+impl<'a> Input<'a> {
+    /// Opens the file at `path`; `-` is standard input.
+    pub fn open(path: &'a Path) -> Result<Self> {
+        let open = || {
+            let (mut reader, length): (Box<dyn Read>, _) = if output::is_standard_stream(path) {
+                (Box::new(io::stdin()), None)
+            } else {
+                let file = File::open(path)?;
+                let metadata = file.metadata()?;
+                (Box::new(file), metadata.is_file().then_some(metadata.len()))
+            };
+            let header = Header::read(&mut reader, length)?;
+            anyhow::Ok(Self { path, reader, header })
+        };
+        open().with_context(|| path.display().to_string())
+    }
+
+    /// Reads the elements.
+    pub fn read(self) -> Result<Array> {
+        let bar = terminal::progress_bar("reading", self.header.element_bytes());
+        let array = cl_npy::read_elements(&mut bar.wrap_read(self.reader), &self.header);
+        array.with_context(|| self.path.display().to_string())
+    }
+}
+
+/// Writes an array and commits the output.
+pub fn write(mut output: Output, array: &Array) -> Result<()> {
+    let bar = terminal::progress_bar("writing", array.values::<u8>().len() as u64);
+    output.fill(|writer| Ok(write_with_progress(writer, array, &bar)?))?;
+    output.commit()
+}
+
+/// Writes an array to a stream.
+pub fn write_to(writer: &mut dyn Write, array: &Array) -> io::Result<()> {
+    write_with_progress(writer, array, &ProgressBar::hidden())
+}
+
+fn write_with_progress(writer: &mut dyn Write, array: &Array, bar: &ProgressBar) -> io::Result<()> {
+    write_header(writer, array.dtype(), array.shape())?;
+    let mut writer = bar.wrap_write(writer);
+    array.values().chunks(BYTES_A_STEP).try_for_each(|chunk| writer.write_all(chunk))
+}

@@ -1,0 +1,154 @@
+//! Output files that appear whole or not at all.
+
+mod place;
+mod sink;
+
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+
+use place::Place;
+use sink::Sink;
+
+/// Writes a whole file atomically.
+pub fn write(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
+    let mut output = Output::create(path)?;
+    output.write_all(contents.as_ref())?;
+    output.commit()
+}
+
+/// Whether a path is `-`, which stands for standard input or output.
+pub fn is_standard_stream(path: &Path) -> bool {
+    path.as_os_str() == "-"
+}
+
+/// Whether what is written to a path lands on standard output: it is `-`, or another name for the same file or pipe.
+pub fn is_standard_output(path: &Path) -> bool {
+    matches!(Place::of(path), Ok(Place::StandardOutput))
+}
+
+/// A path's extension in lower case, or nothing.
+pub fn extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+/// A buffered file that takes its path's place on [`commit`](Self::commit). Until then, whatever is there stays as it
+/// is. Its errors name the path.
+///
+/// Create it before long work, so that a wrong path is reported at once.
+pub struct Output {
+    path: PathBuf,
+    writer: BufWriter<Sink>,
+}
+
+impl Output {
+    /// Starts the file at `path`; `-` is standard output.
+    pub fn create(path: &Path) -> Result<Self> {
+        let sink = Place::of(path).and_then(|place| Sink::open(path, place)).with_context(|| cannot_write(path))?;
+        Ok(Self { path: path.to_owned(), writer: BufWriter::new(sink) })
+    }
+
+    /// Starts several files, and refuses two that are one file, whatever their names.
+    pub fn create_all<'a>(paths: impl IntoIterator<Item = &'a Path>) -> Result<Vec<Self>> {
+        let (mut outputs, mut identities) = (Vec::<Self>::new(), Vec::new());
+        for path in paths {
+            let identity = Place::of(path).with_context(|| cannot_write(path))?.identity(path);
+            if let Some(earlier) = identities.iter().position(|other| identity.is_some() && *other == identity) {
+                let earlier = &outputs[earlier].path;
+                let alias = if earlier == path { String::new() } else { format!(", once as {}", earlier.display()) };
+                bail!("{} is named for two outputs{alias}", path.display());
+            }
+            identities.push(identity);
+            outputs.push(Self::create(path)?);
+        }
+        Ok(outputs)
+    }
+
+    /// Whether this is a pipe whose reader has had enough. What is written to it then goes nowhere, with no error.
+    pub fn is_closed(&self) -> bool {
+        matches!(self.writer.get_ref(), Sink::Closed)
+    }
+
+    /// Streams contents to the file.
+    pub fn fill(&mut self, contents: impl FnOnce(&mut (dyn Write + Send)) -> Result<()>) -> Result<()> {
+        let filled = contents(&mut self.writer).and_then(|()| Ok(self.writer.flush()?));
+        filled.with_context(|| cannot_write(&self.path))
+    }
+
+    /// Puts the file in its place.
+    pub fn commit(self) -> Result<()> {
+        Self::commit_all([self])
+    }
+
+    /// Puts every file in its place once all are safely on disk, so that a failure leaves no mix of old and new.
+    pub fn commit_all(outputs: impl IntoIterator<Item = Self>) -> Result<()> {
+        let mut complete = Vec::new();
+        for mut output in outputs {
+            output.flush()?;
+            let (sink, _nothing_buffered) = output.writer.into_parts();
+            let staged = sink.complete().with_context(|| cannot_write(&output.path))?;
+            complete.extend(staged.map(|staged| (staged, output.path)));
+        }
+        complete.into_iter().try_for_each(|(staged, path)| staged.put_in_place().with_context(|| cannot_write(&path)))
+    }
+
+    fn with_path(&self, error: &io::Error) -> io::Error {
+        io::Error::new(error.kind(), format!("{}: {error}", cannot_write(&self.path)))
+    }
+}
+
+impl Write for Output {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.writer.write(bytes).map_err(|error| self.with_path(&error))
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.writer.flush().map_err(|error| self.with_path(&error))
+    }
+}
+
+fn cannot_write(path: &Path) -> String {
+    format!("cannot write {}", path.display())
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use super::*;
+
+    #[test]
+    fn a_failed_write_leaves_the_old_file_and_nothing_else() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("out.txt");
+        write(&path, "old").unwrap();
+        let mut output = Output::create(&path).unwrap();
+        let failure = output.fill(|writer| {
+            writer.write_all(&[b'x'; 100_000])?;
+            Err(io::Error::from(io::ErrorKind::StorageFull).into())
+        });
+        assert!(format!("{:#}", failure.unwrap_err()).contains("out.txt: no storage space"));
+        drop(output);
+        assert_eq!(fs::read_to_string(&path).unwrap(), "old");
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+    }
+
+    #[test]
+    #[cfg(unix)]
+    fn a_link_is_written_through() {
+        let folder = tempfile::tempdir().unwrap();
+        let (target, link) = (folder.path().join("target"), folder.path().join("link"));
+        write(&target, "old").unwrap();
+        std::os::unix::fs::symlink(&target, &link).unwrap();
+        write(&link, "new").unwrap();
+        assert!(link.is_symlink());
+        assert_eq!(fs::read_to_string(&target).unwrap(), "new");
+    }
+
+    #[test]
+    fn a_folder_is_refused_before_anything_is_written() {
+        let folder = tempfile::tempdir().unwrap();
+        assert!(Output::create(folder.path()).is_err());
+    }
+}

@@ -1,0 +1,116 @@
+//! The flags that say how to read a graph.
+
+use std::str::FromStr;
+
+use cl_graph_files::{DecimalMark, Delimiter, Duplicates, Error, Format, Options, Setting};
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+
+/// How to read a graph.
+#[derive(Clone, Debug, clap::Args)]
+#[command(next_help_heading = "Reading")]
+#[group(id = "reading")]
+pub struct Flags {
+    /// The file's format [default: judged from its contents]
+    #[arg(long, value_name = "NAME", value_parser = one_of(Format::ALL, Format::names))]
+    format: Option<Format>,
+
+    /// Every edge runs both ways
+    #[arg(long)]
+    undirected: bool,
+
+    /// The column that edges start from: a header name, or a position from 1 [default: the first]
+    #[arg(long, value_name = "COL")]
+    source: Option<String>,
+
+    /// The column that edges lead to [default: the second]
+    #[arg(long, value_name = "COL")]
+    target: Option<String>,
+
+    /// The column or attribute of costs [default: the only other column of numbers]
+    #[arg(long, value_name = "COL")]
+    weight: Option<String>,
+
+    /// Every edge costs 1
+    #[arg(long, conflicts_with = "weight")]
+    unweighted: bool,
+
+    /// A second column or attribute to sum along each route, such as the length of the fastest one
+    #[arg(long, value_name = "COL")]
+    along: Option<String>,
+
+    /// Which of several edges between the same nodes counts
+    #[arg(long, default_value_t, value_name = "RULE", value_parser = one_of(Duplicates::ALL, Duplicates::names))]
+    duplicates: Duplicates,
+
+    /// A cost that means "no edge", such as -1 or closed; repeat it for more
+    #[arg(long, value_name = "VALUE", allow_hyphen_values = true)]
+    missing: Vec<String>,
+
+    /// A weight of 0 means "no edge", not a cost
+    #[arg(long)]
+    zero_is_missing: bool,
+
+    /// Order named nodes by value if every name is a number, and otherwise by text [default: as they first appear]
+    #[arg(long)]
+    sort_nodes: bool,
+
+    /// Ignore the first N lines
+    #[arg(long, default_value_t = 0, value_name = "N", hide_default_value = true)]
+    skip_rows: usize,
+
+    /// The first row names the columns [default: judged from the rows]
+    #[arg(long)]
+    header: bool,
+
+    /// The first row is an edge
+    #[arg(long, conflicts_with = "header")]
+    no_header: bool,
+
+    /// What separates the columns [default: judged from the rows]
+    #[arg(long, value_name = "NAME", value_parser = one_of(Delimiter::ALL, Delimiter::names))]
+    delimiter: Option<Delimiter>,
+
+    /// The decimal mark [default: judged from the weights]
+    #[arg(long, value_name = "MARK", value_parser = one_of(DecimalMark::ALL, DecimalMark::names))]
+    decimal: Option<DecimalMark>,
+
+    /// The encoding of text without a byte-order mark, such as windows-1252 or shift_jis [default: utf-8]
+    #[arg(long, value_name = "NAME")]
+    encoding: Option<String>,
+}
+
+impl Flags {
+    /// The library's options for these flags.
+    pub fn options(&self) -> Options {
+        let flags = self.clone();
+        let settings = [
+            flags.format.map(Setting::Format),
+            flags.undirected.then_some(Setting::Undirected),
+            flags.source.map(Setting::Source),
+            flags.target.map(Setting::Target),
+            flags.weight.map(Setting::Weight),
+            flags.unweighted.then_some(Setting::Unweighted),
+            flags.along.map(Setting::Along),
+            Some(Setting::Duplicates(flags.duplicates)),
+            flags.zero_is_missing.then_some(Setting::ZeroIsMissing),
+            flags.sort_nodes.then_some(Setting::SortNodes),
+            Some(Setting::SkipRows(flags.skip_rows)),
+            flags.header.then_some(Setting::Header),
+            flags.no_header.then_some(Setting::NoHeader),
+            flags.delimiter.map(Setting::Delimiter),
+            flags.decimal.map(Setting::Decimal),
+            flags.encoding.map(Setting::Encoding),
+        ];
+        let missing = flags.missing.into_iter().map(Setting::Missing);
+        settings.into_iter().flatten().chain(missing).fold(Options::new(), Options::with)
+    }
+}
+
+/// A parser for one of the library's choices, which lists them in the help.
+fn one_of<T>(all: &[T], names: fn(T) -> &'static [&'static str]) -> impl TypedValueParser<Value = T> + use<T>
+where
+    T: FromStr<Err = Error> + Copy + Send + Sync + 'static,
+{
+    let values = all.iter().map(|&value| PossibleValue::new(names(value)[0]).aliases(&names(value)[1..]));
+    PossibleValuesParser::new(values).try_map(|name| name.parse())
+}
