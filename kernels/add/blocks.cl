@@ -4,6 +4,10 @@
 // Launch: one dimension, groups of one work-item, len / BLOCK of them, rounded up.
 // Limit: memory bandwidth. From STREAM_FROM on, stores bypass the cache.
 
+#if LANES < 2 || BLOCK < LANES || BLOCK % LANES
+#error "BLOCK must be whole vectors"
+#endif
+
 #define SUM_AT(at) sum_vector(JOIN(vload, LANES)(0, a + (at)), JOIN(vload, LANES)(0, b + (at)))
 
 kernel __attribute__((reqd_work_group_size(1, 1, 1))) void add(

@@ -1,9 +1,15 @@
 // out = a + b, one aligned 16-byte vector of the output a work-item. For GPUs. `out` may be `a`.
 //
-// Macros: those of arithmetic.cl, with LANES elements in 16 bytes; GROUP, the work-group size.
+// Macros: those of arithmetic.cl, with LANES elements of ELEMENT_BYTES in 16 bytes; GROUP, the work-group size.
 // Launch: one dimension, at least len / LANES work-items, rounded up.
 // Limit: memory bandwidth. An input that is not aligned like the output costs a second load, which the cache serves.
 
+#if LANES * ELEMENT_BYTES != 16
+#error "a vector must have 16 bytes"
+#endif
+
+// Not JOIN(as_, VECTOR): on Apple's compiler a vector type is a macro, which would be expanded first.
+#define AS_VECTOR JOIN(JOIN(as_, T), LANES)
 #define VECTOR_AT(position) (*(const global VECTOR *)(position))
 
 // The 16 bytes at `position`, from the two aligned vectors around them.
@@ -15,7 +21,7 @@ VECTOR load_skewed(const global T *position) {
     if (skew & 8) words = words.s23456777;
     if (skew & 4) words = words.s12345677;
     const uint bits = (skew & 3) * 8;
-    return JOIN(as_, VECTOR)((words.s0123 >> bits) | (words.s1234 << 1 << (31 - bits)));
+    return AS_VECTOR((words.s0123 >> bits) | (words.s1234 << 1 << (31 - bits)));
 #else
     return JOIN(vload, LANES)(0, position);
 #endif

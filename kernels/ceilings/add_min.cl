@@ -4,6 +4,10 @@
 // Launch: one dimension, any size; `values` has CHAINS vectors a work-item.
 // Limit: the integer units. Each value feeds on another, so that no compiler can shorten the loop.
 
+#if CHAINS < 2 || CHAINS % 2
+#error "CHAINS must be even"
+#endif
+
 kernel void add_min(global VECTOR *values, uint step, uint rounds)
 {
     values += get_global_id(0) * CHAINS;

@@ -4,6 +4,10 @@
 // Launch: one dimension, exactly one work-item a run.
 // Limit: memory bandwidth.
 
+#if RUN < 1
+#error "RUN must be at least 1"
+#endif
+
 kernel void copy(const global VECTOR *from, global VECTOR *to)
 {
     const size_t start = get_global_id(0) * RUN;

@@ -27,3 +27,6 @@ pub const BLOCK: &str = include_str!("../transpose/block.cl");
 pub const BLOCKS: &str = include_str!("../transpose/blocks.cl");
 /// Two mirrored blocks a work-item, in place.
 pub const BLOCK_PAIRS: &str = include_str!("../transpose/block_pairs.cl");
+
+/// An element at a time, apart or in place.
+pub const PLAIN: &str = include_str!("../transpose/plain.cl");

@@ -1,10 +1,18 @@
 // A block on its way through a core's cache, for blocks.cl and block_pairs.cl.
 //
 // Macros
-//   VECTOR  sixteen T; left undefined where T is itself a vector, or the device has none
-//   HELD    elements of local memory
+//   VECTOR      sixteen T; left undefined where T is itself a vector, or the device has none
+//   HELD        elements of local memory, a power of two
+//   LINE_BYTES  a cache line
 
-#define LINE (64 / (int)sizeof(T))
+#if !HAS_ONE_BIT(HELD) || HELD < 2
+#error "HELD must be a power of two, from 2"
+#endif
+#if LINE_BYTES != 64
+#error "a cache line is streamed as one uint16"
+#endif
+
+#define LINE (LINE_BYTES / (int)sizeof(T))
 
 INLINE void transpose_singly(__local T *to, int pitch, __global const T *from, ulong stride, int height, int width) {
     if (height < width) {

@@ -6,7 +6,7 @@
 // Speed: bound by memory. What it writes has just been read, so it is still cached.
 
 KERNEL block_pairs(ARGUMENTS) {
-    __local T held[2][HELD / 2] __attribute__((aligned(64)));
+    __local T held[2][HELD / 2] __attribute__((aligned(LINE_BYTES)));
 
     Pair pair;
     find_pair(&pair, output + output_offset, rows, output_stride, output_batch_stride, tile_rows, band);

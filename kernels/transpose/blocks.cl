@@ -36,7 +36,7 @@ INLINE bool stream_block(__global T *to, ulong to_stride, __global const T *from
 }
 
 KERNEL blocks(ARGUMENTS) {
-    __local T held[HELD] __attribute__((aligned(64)));
+    __local T held[HELD] __attribute__((aligned(LINE_BYTES)));
 
     FIND_TILE;
     const uint down = bands * band;

@@ -4,6 +4,12 @@
 //   T      an unsigned type of the element's size: bits are moved, never interpreted
 //   GROUP  work-items a group
 
+#define HAS_ONE_BIT(number) ((number) > 0 && ((number) & ((number) - 1)) == 0)
+
+#if !HAS_ONE_BIT(GROUP)
+#error "GROUP must be a power of two"
+#endif
+
 #define KERNEL __kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void
 
 // Element (m, r, c) goes from input[m * input_batch_stride + r * input_stride + c]

@@ -4,6 +4,13 @@
 //   DEPTH  words a work-item holds; a run has at most DEPTH * GROUP words and under 2^16 elements
 //   DENSE  1 if nothing lies between the rows or the matrices of a run. With 0, PACK must be 1
 
+#if DEPTH < 1 || DEPTH * GROUP * PACK >= 1 << 16
+#error "a run must have under 2^16 elements, for `divide` to be exact"
+#endif
+#if !DENSE && PACK != 1
+#error "a run with gaps must move single elements"
+#endif
+
 #define BANKS (128 / (uint)sizeof(WORD))
 #define RUN_WORDS (DEPTH * GROUP + DEPTH * GROUP / BANKS + 2)
 

@@ -4,6 +4,14 @@
 //   TILE_ROWS, TILE_COLUMNS  powers of two from SECTOR to GROUP; the tile has at least GROUP words
 //   HALO                     rows held above the tile: SECTOR, or 0 to keep every store inside the tile
 
+#define IS_SIDE(side) (HAS_ONE_BIT(side) && (side) >= SECTOR && (side) <= GROUP)
+#if !IS_SIDE(TILE_ROWS) || !IS_SIDE(TILE_COLUMNS)
+#error "a tile's sides must be powers of two from SECTOR to GROUP"
+#endif
+#if TILE_ROWS * TILE_COLUMNS < GROUP * PACK
+#error "a tile must have a word for each work-item"
+#endif
+
 #define ROW_WORDS (TILE_COLUMNS / PACK)
 #define COLUMN_WORDS (TILE_ROWS / PACK)
 #define HELD_ROWS (HALO + TILE_ROWS)
@@ -24,7 +32,14 @@ typedef struct {
 
 INLINE uint row_start(uint held_row) { return held_row * ROW_PITCH + held_row / PACK; }
 
-INLINE uint skew_of(Tile tile, uint row) { return (phase(tile.corner, PACK) + row * (uint)tile.stride) % PACK; }
+INLINE uint skew_of(Tile tile, uint row) {
+#if PACK == 2 && !PTX
+    // The same lowest bit as the product's. LLVM 15 and 16 for AMD narrow that product to one bit, and crash on it.
+    return (phase(tile.corner, PACK) + (row & (uint)tile.stride)) % PACK;
+#else
+    return (phase(tile.corner, PACK) + row * (uint)tile.stride) % PACK;
+#endif
+}
 
 INLINE uint slot(Tile tile, uint held_row, uint column) {
     return row_start(held_row) * PACK + skew_of(tile, held_row) + column;

@@ -4,6 +4,10 @@
 // Launch: batch * band * (band + 1) / 2 groups, where one band covers the rows.
 // Speed: bound by memory. Sectors that are written in part have just been read, so they cost little.
 
+#if TILE_ROWS != TILE_COLUMNS || HALO != 0
+#error "a tile must be square, with no halo"
+#endif
+
 KERNEL tile_pairs(ARGUMENTS) {
     __local WORD held[2][TILE_WORDS];
 

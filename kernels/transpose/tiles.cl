@@ -5,6 +5,10 @@
 // Speed: bound by memory while both sides fill most of a tile. Neighbours in a band write neighbouring output, and a
 // band is short enough that what two tiles both read is still cached for the second.
 
+#if HALO != SECTOR
+#error "HALO must be SECTOR"
+#endif
+
 KERNEL tiles(ARGUMENTS) {
     __local WORD held[TILE_WORDS];
 

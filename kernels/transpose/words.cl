@@ -9,6 +9,10 @@
 //   SECTOR  elements in the smallest piece that memory writes without reading it first; a multiple of PACK
 //   PTX     1 to ask NVIDIA's cache to fetch 256 bytes at a time; WORD is then ulong
 
+#if !HAS_ONE_BIT(PACK) || !HAS_ONE_BIT(SECTOR) || SECTOR < PACK
+#error "PACK and SECTOR must be powers of two, and a sector must hold a word"
+#endif
+
 typedef union {
     WORD whole;
     T element[PACK];

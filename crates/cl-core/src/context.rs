@@ -18,6 +18,8 @@ pub(crate) struct Context {
     pub(crate) programs: ProgramCache,
     /// Rings that no transfer is using. They are kept, since pinning memory is slower than copying it.
     pub(crate) idle_rings: Mutex<Vec<PinnedRing>>,
+    /// `None` until the clock has been watched.
+    pub(crate) has_sound_clock: Mutex<Option<bool>>,
     single_queue: Mutex<Option<Arc<Handle>>>,
     pub(crate) handle: Handle,
 }
@@ -30,7 +32,13 @@ impl Context {
     }
 
     pub(crate) fn new(handle: Handle) -> Self {
-        Self { programs: ProgramCache::default(), idle_rings: Mutex::default(), single_queue: Mutex::default(), handle }
+        Self {
+            programs: ProgramCache::default(),
+            idle_rings: Mutex::default(),
+            has_sound_clock: Mutex::default(),
+            single_queue: Mutex::default(),
+            handle,
+        }
     }
 
     /// An in-order queue with profiling: a new one, unless the driver is only safe with one.

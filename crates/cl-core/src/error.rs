@@ -1,3 +1,5 @@
+use std::path::PathBuf;
+
 use crate::codes;
 
 /// The result of any call that can fail with an [`Error`].
@@ -46,6 +48,19 @@ pub enum Error {
         code: i32,
         /// The compiler's messages.
         log: String,
+    },
+
+    /// The driver cannot write to the folder where it keeps built programs, and does not work without it.
+    #[error(
+        "PoCL cannot write to its cache folder, {}: {reason}. Set POCL_CACHE_DIR to a folder that you can write to",
+        folder.display()
+    )]
+    #[non_exhaustive]
+    UnwritableCache {
+        /// That folder.
+        folder: PathBuf,
+        /// What the system says.
+        reason: String,
     },
 
     /// The arguments contradict each other or the documentation.

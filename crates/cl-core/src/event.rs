@@ -51,6 +51,7 @@ impl Event {
     }
 
     /// Waits, and returns the time on the device's clock from the first command's start to the last one's end.
+    /// [`Queue::has_sound_clock`](crate::Queue::has_sound_clock) tells whether to believe it.
     pub fn device_time(&self) -> Result<Duration> {
         self.wait()?;
         let Some((first, last)) = &self.first_and_last else { return Ok(Duration::ZERO) };

@@ -13,7 +13,7 @@ use crate::handle::Handle;
 use crate::{Buffer, Device, Element, Error, Queue, Result};
 
 impl Queue {
-    /// Wraps a `cl_command_queue` of your own, and holds a reference to it and to its context.
+    /// Wraps a `cl_command_queue` of your own, and holds a reference to it, its context and its device.
     ///
     /// The queue must be in-order. Without profiling, all works but [`Event::device_time`](crate::Event::device_time).
     /// A sub-device gets the index that follows those of [`Device::all`].
@@ -35,7 +35,8 @@ impl Queue {
         let known = Device::all()?;
         let device = match known.iter().find(|device| device.id() == id) {
             Some(device) => device.clone(),
-            None => Device::describe(id, known.len())?,
+            // SAFETY: a live queue's device is live.
+            None => unsafe { Device::retain(id, known.len()) }?,
         };
         // SAFETY: the queue is live, and so its context is too; each handle takes the reference just added.
         let (context, queue) = unsafe {

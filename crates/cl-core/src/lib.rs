@@ -24,6 +24,7 @@
 
 mod argument;
 mod buffer;
+mod clock;
 mod codes;
 mod context;
 mod device;
@@ -43,7 +44,7 @@ mod view;
 
 pub use argument::{Argument, LocalMemory};
 pub use buffer::Buffer;
-pub use device::{Device, DeviceInfo, DeviceKind, Limits, VectorWidths};
+pub use device::{Device, DeviceInfo, DeviceKind, Limits, PassedOver, VectorWidths};
 pub use element::{Element, Number};
 pub use error::{Error, Result};
 pub use event::Event;

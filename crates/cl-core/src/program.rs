@@ -11,7 +11,7 @@ use parking_lot::Mutex;
 
 use crate::error::During;
 use crate::handle::Handle;
-use crate::{Error, Kernel, Queue, Result};
+use crate::{Error, Kernel, Queue, Result, quirks};
 
 /// OpenCL C 1.2 text, with the macros, headers and options to build it with.
 ///
@@ -107,7 +107,10 @@ fn compile(queue: &Queue, source: &Source) -> Result<Handle> {
     let program = unsafe { Handle::adopt(raw, release_program) };
     match build_program(raw, &[queue.device().id()], &options, None, std::ptr::null_mut()) {
         Ok(()) => Ok(program),
-        Err(code) => Err(Error::Build { code, log: build_log(queue, &program).unwrap_or_default() }),
+        Err(code) => {
+            quirks::require_cache(&queue.device().info().platform)?;
+            Err(Error::Build { code, log: build_log(queue, &program).unwrap_or_default() })
+        }
     }
 }
 

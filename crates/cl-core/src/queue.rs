@@ -58,7 +58,7 @@ impl Queue {
     }
 
     /// A clone that acts as a device with other limits: to bound the memory that a call uses, or to test on one device
-    /// what would run on another. No limit rises above what the device has.
+    /// what would run on another. No limit rises above what the device has, but for vectors of up to 64 bytes.
     ///
     /// ```
     /// let small = cl_core::Queue::new()?.with_limits(|limits| limits.max_allocation = 1 << 20);

@@ -1,6 +1,9 @@
 //! Every workaround for a particular driver.
 
-use crate::DeviceInfo;
+use std::path::PathBuf;
+use std::{env, fs, process};
+
+use crate::{DeviceInfo, Error, Result};
 
 const POCL: &str = "Portable Computing Language";
 const NVIDIA: &str = "NVIDIA CUDA";
@@ -30,4 +33,21 @@ pub(crate) fn accepts_ptx(info: &DeviceInfo) -> bool {
 /// NVIDIA reports a limit of 256 for every kernel, even one that it compiled for a larger `reqd_work_group_size`.
 pub(crate) fn kernel_group_limit(info: &DeviceInfo, reported: usize, declared: usize) -> usize {
     if info.platform == NVIDIA { reported.max(declared) } else { reported }
+}
+
+/// PoCL lists no device if it cannot create its cache folder, and blames the program if it cannot write there. So call
+/// this after either, to tell the real cause.
+pub(crate) fn require_cache(platform: &str) -> Result<()> {
+    if platform != POCL || cfg!(not(unix)) {
+        return Ok(());
+    }
+    let named = |variable| env::var_os(variable).filter(|folder| !folder.is_empty()).map(PathBuf::from);
+    let caches = named("XDG_CACHE_HOME").or_else(|| Some(named("HOME")?.join(".cache")));
+    let folder = named("POCL_CACHE_DIR").unwrap_or_else(|| caches.unwrap_or_else(|| "/tmp".into()).join("pocl/kcache"));
+
+    let probe = folder.join(format!("probe-{}", process::id()));
+    let written = fs::create_dir_all(&folder).and_then(|()| fs::write(&probe, "probe"));
+    // Another thread may have removed it, or it was never made.
+    let _ = fs::remove_file(probe);
+    written.map_err(|error| Error::UnwritableCache { folder, reason: error.to_string() })
 }

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use cl_core::Queue;
-use cl_suite::{Case, CaseId, DEFAULT_SEED, Problem, Set, Work, select};
+use cl_suite::{Case, CaseId, DEFAULT_SEED, Set, Work, select};
 use criterion::{Criterion, SamplingMode, Throughput, criterion_group, criterion_main};
 
 fn kernels(criterion: &mut Criterion) {
@@ -25,18 +25,17 @@ fn time(criterion: &mut Criterion, queue: &Queue, id: &CaseId) {
     // Prepared on first use, so that a case which the filter leaves out costs nothing.
     let mut prepared = None;
     group.bench_function(rest, |bencher| {
-        let case =
-            prepared.get_or_insert_with(|| verified(id, queue).unwrap_or_else(|problem| panic!("{id}: {problem}")));
+        let case = prepared.get_or_insert_with(|| {
+            Case::prepare(id, queue, DEFAULT_SEED).unwrap_or_else(|problem| panic!("{id}: {problem}"))
+        });
+        // Before every sample, so that what is verified below is the work of timed runs.
+        case.poison().unwrap();
         bencher.iter_custom(|runs| (0..runs).map(|_| case.run().unwrap()).sum());
     });
+    if let Some(Err(problem)) = prepared.as_mut().map(Case::verify) {
+        panic!("{id}: the time above is that of a wrong result: {problem}");
+    }
     group.finish();
-}
-
-fn verified(id: &CaseId, queue: &Queue) -> Result<Case, Problem> {
-    let mut case = Case::prepare(id, queue, DEFAULT_SEED)?;
-    case.run()?;
-    case.verify()?;
-    Ok(case)
 }
 
 criterion_group! {

@@ -1,17 +1,21 @@
 use std::cell::Cell;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use cl_core::Queue;
 
+use crate::clock::Clock;
+use crate::operand::Traffic;
 use crate::problem::Result;
 use crate::trial::{Setup, Trial};
 use crate::{CaseId, Work, algorithms};
 
 /// A case with its plan built and its operands in place, ready to run any number of times.
 pub struct Case {
+    id: CaseId,
     queue: Queue,
     trial: Box<dyn Trial>,
     on_host: bool,
+    clock: Clock,
     has_run: bool,
 }
 
@@ -34,8 +38,9 @@ impl Case {
         let largest_buffer = id.value("pieces")?.unwrap_or(u64::MAX);
         let queue = queue.with_limits(|limits| limits.max_allocation = limits.max_allocation.min(largest_buffer));
         let setup = Setup { id, queue, seed, most_bytes, operands_made: Cell::new(0) };
-        let trial = (algorithm.prepare)(&setup)?;
-        let mut case = Self { on_host: setup.on_host(), queue: setup.queue, trial, has_run: false };
+        let trial = (algorithm.prepare)(&setup).map_err(|problem| problem.excused(id, &setup.queue))?;
+        let (on_host, clock) = (setup.on_host(), Clock::of(&setup.queue)?);
+        let mut case = Self { id: id.clone(), on_host, clock, queue: setup.queue, trial, has_run: false };
         case.reset()?;
         Ok(case)
     }
@@ -54,24 +59,40 @@ impl Case {
         self.trial.timed_runs()
     }
 
-    /// Poisons the outputs again, so that the next run is verified on its own.
+    /// Whether its times are wall times only because the device's clock cannot be believed.
+    pub fn clock_replaced(&self) -> bool {
+        self.clock == Clock::Wall && !self.on_host
+    }
+
+    /// What one run of a `host` case must carry over the link.
+    pub(crate) fn traffic(&mut self) -> Traffic {
+        let mut total = Traffic::default();
+        for Traffic { to_device, to_host } in self.trial.operands().into_iter().map(|operand| operand.traffic()) {
+            total.to_device += to_device;
+            total.to_host += to_host;
+        }
+        total
+    }
+
+    /// Poisons the outputs and leaves the inputs alone, so that only later runs can make it pass.
+    pub fn poison(&mut self) -> Result<()> {
+        self.trial.operands().into_iter().try_for_each(|operand| operand.poison())
+    }
+
+    /// Puts every operand back as it was made, so that the next run is verified on its own.
     pub fn reset(&mut self) -> Result<()> {
         self.has_run = false;
         self.trial.operands().into_iter().try_for_each(|operand| operand.reset())
     }
 
-    /// Runs once and returns the device time, or the wall time of a `host` case. Restoring an input that the last run
-    /// overwrote is not counted.
+    /// Runs once and returns the device time, or the wall time of a `host` case or of a device without a sound clock.
+    /// Restoring an input that the last run overwrote is not counted.
     pub fn run(&mut self) -> Result<Duration> {
         if std::mem::replace(&mut self.has_run, true) {
             self.trial.operands().into_iter().try_for_each(|operand| operand.restore())?;
         }
-        self.queue.finish()?;
-        let started = Instant::now();
-        let device_time = self.trial.run()?;
-        // No launch is this short. Rusticl 22 has no clock, and says that each takes a nanosecond.
-        let has_no_clock = (1..100).contains(&device_time.as_nanos());
-        Ok(if self.on_host || has_no_clock { started.elapsed() } else { device_time })
+        let clock = if self.on_host { Clock::Wall } else { self.clock };
+        clock.time(&self.queue, || self.trial.run()).map_err(|problem| problem.excused(&self.id, &self.queue))
     }
 
     /// Checks the borders, the inputs and the result of the last run, and returns the error against the reference.

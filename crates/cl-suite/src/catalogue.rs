@@ -52,6 +52,9 @@ fn matching(listed: &[CaseId], filter: &str) -> Result<Vec<CaseId>> {
         Some(Ok(id)) => Ok(vec![id]),
         _ if !containing.is_empty() => Ok(containing),
         Some(Err(problem)) => Err(problem),
-        None => Err(Problem::Invalid(format!("no case matches {filter:?}; --list shows them"))),
+        None => {
+            let hint = algorithms::suggestion(filter).unwrap_or_default();
+            Err(Problem::Invalid(format!("no case matches {filter:?}; --list shows them{hint}")))
+        }
     }
 }

@@ -8,6 +8,7 @@ pub mod bench;
 mod case;
 mod catalogue;
 pub mod check;
+mod clock;
 mod data;
 mod id;
 mod operand;

@@ -37,10 +37,21 @@ pub(crate) struct Operand<T> {
     result: Vec<T>,
 }
 
+/// Bytes that cross the link between the host and a device.
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) struct Traffic {
+    pub(crate) to_device: f64,
+    pub(crate) to_host: f64,
+}
+
 /// What the runner does to an operand of any type.
 pub(crate) trait Audit {
     /// Marks the borders, poisons an output and puts an input's values in.
     fn reset(&mut self) -> Result<()>;
+    /// Poisons an output; other operands need nothing.
+    fn poison(&mut self) -> Result<()>;
+    /// What must cross the link in a `host` case.
+    fn traffic(&self) -> Traffic;
     /// Undoes a run in place; other operands need nothing.
     fn restore(&mut self) -> Result<()>;
     /// Checks the borders, then that an input is unchanged, or else reads the result.
@@ -154,6 +165,15 @@ impl<T: Element + Scalar> Audit for Operand<T> {
         }
         self.memory.fill(self.borders().whole()[0])?;
         self.memory.write(self.range.start, &self.initial)
+    }
+
+    fn poison(&mut self) -> Result<()> {
+        if self.role == Role::Output { self.reset() } else { Ok(()) }
+    }
+
+    fn traffic(&self) -> Traffic {
+        let bytes_unless = |role| if self.role == role { 0.0 } else { (self.range.len() * size_of::<T>()) as f64 };
+        Traffic { to_device: bytes_unless(Role::Output), to_host: bytes_unless(Role::Input) }
     }
 
     fn restore(&mut self) -> Result<()> {

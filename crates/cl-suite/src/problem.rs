@@ -1,3 +1,7 @@
+use cl_core::Queue;
+
+use crate::CaseId;
+
 pub(crate) type Result<T, E = Problem> = std::result::Result<T, E>;
 
 /// Why a case did not pass.
@@ -6,9 +10,12 @@ pub enum Problem {
     /// The id or filter names no case.
     #[error("{0}")]
     Invalid(String),
-    /// The device lacks a type, a kernel variant or the memory.
+    /// The device lacks the type, the memory, or a kernel variant that the case forces.
     #[error("{0}")]
     Unsupported(String),
+    /// A plan does not run, though the device has the type and the memory.
+    #[error("no kernel runs this on the device: {0}")]
+    CannotRun(cl_core::Error),
     /// The result is wrong; the text is the diagnosis.
     #[error("{0}")]
     Wrong(String),
@@ -18,6 +25,15 @@ pub enum Problem {
 }
 
 impl Problem {
+    /// Lets a plan fail to run where the device lacks the type, or where the case forces a kernel that no user gets.
+    pub(crate) fn excused(self, id: &CaseId, queue: &Queue) -> Self {
+        let lacks_the_type = id.element() == "f64" && !queue.limits().f64;
+        match self {
+            Self::CannotRun(error) if lacks_the_type || id.has("kernel") => Self::Unsupported(error.to_string()),
+            other => other,
+        }
+    }
+
     /// For `map_err` on any checker's verdict.
     pub(crate) fn wrong(diagnosis: impl std::fmt::Display) -> Self {
         Self::Wrong(diagnosis.to_string())
@@ -29,9 +45,8 @@ impl From<cl_core::Error> for Problem {
         use cl_core::Error::{GroupTooLarge, InvalidInput, LocalMemoryTooLarge, TooLarge, Unsupported};
         match error {
             InvalidInput(message) => Self::Invalid(message),
-            Unsupported(_) | TooLarge { .. } | GroupTooLarge { .. } | LocalMemoryTooLarge { .. } => {
-                Self::Unsupported(error.to_string())
-            }
+            TooLarge { .. } => Self::Unsupported(error.to_string()),
+            Unsupported(_) | GroupTooLarge { .. } | LocalMemoryTooLarge { .. } => Self::CannotRun(error),
             _ => Self::Driver(error),
         }
     }

@@ -48,6 +48,7 @@ fn device_time_agrees_with_the_wall_clock() {
     }
 }
 
+/// On PoCL 3.1 the `Queue`s share one queue of the driver's, and this tests that workaround.
 #[test]
 fn threads_with_a_queue_each_get_right_results() {
     thread::scope(|scope| {

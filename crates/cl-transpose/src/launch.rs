@@ -1,10 +1,51 @@
 //! Building and launching the kernel of a recipe.
 
-use cl_core::{Element, Error, Event, Kernel, Program, Queue, Result, Source, View, ViewMut};
+use std::fmt;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use cl_core::{Element, Error, Event, Fallback, Kernel, Limits, Program, Queue, Result, Source, View, ViewMut};
 use cl_kernels::transpose as kernels;
 
 use crate::layout::Layout;
-use crate::policy::{Grid, Recipe, STREAM_FROM_BYTES, Storage, Task, Variant, Word};
+use crate::policy::{Grid, LINE_BYTES, Recipe, STREAM_FROM_BYTES, Storage, Task, Variant, Word};
+
+/// The cache hint needs Ampere, and a driver that knows PTX 7.4.
+const PTX_FROM_CAPABILITY: u32 = 8;
+/// The only word that the inline PTX loads.
+const PTX_WORD_BYTES: usize = 8;
+
+/// A variant, with or without its inline PTX.
+#[derive(Clone, Copy)]
+struct Candidate {
+    variant: Variant,
+    ptx: bool,
+}
+
+impl fmt::Display for Candidate {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}{}", self.variant.name(), if self.ptx { " with inline PTX" } else { "" })
+    }
+}
+
+/// What to try, in order: `forced` alone if it can run the task.
+fn candidates(task: &Task, forced: Option<Variant>, limits: &Limits) -> Vec<Candidate> {
+    let variants = match forced {
+        Some(variant) if task.recipe(variant, limits).is_some() => vec![variant],
+        _ => task.ranked(limits),
+    };
+    let mut candidates = Vec::new();
+    for variant in variants {
+        let word_bytes = match task.recipe(variant, limits).map(|recipe| recipe.storage) {
+            Some(Storage::Tile { word, .. } | Storage::Run { word, .. }) => word.pack * task.element_bytes,
+            _ => 0,
+        };
+        if word_bytes == PTX_WORD_BYTES && limits.ptx >= Some(PTX_FROM_CAPABILITY) {
+            candidates.push(Candidate { variant, ptx: true });
+        }
+        candidates.push(Candidate { variant, ptx: false });
+    }
+    candidates
+}
 
 /// A built kernel for one task.
 #[derive(Debug)]
@@ -14,35 +55,44 @@ pub(crate) struct Launcher {
     pub(crate) recipe: Recipe,
     forced: Option<Variant>,
     kernel: Kernel,
+    /// Shared by all the launchers of a plan: those in place, and those for pieces.
+    fallbacks: Arc<Mutex<Vec<Fallback>>>,
 }
 
 impl Launcher {
-    /// Builds `forced` if it can run the task, and otherwise the fastest kernel.
+    /// Builds `forced` if it can run the task, and otherwise the fastest kernel that works.
     pub(crate) fn new(queue: &Queue, task: Task, forced: Option<Variant>) -> Result<Self> {
-        queue.fit(|limits| {
-            let recipe = forced.and_then(|variant| task.recipe(variant, limits)).or_else(|| task.best(limits));
-            let recipe = recipe.ok_or_else(|| {
-                Error::unsupported(format!("{} bytes of local memory are too few to transpose", limits.local_memory))
-            })?;
-            // A CPU that imitates a GPU would take a minute to split the vectors into scalars.
-            let vectors = queue.device().limits().kind == queue.device().kind();
-            let build = |ptx| {
-                let (name, source) = source(&recipe, task.element_bytes, ptx, vectors);
-                Program::build(queue, &source)?.kernel(name, [recipe.group])
-            };
-            // The cache hint needs Ampere, and a driver that knows PTX 7.4.
-            let ptx = limits.ptx >= Some(8);
-            let kernel = match build(ptx) {
-                Err(Error::Build { .. }) if ptx => build(false),
-                built => built,
-            }?;
-            Ok(Self { queue: queue.clone(), task, recipe, forced, kernel })
-        })
+        Self::build(queue, task, forced, Arc::default())
     }
 
     /// A launcher like this one for another task on the same elements.
     pub(crate) fn for_layout(&self, layout: Layout, in_place: bool) -> Result<Self> {
-        Self::new(&self.queue, Task { layout, in_place, ..self.task }, self.forced)
+        Self::build(&self.queue, Task { layout, in_place, ..self.task }, self.forced, self.fallbacks.clone())
+    }
+
+    pub(crate) fn fallbacks(&self) -> Vec<Fallback> {
+        self.fallbacks.lock().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+
+    fn build(queue: &Queue, task: Task, forced: Option<Variant>, fallbacks: Arc<Mutex<Vec<Fallback>>>) -> Result<Self> {
+        // A CPU that imitates a GPU would take a minute to split the vectors into scalars.
+        let vectors = queue.device().limits().kind == queue.device().kind();
+        let build = |Candidate { variant, ptx }, limits: &Limits| {
+            let recipe = task.recipe(variant, limits).ok_or_else(|| {
+                let (group, bytes) = (limits.max_work_group_size, limits.local_memory);
+                Error::unsupported(format!("it does not fit in groups of {group} with {bytes} bytes of local memory"))
+            })?;
+            let (name, source) = source(&recipe, &task, ptx, vectors);
+            Ok((recipe, Program::build(queue, &source)?.kernel(name, [recipe.group])?))
+        };
+        let ((recipe, kernel), passed_over) = queue.fit_first(candidates(&task, forced, queue.limits()), build)?;
+        for fallback in passed_over {
+            let mut known = fallbacks.lock().unwrap_or_else(PoisonError::into_inner);
+            if !known.contains(&fallback) {
+                known.push(fallback);
+            }
+        }
+        Ok(Self { queue: queue.clone(), task, recipe, forced, kernel, fallbacks })
     }
 
     /// `input` is `output` if, and only if, the task is in place.
@@ -89,7 +139,8 @@ fn bits(bytes: usize) -> String {
     }
 }
 
-fn source(recipe: &Recipe, element_bytes: usize, ptx: bool, vectors: bool) -> (&'static str, Source) {
+fn source(recipe: &Recipe, task: &Task, ptx: bool, vectors: bool) -> (&'static str, Source) {
+    let element_bytes = task.element_bytes;
     let (name, text) = match (recipe.variant, recipe.pairs) {
         (Variant::Tiles, false) => ("tiles", kernels::TILES),
         (Variant::Tiles, true) => ("tile_pairs", kernels::TILE_PAIRS),
@@ -98,6 +149,7 @@ fn source(recipe: &Recipe, element_bytes: usize, ptx: bool, vectors: bool) -> (&
         (Variant::SmallMatrices, _) => ("small_matrices", kernels::SMALL_MATRICES),
         (Variant::Blocks, false) => ("blocks", kernels::BLOCKS),
         (Variant::Blocks, true) => ("block_pairs", kernels::BLOCK_PAIRS),
+        (Variant::Plain, _) => ("plain", kernels::PLAIN),
     };
     let element = bits(element_bytes);
     let common = Source::new(text).with_header(cl_kernels::PRELUDE).with_header(kernels::COMMON);
@@ -105,7 +157,7 @@ fn source(recipe: &Recipe, element_bytes: usize, ptx: bool, vectors: bool) -> (&
     let with_words = |Word { pack, sector }| {
         let word = bits(pack * element_bytes);
         (common.clone().with_header(kernels::WORDS))
-            .with_flag("PTX", ptx && word == "ulong")
+            .with_flag("PTX", ptx)
             .with_define("WORD", word)
             .with_define("PACK", pack)
             .with_define("SECTOR", sector)
@@ -120,10 +172,12 @@ fn source(recipe: &Recipe, element_bytes: usize, ptx: bool, vectors: bool) -> (&
             with_words(word).with_header(kernels::RUN).with_define("DEPTH", depth).with_flag("DENSE", dense)
         }
         Storage::Block { held } => {
-            let source = common.with_header(kernels::BLOCK).with_define("HELD", held);
+            let source =
+                common.with_header(kernels::BLOCK).with_define("HELD", held).with_define("LINE_BYTES", LINE_BYTES);
             let source = source.with_define("STREAM_FROM", STREAM_FROM_BYTES / element_bytes);
             if vectors && element_bytes <= 8 { source.with_define("VECTOR", format!("{element}16")) } else { source }
         }
+        Storage::Nothing => common.with_flag("IN_PLACE", task.in_place),
     };
     (name, source)
 }

@@ -21,7 +21,9 @@ mod plan;
 mod policy;
 mod spec;
 
-pub use cl_core::{Buffer, Device, DeviceKind, Element, Error, Event, Limits, Queue, Result, View, ViewMut, bf16, f16};
+pub use cl_core::{
+    Buffer, Device, DeviceKind, Element, Error, Event, Fallback, Limits, Queue, Result, View, ViewMut, bf16, f16,
+};
 pub use plan::Plan;
 pub use spec::Spec;
 

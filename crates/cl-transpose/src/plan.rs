@@ -2,7 +2,7 @@ use std::marker::PhantomData;
 use std::sync::OnceLock;
 
 use cl_core::host::require_len;
-use cl_core::{Element, Error, Event, Queue, Result, View, ViewMut};
+use cl_core::{Element, Error, Event, Fallback, Queue, Result, View, ViewMut};
 
 use crate::launch::Launcher;
 use crate::policy::{Task, Variant};
@@ -33,7 +33,8 @@ pub struct Plan<T> {
 }
 
 impl<T: Element> Plan<T> {
-    /// Builds the kernel that suits the device and the shape. Fails if the strides overlap or the size overflows.
+    /// Builds the kernel that suits the device and the shape or, if that fails, a [slower one](Self::fallbacks).
+    /// Fails if the strides overlap or the size overflows.
     pub fn new(queue: &Queue, spec: &Spec) -> Result<Self> {
         Self::build(queue, spec, None)
     }
@@ -52,16 +53,21 @@ impl<T: Element> Plan<T> {
             let known = Variant::ALL.map(Variant::name).join(", ");
             return Err(Error::invalid(format!("no variant {name:?}; there are {known}")));
         };
-        let plan = Self::build(queue, spec, Some(variant))?;
-        if plan.variant() != name {
+        if Self::task(spec)?.recipe(variant, queue.limits()).is_none() {
             return Err(Error::unsupported(format!("variant {name} cannot run this shape on this device")));
         }
-        Ok(plan)
+        Self::build(queue, spec, Some(variant))
     }
 
     /// The kernel that it runs. In place, a related one may run instead.
     pub fn variant(&self) -> &'static str {
         self.apart.recipe.variant.name()
+    }
+
+    /// The faster kernels that did not build or fit on this device, with the reasons. Usually there are none. A call in
+    /// place, or in pieces, builds other kernels and can add to them.
+    pub fn fallbacks(&self) -> Vec<Fallback> {
+        self.apart.fallbacks()
     }
 
     /// The shortest input that will do: it ends with the last element, not with the padding after it.

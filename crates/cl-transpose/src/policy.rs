@@ -13,10 +13,12 @@ pub(crate) enum Variant {
     FewRows,
     SmallMatrices,
     Blocks,
+    Plain,
 }
 
 impl Variant {
-    pub(crate) const ALL: [Self; 5] = [Self::Tiles, Self::FewColumns, Self::FewRows, Self::SmallMatrices, Self::Blocks];
+    pub(crate) const ALL: [Self; 6] =
+        [Self::Tiles, Self::FewColumns, Self::FewRows, Self::SmallMatrices, Self::Blocks, Self::Plain];
 
     pub(crate) fn name(self) -> &'static str {
         match self {
@@ -25,6 +27,7 @@ impl Variant {
             Self::FewRows => "few-rows",
             Self::SmallMatrices => "small-matrices",
             Self::Blocks => "blocks",
+            Self::Plain => "plain",
         }
     }
 }
@@ -64,7 +67,7 @@ const FETCH_BYTES: usize = 256;
 const LONG_ROW_BYTES: usize = 10_000;
 const SHORT_BAND_ROWS: usize = 1024;
 
-const LINE_BYTES: usize = 64;
+pub(crate) const LINE_BYTES: usize = 64;
 /// What a CPU core holds at once, if its local memory, which is its second-level cache, is that large.
 const BLOCK_BYTES: usize = 512 << 10;
 /// A block's input rows are a page long, unless its output rows would then be on more pages than the TLB holds. One
@@ -73,6 +76,9 @@ const BLOCK_ROW_BYTES: usize = 4096;
 const BLOCK_COLUMNS: usize = 1024;
 /// An output this large would not stay in a core's share of the cache anyway.
 pub(crate) const STREAM_FROM_BYTES: usize = 4 << 20;
+
+/// The side of the plain kernel's tile. A thinner matrix gets a longer tile of the same area.
+const PLAIN_SIDE: usize = 32;
 
 /// A transposition to find a kernel for.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -88,6 +94,7 @@ pub(crate) enum Storage {
     Tile { word: Word, halo: usize },
     Run { word: Word, depth: usize, dense: bool },
     Block { held: usize },
+    Nothing,
 }
 
 /// Elements in a word and in a sector.
@@ -117,30 +124,47 @@ pub(crate) struct Grid {
 }
 
 impl Task {
-    /// The fastest recipe. There is none only where local memory cannot hold a few cache lines.
-    pub(crate) fn best(&self, limits: &Limits) -> Option<Recipe> {
+    /// The variants to try, the fastest first.
+    pub(crate) fn ranked(&self, limits: &Limits) -> Vec<Variant> {
+        let mut ranked = Vec::new();
+        match self.recipe(Variant::Tiles, limits) {
+            Some(tiles) if limits.kind != DeviceKind::Cpu => {
+                ranked.push(Variant::SmallMatrices);
+                ranked.extend(self.narrow_variant_that_beats(&tiles));
+                ranked.push(Variant::Tiles);
+            }
+            _ => ranked.push(Variant::Blocks),
+        }
+        ranked.push(Variant::Plain);
+        ranked.retain(|&variant| self.recipe(variant, limits).is_some());
+        ranked
+    }
+
+    /// There is one where a short side would leave the tiles too empty.
+    fn narrow_variant_that_beats(&self, tiles: &Recipe) -> Option<Variant> {
         let [_, rows, columns] = self.extent();
-        let Some(tiles) = self.recipe(Variant::Tiles, limits).filter(|_| limits.kind != DeviceKind::Cpu) else {
-            return self.recipe(Variant::Blocks, limits);
-        };
         let (narrow, side) = if columns <= rows {
             (Variant::FewColumns, self.layout.input)
         } else {
             (Variant::FewRows, self.layout.output)
         };
-        let ([band, across, bands], [_, height, width]) = (self.grid(&tiles, 0).counts, tiles.tile);
+        let ([band, across, bands], [_, height, width]) = (self.grid(tiles, 0).counts, tiles.tile);
         let fill = rows as f64 / (band * bands * height) as f64 * columns as f64 / (across * width) as f64;
         let least_fill = if side.has_dense_rows() { LEAST_FILL } else { LEAST_PADDED_FILL };
-        let is_narrow = rows.min(columns) <= NARROW && fill < least_fill;
-        let narrow = self.recipe(narrow, limits).filter(|_| is_narrow && !self.in_place);
-        self.recipe(Variant::SmallMatrices, limits).or(narrow).or(Some(tiles))
+        (rows.min(columns) <= NARROW && fill < least_fill && !self.in_place).then_some(narrow)
     }
 
     /// How `variant` would run, if it can.
     pub(crate) fn recipe(&self, variant: Variant, limits: &Limits) -> Option<Recipe> {
-        if variant == Variant::Blocks {
-            return self.blocks(limits);
+        match variant {
+            Variant::Blocks => self.blocks(limits),
+            Variant::Plain => Some(self.plain(limits)),
+            _ => self.for_gpu(variant, limits),
         }
+    }
+
+    /// The first shape of group that fits in local memory.
+    fn for_gpu(&self, variant: Variant, limits: &Limits) -> Option<Recipe> {
         let in_tiles = variant == Variant::Tiles || self.in_place && variant != Variant::SmallMatrices;
         let is_large =
             if in_tiles { !self.in_place && matches!(self.element_bytes, 2 | 4) } else { self.element_bytes <= 4 };
@@ -250,6 +274,14 @@ impl Task {
         Some(Recipe { variant: Variant::Blocks, storage: Storage::Block { held }, group: 1, tile, pairs })
     }
 
+    fn plain(&self, limits: &Limits) -> Recipe {
+        let ([_, rows, columns], area) = (self.extent(), PLAIN_SIDE * PLAIN_SIDE);
+        let width = columns.min(area / rows.min(PLAIN_SIDE));
+        let height = rows.min(area / width);
+        let (tile, group) = ([area / (height * width), height, width], limits.group_size(GPU_GROUP));
+        Recipe { variant: Variant::Plain, storage: Storage::Nothing, group, tile, pairs: false }
+    }
+
     /// At least what the kernel declares.
     fn local_bytes(&self, recipe: &Recipe) -> usize {
         let [_, height, width] = recipe.tile;
@@ -257,6 +289,7 @@ impl Task {
             Storage::Tile { word, halo } => (height + halo) * (width + word.pack + 1) * (1 + usize::from(recipe.pairs)),
             Storage::Run { word, depth, .. } => recipe.group * depth * word.pack * 4 / 3,
             Storage::Block { held } => held,
+            Storage::Nothing => 0,
         };
         elements * self.element_bytes
     }

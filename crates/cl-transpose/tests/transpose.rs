@@ -121,7 +121,7 @@ fn check_variants<T: Element>() {
     });
 }
 
-const EVERY_VARIANT: &[&str] = &["tiles", "few-columns", "few-rows", "small-matrices", "blocks"];
+const EVERY_VARIANT: &[&str] = &["tiles", "few-columns", "few-rows", "small-matrices", "blocks", "plain"];
 
 #[test]
 fn every_variant_moves_single_bytes() {
@@ -149,7 +149,7 @@ fn both_families_move_the_other_sizes() {
 #[test]
 fn a_small_matrix_can_force_every_variant() {
     let queue = Queue::new().unwrap();
-    let expected = if queue.limits().max_work_group_size >= 32 { EVERY_VARIANT } else { &["blocks"] };
+    let expected = if queue.limits().max_work_group_size >= 32 { EVERY_VARIANT } else { &["blocks", "plain"] };
     assert_eq!(Plan::<f32>::variants(&queue, &Spec::new(9, 7)), expected);
 }
 

@@ -151,7 +151,9 @@ fn source<T: Number>(recipe: &Recipe) -> Source {
     // Signed overflow is undefined in OpenCL C, and the unsigned sum has the same bits.
     let storage = if T::NAME.starts_with('i') { format!("u{}", T::CL_TYPE) } else { T::CL_TYPE.to_owned() };
     let source = match recipe.variant {
-        Variant::Vectors => Source::new(kernels::VECTORS).with_define("GROUP", recipe.group),
+        Variant::Vectors => Source::new(kernels::VECTORS)
+            .with_define("GROUP", recipe.group)
+            .with_define("ELEMENT_BYTES", size_of::<T>()),
         Variant::Blocks => Source::new(kernels::BLOCKS)
             .with_define("BLOCK", recipe.elements_per_group)
             .with_define("STREAM_FROM", policy::CPU_STREAM_FROM_BYTES / size_of::<T>()),

@@ -62,7 +62,7 @@ fn overlapping_host_slices_are_added_in_pieces() {
 }
 
 #[test]
-fn long_slices_that_must_be_copied_are_added_on_several_queues() {
+fn long_slices_that_must_be_copied_are_added_in_lanes() {
     let queue = Queue::new().unwrap().with_limits(|limits| limits.shares_host_memory = false);
     let [mut a, b] = [5, 6].map(|seed| random::bits::<u8>(seed, 20_000_003));
     let expected = reference::add(&a, &b).unwrap();

@@ -32,7 +32,7 @@ pub(crate) fn blames_device(error: &anyhow::Error) -> bool {
     error.chain().any(|cause| {
         cause.is::<DriverFailure>()
             || cause.downcast_ref().is_some_and(is_device_failure)
-            || matches!(cause.downcast_ref(), Some(Problem::Driver(_) | Problem::Wrong(_)))
+            || matches!(cause.downcast_ref(), Some(Problem::Driver(_) | Problem::CannotRun(_) | Problem::Wrong(_)))
     })
 }
 

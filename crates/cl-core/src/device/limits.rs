@@ -1,6 +1,9 @@
 use super::{DeviceInfo, DeviceKind};
 use crate::{Error, Number, Result, quirks};
 
+/// A `float16`, which every device can imitate.
+const WIDEST_VECTOR_BYTES: usize = 64;
+
 /// The facts about a device that choose a kernel. They are plain data, so a choice can be tested without hardware.
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
@@ -93,12 +96,13 @@ impl Limits {
     /// These limits, except where they promise more than `device` has.
     pub(crate) fn within(self, device: &Self) -> Self {
         Self {
-            compute_units: self.compute_units.max(1),
+            compute_units: self.compute_units.clamp(1, device.compute_units),
             max_work_group_size: self.max_work_group_size.clamp(1, device.max_work_group_size),
             local_memory: self.local_memory.min(device.local_memory),
             max_allocation: self.max_allocation.min(device.max_allocation),
             global_memory: self.global_memory.min(device.global_memory),
             shares_host_memory: self.shares_host_memory && device.shares_host_memory,
+            vector_bytes: self.vector_bytes.clamp(size_of::<f32>(), WIDEST_VECTOR_BYTES.max(device.vector_bytes)),
             f64: self.f64 && device.f64,
             ptx: self.ptx.min(device.ptx),
             ..self

@@ -1,23 +1,25 @@
 //! Finding devices and choosing one.
 
+mod discovery;
 mod info;
 mod limits;
 mod report;
 
 use std::fmt;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, LazyLock};
 
-use opencl3::device::{CL_DEVICE_TYPE_ALL, get_device_ids};
-use opencl3::error_codes::{CL_PLATFORM_NOT_FOUND_KHR, DLOPEN_RUNTIME_LOAD_FAILED};
-use opencl3::platform::platform::get_platform_ids;
+use opencl3::device::{release_device, retain_device};
 use opencl3::types::cl_device_id;
 use parking_lot::Mutex;
 
+pub use discovery::PassedOver;
 pub use info::{DeviceInfo, DeviceKind, VectorWidths};
 pub use limits::Limits;
 
+use self::discovery::Discovery;
 use crate::context::Context;
 use crate::error::During;
+use crate::handle::Handle;
 use crate::{Error, Result};
 
 /// Selectors below this are indices; a larger number, such as 4090, is part of a name.
@@ -40,16 +42,26 @@ struct Inner {
     info: DeviceInfo,
     limits: Limits,
     context: Mutex<Option<Arc<Context>>>,
+    /// Keeps a sub-device alive.
+    _reference: Option<Handle>,
 }
 
+/// Made once only, since PoCL fails when several threads list devices for the first time.
+static DISCOVERY: LazyLock<Discovery> = LazyLock::new(Discovery::run);
+
 impl Device {
-    /// The usable devices of all platforms, in the driver's order. A platform that is broken or empty is passed over.
+    /// The usable devices of all platforms, in the driver's order. The others are [passed over](Self::passed_over).
     ///
-    /// The list is made once in a process, and is never empty: no device is [`Error::NoRuntime`].
+    /// The list is made once in a process, and is never empty: no device is [`Error::NoRuntime`], or
+    /// [`Error::UnwritableCache`] where that is the cause.
     pub fn all() -> Result<Vec<Self>> {
-        // Once only, since PoCL fails when several threads list devices for the first time.
-        static DEVICES: OnceLock<Result<Vec<Device>>> = OnceLock::new();
-        DEVICES.get_or_init(discover).clone()
+        DISCOVERY.devices()
+    }
+
+    /// What [`all`](Self::all) leaves out, and why: a broken platform, and a device that is not available, cannot build
+    /// OpenCL C 1.2, or has an embedded profile without 64-bit integers, infinities or rounding to nearest.
+    pub fn passed_over() -> Vec<PassedOver> {
+        DISCOVERY.passed_over.clone()
     }
 
     /// The device that `CLKIT_DEVICE` [selects](Self::select) or, without it, the best of all platforms: a GPU before a
@@ -108,12 +120,26 @@ impl Device {
         }
     }
 
-    pub(crate) fn describe(id: cl_device_id, index: usize) -> Result<Self> {
+    /// Describes a device that no platform lists, and holds a reference to it.
+    ///
+    /// # Safety
+    ///
+    /// `id` is a live device.
+    pub(crate) unsafe fn retain(id: cl_device_id, index: usize) -> Result<Self> {
+        // SAFETY: the device is live, and the handle takes the reference just added.
+        let reference = unsafe {
+            retain_device(id).during("retain a device")?;
+            Handle::adopt(id, release_device)
+        };
+        Self::describe(id, index, Some(reference))
+    }
+
+    fn describe(id: cl_device_id, index: usize, reference: Option<Handle>) -> Result<Self> {
         let id = opencl3::device::Device::new(id);
         let info = DeviceInfo::query(&id).during("query a device")?;
         let native_floats = id.native_vector_width_float().during("query a device")?;
         let limits = Limits::of(&info, native_floats, id.compute_capability_major_nv().unwrap_or(0));
-        Ok(Self(Arc::new(Inner { id, index, limits, info, context: Mutex::default() })))
+        Ok(Self(Arc::new(Inner { id, index, limits, info, context: Mutex::default(), _reference: reference })))
     }
 
     fn matches(&self, wanted: &str) -> bool {
@@ -130,28 +156,6 @@ impl Device {
         let speed = u64::from(info.compute_units) * u64::from(info.clock_mhz);
         (info.kind == DeviceKind::Gpu, info.kind == DeviceKind::Cpu, !info.shares_host_memory, speed)
     }
-}
-
-fn discover() -> Result<Vec<Device>> {
-    let missing = |reason: &str| Error::NoRuntime { reason: reason.to_owned() };
-    let platforms = match get_platform_ids() {
-        Err(DLOPEN_RUNTIME_LOAD_FAILED) => return Err(missing("the OpenCL library is not installed")),
-        Err(CL_PLATFORM_NOT_FOUND_KHR) => Vec::new(),
-        listed => listed.during("list the OpenCL platforms")?,
-    };
-    let mut devices = Vec::new();
-    let mut reason = if platforms.is_empty() { "no driver is installed" } else { "the drivers list none" }.to_owned();
-    for platform in platforms {
-        let ids = get_device_ids(platform, CL_DEVICE_TYPE_ALL).during("list a platform's devices");
-        for id in ids.inspect_err(|error| reason = error.to_string()).unwrap_or_default() {
-            match Device::describe(id, devices.len()) {
-                Ok(device) if device.0.id.available().unwrap_or(false) => devices.push(device),
-                Ok(device) => reason = format!("{device} is not available"),
-                Err(error) => reason = error.to_string(),
-            }
-        }
-    }
-    if devices.is_empty() { Err(missing(&reason)) } else { Ok(devices) }
 }
 
 impl fmt::Display for Device {

@@ -1,11 +1,17 @@
 //! Buffers over the caller's own memory.
 
+use std::ffi::c_void;
 use std::marker::PhantomData;
 use std::ops::Range;
-use std::ptr;
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::time::Duration;
+use std::{process, ptr};
 
 use opencl3::command_queue::{CL_BLOCKING, enqueue_map_buffer, enqueue_unmap_mem_object};
-use opencl3::memory::{CL_MAP_READ, CL_MEM_READ_ONLY, CL_MEM_READ_WRITE, CL_MEM_USE_HOST_PTR};
+use opencl3::memory::{
+    CL_MAP_READ, CL_MEM_HOST_READ_ONLY, CL_MEM_READ_ONLY, CL_MEM_READ_WRITE, CL_MEM_USE_HOST_PTR,
+    set_mem_object_destructor_callback,
+};
 use parking_lot::Mutex;
 
 use crate::{Buffer, Element, Event, Queue, Result};
@@ -40,32 +46,37 @@ impl Drop for Claim {
 /// A slice that the device uses in place. Dropping it waits for the device, so it must never be forgotten.
 pub(super) struct Borrowed<'a, T: Element> {
     pub(super) buffer: Buffer<T>,
+    /// Set only where the queue could not be waited for. It follows `buffer`, which must be dropped first.
+    release: Option<Release>,
     _claim: Claim,
     _slice: PhantomData<&'a [T]>,
 }
 
 impl<'a, T: Element> Borrowed<'a, T> {
     /// `None` where the slice must be copied instead.
-    pub(super) fn input(queue: &Queue, slice: &'a [T]) -> Result<Option<Self>> {
-        let Some(claim) = Claim::on(queue, slice) else { return Ok(None) };
-        // SAFETY: the slice is borrowed for `'a`, and the flag says that kernels only read it.
-        unsafe { Self::lend(queue, claim, ptr::from_ref(slice).cast_mut(), CL_MEM_READ_ONLY) }.map(Some)
+    pub(super) fn input(queue: &Queue, slice: &'a [T]) -> Option<Self> {
+        // Intel's driver takes write-protected pages only if it is told that the host will not write to them either.
+        let access = CL_MEM_READ_ONLY | CL_MEM_HOST_READ_ONLY;
+        // SAFETY: the slice is borrowed for `'a`, and the flags say that it is only read.
+        unsafe { Self::lend(queue, Claim::on(queue, slice)?, ptr::from_ref(slice).cast_mut(), access) }
     }
 
     /// `Err` hands the slice back where it must be copied instead.
-    pub(super) fn output(queue: &Queue, slice: &'a mut [T]) -> Result<Result<Self, &'a mut [T]>> {
-        let Some(claim) = Claim::on(queue, slice) else { return Ok(Err(slice)) };
-        // SAFETY: the slice is borrowed exclusively for `'a`.
-        unsafe { Self::lend(queue, claim, slice, CL_MEM_READ_WRITE) }.map(Ok)
+    pub(super) fn output(queue: &Queue, slice: &'a mut [T]) -> Result<Self, &'a mut [T]> {
+        let Some(claim) = Claim::on(queue, slice) else { return Err(slice) };
+        // SAFETY: the slice is borrowed exclusively for `'a`, and is handed back only if it was not lent.
+        unsafe { Self::lend(queue, claim, slice, CL_MEM_READ_WRITE) }.ok_or(slice)
     }
 
+    /// `None` if the driver refuses.
+    ///
     /// # Safety
     ///
     /// `slice` is not empty, and allows `access` throughout `'a`.
-    unsafe fn lend(queue: &Queue, claim: Claim, slice: *mut [T], access: u64) -> Result<Self> {
+    unsafe fn lend(queue: &Queue, claim: Claim, slice: *mut [T], access: u64) -> Option<Self> {
         // SAFETY: the driver is done with the memory when `self` is dropped, which is within `'a`.
-        let buffer = unsafe { Buffer::create(queue, slice.len(), access | CL_MEM_USE_HOST_PTR, slice.cast()) }?;
-        Ok(Self { buffer, _claim: claim, _slice: PhantomData })
+        let buffer = unsafe { Buffer::create(queue, slice.len(), access | CL_MEM_USE_HOST_PTR, slice.cast()) }.ok()?;
+        Some(Self { buffer, release: None, _claim: claim, _slice: PhantomData })
     }
 
     /// Waits for the device and brings the slice up to date: a driver may keep its own copy until the buffer is mapped.
@@ -84,7 +95,39 @@ impl<'a, T: Element> Borrowed<'a, T> {
 
 impl<T: Element> Drop for Borrowed<'_, T> {
     fn drop(&mut self) {
-        // Also after an error or a panic. If this fails, the queue is dead and runs nothing more.
-        let _ = self.buffer.queue().finish();
+        // Also after an error or a panic. A failure does not show that the device has stopped.
+        if self.buffer.queue().finish().is_err() {
+            self.release = Some(Release::of(&self.buffer));
+        }
+    }
+}
+
+/// Waits on drop for the driver to destroy a buffer, which it does only when no command can use its memory any more.
+struct Release(Receiver<()>);
+
+impl Release {
+    const PATIENCE: Duration = Duration::from_secs(60);
+
+    fn of<T: Element>(buffer: &Buffer<T>) -> Self {
+        extern "C" fn destroyed(_buffer: *mut c_void, sender: *mut c_void) {
+            // SAFETY: this is the box made below, and the driver calls back once.
+            let _ = unsafe { Box::from_raw(sender.cast::<Sender<()>>()) }.send(());
+        }
+        let (sender, receiver) = mpsc::channel::<()>();
+        // SAFETY: the buffer is live, and the callback owns the box. If this fails too, the wait runs out.
+        let _ = unsafe {
+            set_mem_object_destructor_callback(buffer.as_raw(), destroyed, Box::into_raw(Box::new(sender)).cast())
+        };
+        Self(receiver)
+    }
+}
+
+impl Drop for Release {
+    fn drop(&mut self) {
+        if self.0.recv_timeout(Self::PATIENCE).is_err() {
+            // Returning or unwinding would hand the caller memory that a kernel may still write to.
+            eprintln!("fatal: the OpenCL driver has failed, and does not let go of this process's memory");
+            process::abort();
+        }
     }
 }

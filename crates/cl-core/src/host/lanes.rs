@@ -40,7 +40,8 @@ pub fn in_pieces<T: Element, K>(
     let (fitting, slot_len) = (alone.piece_len::<T>(), RingShape::ONE_CORE.slot_bytes / size_of::<T>());
     let lanes = match output.len() / slot_len {
         slots @ 2.. if !queue.limits().shares_host_memory => {
-            thread::available_parallelism().map_or(1, NonZero::get).min(slots).min(MOST_LANES)
+            // Two even on one core, since a lane spends part of its time waiting for the link.
+            thread::available_parallelism().map_or(1, NonZero::get).clamp(2, MOST_LANES).min(slots)
         }
         _ => 1,
     };
@@ -60,8 +61,12 @@ pub fn in_pieces<T: Element, K>(
         let idle = queue.idle_lanes().lock().pop();
         let mut lane = idle.map_or_else(|| queue.sibling().map(Staging::for_lane), Ok)?;
         lane.keep_to(queue.limits());
+        let lane_queue = lane.queue().clone();
         take_pieces(&mut lane)?;
-        queue.idle_lanes().lock().push(lane);
+        // `work` may have put another in its place, which later calls must not get.
+        if lane.is_lane_on(&lane_queue) {
+            queue.idle_lanes().lock().push(lane);
+        }
         Ok(())
     };
     thread::scope(|scope| {

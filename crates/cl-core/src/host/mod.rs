@@ -3,8 +3,8 @@
 //! [`Staging`] brings a [`Region`] of each slice to the device in the cheapest way that is sound:
 //!
 //! - A device that shares the host's memory works on the slice where it lies. It gets a copy only if the region spans
-//!   more than its largest buffer, is not aligned to its element size, or overlaps one that is already in use, which
-//!   OpenCL leaves undefined.
+//!   more than its largest buffer, is not aligned to its element size, overlaps one that is already in use, which
+//!   OpenCL leaves undefined, or is refused by the driver.
 //! - Any other device gets a copy through pinned memory, which all cores fill while the link carries the chunk before.
 //!
 //! Where each piece of the output depends only on its own inputs, [`in_pieces`] also keeps both directions busy.

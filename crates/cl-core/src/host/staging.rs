@@ -50,6 +50,10 @@ impl Staging {
         Self { ring: Some(PinnedRing::new(RingShape::ONE_CORE)), ..Self::new(&queue) }
     }
 
+    pub(super) fn is_lane_on(&self, queue: &Queue) -> bool {
+        self.queue == *queue && self.ring.is_some()
+    }
+
     pub(super) fn keep_to(&mut self, limits: &Limits) {
         self.queue = self.queue.with_limits(|own| own.clone_from(limits));
     }
@@ -103,7 +107,7 @@ impl Staging {
         let mut staged = Vec::with_capacity(INPUTS);
         for (((host, region), borrowed), spare) in inputs.into_iter().zip(&mut borrowed).zip(&mut self.inputs) {
             region.check(host.len())?;
-            *borrowed = Borrowed::input(&self.queue, &host[region.span()])?;
+            *borrowed = Borrowed::input(&self.queue, &host[region.span()]);
             staged.push(if let Some(borrowed) = borrowed {
                 Staged { view: borrowed.buffer.as_view(), layout: Region { offset: 0, ..region } }
             } else {
@@ -128,7 +132,7 @@ fn with_output<T: Element, R, E: From<Error>>(
 ) -> Result<R, E> {
     region.check(host.len())?;
     let (host, region) = (&mut host[region.span()], Region { offset: 0, ..region });
-    match Borrowed::output(queue, host)? {
+    match Borrowed::output(queue, host) {
         Ok(mut borrowed) => {
             let result = work(Staged { view: borrowed.buffer.as_view_mut(), layout: region })?;
             borrowed.synchronise()?;

@@ -1,4 +1,6 @@
-use cl_core::{Device, Error};
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use cl_core::{Buffer, Device, Error};
 
 use crate::{assert_refused, queue};
 
@@ -32,5 +34,24 @@ fn limits_can_be_lowered_but_not_raised() {
     let changed = queue.with_limits(|limits| (limits.max_work_group_size, limits.local_memory) = (usize::MAX, 100));
     assert_eq!(changed.limits().max_work_group_size, queue.limits().max_work_group_size);
     assert_eq!(changed.limits().local_memory, 100);
+    let raised = queue.with_limits(|limits| (limits.compute_units, limits.vector_bytes) = (usize::MAX, usize::MAX));
+    assert_eq!(raised.limits().compute_units, queue.limits().compute_units);
+    assert_eq!(raised.limits().vector_bytes, queue.limits().vector_bytes.max(64));
     assert_refused(queue.with_limits(|limits| limits.f64 = false).limits().require::<f64>(), "no f64");
+}
+
+#[test]
+fn a_sound_clock_is_believed_while_other_work_delays_it() {
+    let (queue, watched) = (queue(), AtomicBool::new(false));
+    let mut large = Buffer::<u32>::new(&queue, 1 << 22).unwrap();
+    std::thread::scope(|scope| {
+        scope.spawn(|| {
+            while !watched.load(Ordering::Relaxed) {
+                large.as_view_mut().fill(1).unwrap().wait().unwrap();
+            }
+        });
+        let verdict = queue.has_sound_clock();
+        watched.store(true, Ordering::Relaxed);
+        assert_eq!(verdict, Ok(true));
+    });
 }

@@ -1,8 +1,9 @@
 use std::ptr::null_mut;
 
-use cl_core::{Buffer, Queue};
+use cl_core::{Buffer, Device, Queue};
 use opencl3::command_queue::{CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, CommandQueue};
 use opencl3::context::Context;
+use opencl3::device::{CL_DEVICE_PARTITION_EQUALLY, create_sub_devices, release_device};
 use opencl3::memory::{self, CL_MEM_READ_ONLY, CL_MEM_READ_WRITE, ClMem};
 
 use crate::{assert_refused, queue};
@@ -47,4 +48,24 @@ fn unsuitable_handles_are_refused() {
             assert_refused(Queue::from_raw(out_of_order.get()), "out-of-order");
         }
     }
+}
+
+#[test]
+fn a_sub_device_is_held_for_as_long_as_it_is_described() {
+    // Few GPUs can be split.
+    let whole = Device::select("cpu").unwrap();
+    let parts = create_sub_devices(whole.as_raw(), &[CL_DEVICE_PARTITION_EQUALLY, 1, 0]).unwrap();
+    let part = opencl3::device::Device::new(parts[0]);
+    let context = Context::from_device(&part).unwrap();
+    let commands = CommandQueue::create_default(&context, 0).unwrap();
+    let before = part.reference_count().unwrap();
+    // SAFETY: the queue is live.
+    let described = unsafe { Queue::from_raw(commands.get()) }.unwrap().device().clone();
+    assert_eq!((described.limits().compute_units, part.reference_count().unwrap()), (1, before + 1));
+    drop(described);
+    assert_eq!(part.reference_count().unwrap(), before);
+
+    drop((commands, context));
+    // SAFETY: each part came with one reference, and nothing uses it any more.
+    parts.into_iter().for_each(|part| unsafe { release_device(part) }.unwrap());
 }

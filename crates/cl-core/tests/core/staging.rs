@@ -1,5 +1,7 @@
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
 use cl_core::host::{Region, Staging, in_pieces};
-use cl_core::{Element, Error, Queue};
+use cl_core::{Element, Error, Queue, Result};
 
 use crate::{assert_refused, copying_queue, queue};
 
@@ -91,4 +93,55 @@ fn bad_regions_are_refused() {
     assert_refused(stage(Region::contiguous(0, 3).with_rows(2, 2)), "overlap");
     assert_refused(stage(Region::contiguous(0, 2).with_rows(2, 3).with_planes(2, 4)), "overlap");
     assert_refused(stage(Region::contiguous(1, 2).with_rows(usize::MAX, 3)), "too short");
+}
+
+#[test]
+fn a_staging_that_was_put_in_a_lanes_place_is_not_used_again() {
+    let (copying, foreign, mut output) = (copying_queue(), copying_queue(), vec![0u32; 5_000_000]);
+    let refuse_foreign = |lane: &Queue| if *lane == foreign { Err(Error::invalid("foreign")) } else { Ok(()) };
+    for _ in 0..2 {
+        let replace = |_: &(), staging: &mut Staging, _, _: &mut [u32]| {
+            *staging = Staging::new(&foreign);
+            Ok(())
+        };
+        in_pieces(&copying, &mut output, refuse_foreign, replace).unwrap();
+    }
+}
+
+#[test]
+fn after_a_panic_the_device_is_done_with_the_slice_and_can_have_it_again() {
+    for queue in [queue(), copying_queue()] {
+        let (mut data, all) = (vec![0u32; 1 << 24], Region::contiguous(0, 1 << 24));
+        let mut staging = Staging::new(&queue);
+        let fill_and_panic = || {
+            staging.run([], (&mut data, all), |[], mut staged| -> Result<()> {
+                (1..=8).try_for_each(|value| staged.view.fill(value).map(drop))?;
+                queue.flush()?;
+                panic!("planted");
+            })
+        };
+        assert!(catch_unwind(AssertUnwindSafe(fill_and_panic)).is_err());
+        let shared = queue.limits().shares_host_memory;
+        assert_eq!(data.last(), Some(if shared { &8 } else { &0 }));
+        assert_eq!(used_in_place(&queue, [&data[..]]), [shared]);
+        staging.run([], (&mut data, all), |[], mut staged| staged.view.fill(9)).unwrap();
+        assert!(data.iter().all(|&value| value == 9));
+    }
+}
+
+#[test]
+fn a_panic_in_a_lane_reaches_the_caller_and_leaves_the_queue_usable() {
+    let (queue, mut output) = (copying_queue(), vec![0u32; 5_000_000]);
+    let mut fill = |panic_at: usize| {
+        let fill_piece = |_: &(), staging: &mut Staging, place: std::ops::Range<usize>, piece: &mut [u32]| {
+            staging.run([], (piece, Region::contiguous(0, place.len())), |[], mut staged| {
+                staged.view.fill(7)?;
+                assert!(!place.contains(&panic_at), "planted");
+                Ok(())
+            })
+        };
+        catch_unwind(AssertUnwindSafe(|| in_pieces(&queue, &mut output, |_| Ok(()), fill_piece).unwrap())).is_ok()
+    };
+    assert!(!fill(2_000_000) && fill(usize::MAX));
+    assert!(output.iter().all(|&value| value == 7));
 }

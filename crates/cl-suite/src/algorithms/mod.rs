@@ -15,9 +15,28 @@ pub(crate) const ALL: &[Algorithm] = &[add::ALGORITHM, transpose::ALGORITHM, fwh
 pub(crate) fn of(id: &CaseId) -> Result<&'static Algorithm> {
     let names = || ALL.iter().map(|algorithm| algorithm.name).collect::<Vec<_>>().join(", ");
     let algorithm = ALL.iter().find(|algorithm| algorithm.name == id.algorithm());
-    let algorithm = algorithm.ok_or_else(|| id.invalid(format_args!("the algorithm must be one of {}", names())))?;
+    let hint = || suggestion(id.algorithm()).unwrap_or_default();
+    let algorithm =
+        algorithm.ok_or_else(|| id.invalid(format_args!("the algorithm must be one of {}{}", names(), hint())))?;
     id.check_options(algorithm.options)?;
     Ok(algorithm)
+}
+
+/// Parts of the other names that people know an algorithm by.
+const OTHER_NAMES: [(&str, &[&str]); 3] = [
+    ("fwht", &["hadamard", "walsh"]),
+    ("apsp", &["floyd", "warshall", "pairs", "shortest"]),
+    ("add", &["sum", "vector"]),
+];
+
+/// The sentence that ends a message, if `word` is another name for an algorithm, or a misspelt one.
+pub(crate) fn suggestion(word: &str) -> Option<String> {
+    let lower = word.to_lowercase();
+    let resembles = |name: &str| lower.contains(name) || strsim::normalized_damerau_levenshtein(&lower, name) > 0.65;
+    let by_name = ALL.iter().map(|algorithm| algorithm.name).find(|name| resembles(name));
+    let by_other_name = OTHER_NAMES.iter().find(|(_, others)| others.iter().any(|other| resembles(other)));
+    let name = by_name.or(by_other_name.map(|&(name, _)| name))?;
+    (!word.starts_with(&format!("{name}/"))).then(|| format!(". Did you mean {name}?"))
 }
 
 fn listed(ids: &[&str]) -> Vec<String> {

@@ -4,7 +4,7 @@
 
 use std::time::Duration;
 
-use cl_core::{DeviceKind, Element, Queue, bf16, f16};
+use cl_core::{DeviceKind, Element, Fallback, Queue, bf16, f16};
 use cl_transpose::{Plan, Spec};
 use cl_verify::reference::Transpose;
 use cl_verify::{Scalar, Shape, Tolerance, compare, compare_shaped, guard, random};
@@ -33,6 +33,7 @@ const EDGES: [(&str, &[&str]); 5] = [
     ("small-matrices", &["5000x1x1", "3001x3x5/offset=1", "65x16x16", "9x31x33/offset=3", "99x7x7/in-place/offset=1"]),
     ("blocks", &["1x1", "15x17", "5001x3", "3x5001", "3001x3x5", "1024x1088/offset=1", "2x1025x1023/pad-out=2/gap=1"]),
 ];
+const PLAIN: &[&str] = &["1x1", "2x65x33/pad-in=3/pad-out=5/gap=1/offset=3", "1500x3", "3x1500", "301x3x5"];
 const SQUARES: &[&str] = &["65x65/in-place", "512x512/in-place", "2x641x641/in-place/pad-out=2/gap=1/offset=1"];
 /// Rows with padding between them, which the narrow kernels move an element at a time.
 const PADDED: [(&str, &[&str]); 3] = [
@@ -40,12 +41,13 @@ const PADDED: [(&str, &[&str]); 3] = [
     ("few-rows", &["2x3x1500/pad-out=1/offset=1"]),
     ("small-matrices", &["300x3x5/pad-in=1/pad-out=2/gap=3"]),
 ];
-const SANITIZED: [(&str, &[&str]); 5] = [
+const SANITIZED: [(&str, &[&str]); 6] = [
     ("tiles", &["135x131/offset=1", "131x131/in-place/offset=1"]),
     ("few-columns", &["3401x5/offset=1"]),
     ("few-rows", &["5x3401/offset=1"]),
     ("small-matrices", &["700x5x5/in-place/offset=1"]),
     ("blocks", &["3x5x7", "601x19/offset=1", "183x183/in-place/offset=1"]),
+    ("plain", &["35x33/offset=1", "2x35x35/in-place/offset=1"]),
 ];
 
 fn cases(set: Set, queue: &Queue) -> Vec<String> {
@@ -66,6 +68,7 @@ fn cases(set: Set, queue: &Queue) -> Vec<String> {
         Set::Full => [
             forced(&["u8", "f16", "f32", "f64", "u128"], &EDGES),
             forced(&["u8", "f32", "u128"], &[("tiles", SQUARES), ("blocks", SQUARES)]),
+            forced(&["u8", "f32"], &[("plain", PLAIN), ("plain", SQUARES)]),
             forced(&["f32"], &PADDED),
             forced(&["f32"], &[("tiles", &["50001x70", "40000x64", "2x1025x127/pad-out=3/offset=1"])]),
             listed(&["f32/0x5", "f32/700x900/host/pieces=1000000", "f32/701x701/in-place/host/pieces=500000"]),
@@ -157,6 +160,10 @@ fn matches_in_blocks<T: Element>(input: &[T], actual: &[T], [_, rows, columns]: 
 impl<T: Element + Scalar> Trial for Transposition<T> {
     fn variant(&self) -> &'static str {
         self.plan.variant()
+    }
+
+    fn fallbacks(&self) -> Vec<Fallback> {
+        self.plan.fallbacks()
     }
 
     fn operands(&mut self) -> Vec<&mut dyn Audit> {

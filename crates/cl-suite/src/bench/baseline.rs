@@ -49,12 +49,14 @@ impl Baseline {
         self.time_of(id).is_some()
     }
 
-    /// Notes the saved time in `measurement`, and whether that is a regression.
+    /// Notes the saved time in `measurement`, and whether that is a regression or too noisy to tell.
     pub fn judge(&self, measurement: &mut Measurement) {
         let Some((before, spread)) = self.time_of(&measurement.id) else { return };
         let noise = NOISE_FLOOR + 2.0 * (spread + measurement.spread.unwrap_or_default());
         measurement.baseline_seconds = Some(before);
         measurement.regressed = measurement.seconds.is_some_and(|now| now > before * (1.0 + noise));
+        let looks_slower = measurement.seconds.is_some_and(|now| now > before * (1.0 + NOISE_FLOOR));
+        measurement.too_noisy = (measurement.too_noisy || looks_slower) && !measurement.regressed;
     }
 
     fn time_of(&self, id: &str) -> Option<(f64, f64)> {

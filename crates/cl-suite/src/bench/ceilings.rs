@@ -1,15 +1,17 @@
 use std::fmt;
 
 use cl_core::host::LinkRates;
-use cl_core::{Buffer, DeviceKind, Kernel, Program, Queue, Source};
+use cl_core::{Buffer, DeviceKind, Event, Kernel, Program, Queue, Source};
 use cl_kernels::ceilings as kernels;
 use cl_verify::{Tolerance, compare, random};
 use serde::Serialize;
 
 use super::Samples;
+use crate::clock::Clock;
+use crate::operand::Traffic;
 use crate::problem::Result;
 use crate::trial::passing;
-use crate::{CaseId, DEFAULT_SEED, Unit, text};
+use crate::{DEFAULT_SEED, Unit, Work, text};
 
 /// The most that a device can do, as measured on it.
 #[derive(Debug, Clone, Serialize)]
@@ -42,11 +44,12 @@ impl Ceilings {
         AddMinKernel::build(queue).map(drop)
     }
 
-    pub(super) fn bounding(&self, id: &CaseId, unit: Unit) -> f64 {
-        match (unit, self.to_device.zip(self.to_host)) {
-            (Unit::Updates, _) => self.add_min,
-            (Unit::Bytes, Some((there, back))) if id.has("host") => there.max(back),
-            (Unit::Bytes, _) => self.copy,
+    /// The time that `work` takes at best. `traffic` is that of a `host` case, whose two directions can overlap.
+    pub(super) fn least_seconds(&self, work: Work, traffic: Option<Traffic>) -> f64 {
+        match (work, traffic, self.to_device.zip(self.to_host)) {
+            (Work::Updates(updates), ..) => updates / self.add_min,
+            (_, Some(traffic), Some((there, back))) => f64::max(traffic.to_device / there, traffic.to_host / back),
+            (Work::Bytes(bytes), ..) => bytes / self.copy,
         }
     }
 }
@@ -98,13 +101,16 @@ fn copy_rate(queue: &Queue) -> Result<f64> {
         (1 << limits.max_allocation.min(limits.global_memory / 4).min(bytes).max(1 << 20).ilog2()) / size_of::<u32>();
     let values = random::bits::<u32>(DEFAULT_SEED, len);
     let (from, mut to) = (Buffer::from_slice(queue, &values)?, Buffer::filled(queue, len, 0)?);
-    let by_kernel = Samples::take(|| {
-        // SAFETY: all these sizes are powers of two, so the work-items cover the two buffers exactly.
-        Ok(unsafe { kernel.launch([len / words_per_group], &[&from, &to]) }?.device_time()?)
-    })?;
-    let tail = len - (1 << 16);
-    require_equal(&to.view(tail..)?.to_vec()?, &values[tail..])?;
-    let by_driver = Samples::take(|| Ok(to.as_view_mut().copy_from(&from)?.device_time()?))?;
+    let (clock, tail) = (Clock::of(queue)?, len - (1 << 16));
+    let mut time_copy = |copy: &dyn Fn(&mut Buffer<u32>) -> cl_core::Result<Event>| -> Result<Samples> {
+        let poison = |to: &mut Buffer<u32>| Ok(to.view_mut(tail..)?.fill(0)?.wait()?);
+        let samples = Samples::take(&mut to, poison, |to| clock.time(queue, || Ok(copy(to)?.device_time()?)))?;
+        require_equal(&to.view(tail..)?.to_vec()?, &values[tail..])?;
+        Ok(samples)
+    };
+    // SAFETY: all these sizes are powers of two, so the work-items cover the two buffers exactly.
+    let by_kernel = time_copy(&|to| unsafe { kernel.launch([len / words_per_group], &[&from, &*to]) })?;
+    let by_driver = time_copy(&|to| to.as_view_mut().copy_from(&from))?;
     Ok(2.0 * size_of_val(&*values) as f64 / by_kernel.median().min(by_driver.median()))
 }
 
@@ -136,9 +142,12 @@ fn add_min_rate(queue: &Queue) -> Result<f64> {
     let (groups_per_unit, rounds) = if limits.kind == DeviceKind::Cpu { (8, 1u32 << 18) } else { (64, 1 << 12) };
     let groups = groups_per_unit * limits.compute_units;
     let mut expected = random::uniform(DEFAULT_SEED, groups * kernel.group_size() * chains * lanes, 0..1u32 << 20);
-    let values = Buffer::from_slice(queue, &expected)?;
-    // SAFETY: the buffer has `chains` vectors for each work-item.
-    let samples = Samples::take(|| Ok(unsafe { kernel.launch([groups], &[&values, &STEP, &rounds]) }?.device_time()?))?;
+    let (mut values, clock) = (Buffer::from_slice(queue, &expected)?, Clock::of(queue)?);
+    let run = |values: &mut Buffer<u32>| {
+        // SAFETY: the buffer has `chains` vectors for each work-item.
+        clock.time(queue, || Ok(unsafe { kernel.launch([groups], &[&*values, &STEP, &rounds]) }?.device_time()?))
+    };
+    let samples = Samples::take(&mut values, |values| Ok(values.write(&expected)?), run)?;
     // Each value meets only its partner, so the first round settles it.
     for item in expected.chunks_mut(chains * lanes) {
         let (front, back) = item.split_at_mut(chains * lanes / 2);

@@ -25,6 +25,7 @@ const MOST_RUNS: usize = 15;
 const FEWEST_RUNS: usize = 3;
 /// After this, no more than the fewest runs are made.
 const TIME_BUDGET: Duration = Duration::from_secs(1);
+const WIDEST_TRUSTED_SPREAD: f64 = 0.1;
 
 /// A case's time. A case whose result is not right has none.
 #[derive(Debug, Clone, Serialize)]
@@ -49,12 +50,16 @@ pub struct Measurement {
     pub rate: Option<f64>,
     /// What `rate` counts.
     pub unit: Option<Unit>,
-    /// `rate` over the ceiling that bounds it.
+    /// The least time that the ceilings allow, over `seconds`.
     pub share_of_ceiling: Option<f64>,
     /// The median of the baseline that it was compared with.
     pub baseline_seconds: Option<f64>,
     /// Whether it is slower than that by more than the noise.
     pub regressed: bool,
+    /// Whether its runs vary too much to trust the median, or to say whether a slowdown is real.
+    pub too_noisy: bool,
+    /// Whether it has wall times because the device's clock cannot be believed.
+    pub clock_replaced: bool,
 }
 
 /// Warms a case up, times it, and verifies the output of the timed runs. Only an id that names no case is an error.
@@ -73,20 +78,26 @@ pub fn measure(id: &CaseId, queue: &Queue, ceilings: &Ceilings) -> Result<Measur
         share_of_ceiling: None,
         baseline_seconds: None,
         regressed: false,
+        too_noisy: false,
+        clock_replaced: false,
     };
     let timed = Case::prepare(id, queue, DEFAULT_SEED).and_then(|mut case| {
         measurement.kernel = Some(case.variant());
-        let samples = Samples::take(|| case.run())?;
+        let samples = Samples::take(&mut case, Case::poison, Case::run)?;
+        measurement.clock_replaced = case.clock_replaced();
         measurement.fallbacks = case.fallbacks();
-        case.verify().map(|_| samples)
+        case.verify().map(|_| (samples, case.traffic()))
     });
     match timed {
-        Ok(samples) => {
-            let rate = id.work()?.rate(samples.median());
+        Ok((samples, traffic)) => {
+            let work = id.work()?;
+            let rate = work.rate(samples.median());
             measurement.runs = samples.0.len();
             measurement.seconds = Some(samples.median());
             measurement.spread = Some(samples.spread());
-            measurement.share_of_ceiling = rate.map(|(rate, unit)| rate / ceilings.bounding(id, unit));
+            measurement.too_noisy = samples.spread() > WIDEST_TRUSTED_SPREAD;
+            let traffic = id.has("host").then_some(traffic);
+            measurement.share_of_ceiling = rate.map(|_| ceilings.least_seconds(work, traffic) / samples.median());
             (measurement.rate, measurement.unit) = rate.unzip();
         }
         Err(problem @ Problem::Invalid(_)) => return Err(problem),
@@ -99,18 +110,24 @@ pub fn measure(id: &CaseId, queue: &Queue, ceilings: &Ceilings) -> Result<Measur
 struct Samples(Vec<f64>);
 
 impl Samples {
-    fn take(mut run: impl FnMut() -> Result<Duration>) -> Result<Self> {
+    /// `poison` wipes out the results of the warm-up, so that those found afterwards are the timed runs' own.
+    fn take<S>(
+        subject: &mut S,
+        poison: impl FnOnce(&mut S) -> Result<()>,
+        mut run: impl FnMut(&mut S) -> Result<Duration>,
+    ) -> Result<Self> {
         let started = Instant::now();
-        let first = run()?;
+        let first = run(subject)?;
         if first >= SINGLE_RUN_FROM {
             return Ok(Self(vec![first.as_secs_f64()]));
         }
         while started.elapsed() < WARM_UP {
-            run()?;
+            run(subject)?;
         }
+        poison(subject)?;
         let (started, mut times) = (Instant::now(), Vec::new());
         while times.len() < FEWEST_RUNS || (times.len() < MOST_RUNS && started.elapsed() < TIME_BUDGET) {
-            times.push(run()?.as_secs_f64());
+            times.push(run(subject)?.as_secs_f64());
         }
         times.sort_by(f64::total_cmp);
         Ok(Self(times))

@@ -3,7 +3,8 @@ use std::fmt;
 use serde::Serialize;
 
 use super::{Ceilings, Measurement};
-use crate::check::DeviceSummary;
+use crate::check::{DeviceSummary, Status};
+use crate::clock;
 use crate::text::{self, cell};
 
 /// A benchmark run. It prints as a table, and serialises as the command's JSON.
@@ -22,6 +23,39 @@ impl Report {
     pub fn succeeded(&self) -> bool {
         self.cases.iter().any(|case| case.seconds.is_some())
             && !self.cases.iter().any(|case| case.status.is_failure() || case.regressed)
+    }
+
+    fn ids_where(&self, holds: impl Fn(&Measurement) -> bool) -> Vec<&str> {
+        self.cases.iter().filter(|case| holds(case)).map(|case| case.id.as_str()).collect()
+    }
+
+    /// The closing lines: the cases that need a look, by name, and then the counts.
+    fn verdict(&self) -> Vec<String> {
+        let mut lines = Vec::new();
+        if self.cases.iter().any(|case| case.clock_replaced) {
+            lines.push(format!("The device's {}", clock::REPLACED));
+        }
+        let failed = self.ids_where(|case| case.status.is_failure());
+        let regressed = self.ids_where(|case| case.regressed);
+        let noisy = self.ids_where(|case| case.too_noisy);
+        for (heading, ids) in [("Failed", &failed), ("Regressed", &regressed), ("Too noisy to tell", &noisy)] {
+            if !ids.is_empty() {
+                lines.push(format!("{heading}: {}", ids.join(", ")));
+            }
+        }
+
+        let verified = self.ids_where(|case| case.status == Status::Passed).len();
+        let unsupported = self.ids_where(|case| case.status == Status::Unsupported).len();
+        let compared = self.ids_where(|case| case.seconds.and(case.baseline_seconds).is_some()).len();
+        let mut counts = format!("{verified} verified and timed, {} failed", failed.len());
+        if unsupported > 0 {
+            counts += &format!(", {unsupported} unsupported");
+        }
+        if compared > 0 {
+            counts += &format!(", {} regressed of {compared} compared", regressed.len());
+        }
+        lines.push(format!("{counts}, {} too noisy to tell", noisy.len()));
+        lines
     }
 }
 
@@ -61,6 +95,6 @@ impl fmt::Display for Report {
                 write!(f, "\n\n{}: {}\n{message}", case.status.words(), case.id)?;
             }
         }
-        Ok(())
+        write!(f, "\n\n{}", self.verdict().join("\n"))
     }
 }

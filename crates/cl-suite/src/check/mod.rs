@@ -19,9 +19,9 @@ use crate::{Case, CaseId, Unit};
 pub enum Status {
     /// The result is right.
     Passed,
-    /// The result is wrong, or the driver returned an error.
+    /// The result is wrong, the driver returned an error, or no kernel runs it.
     Failed,
-    /// The device cannot run it.
+    /// The device lacks the type, the memory, or a kernel variant that the case forces.
     Unsupported,
     /// The process that ran it died.
     Crashed,
@@ -91,6 +91,8 @@ pub struct Outcome {
     pub setup_seconds: Option<f64>,
     /// The median of the timed runs.
     pub kernel_seconds: Option<f64>,
+    /// Whether that is wall time because the device's clock cannot be believed.
+    pub clock_replaced: bool,
     /// Everything, the reference included.
     pub total_seconds: f64,
     /// The work of one run over `kernel_seconds`.
@@ -112,6 +114,7 @@ impl Outcome {
             error: None,
             setup_seconds: None,
             kernel_seconds: None,
+            clock_replaced: false,
             total_seconds: after.as_secs_f64(),
             rate: None,
             unit: None,
@@ -165,6 +168,7 @@ fn first_run(id: &CaseId, queue: &Queue, options: &Options, timer: &mut LapTimer
         error: Some(error),
         setup_seconds: Some(setup.as_secs_f64()),
         kernel_seconds: Some(median),
+        clock_replaced: case.clock_replaced(),
         total_seconds: timer.total().as_secs_f64(),
         rate,
         unit,

@@ -4,6 +4,7 @@ use cl_core::{Device, DeviceKind};
 use serde::{Deserialize, Serialize};
 
 use super::{Options, Outcome, Status};
+use crate::clock;
 use crate::text::{self, cell};
 
 /// What a report says of a device.
@@ -137,6 +138,11 @@ impl fmt::Display for Report {
                     writeln!(f, "{verdict}: {id} on device {device_index}\n{message}\nRepeat it with: {command}\n")?;
                 }
                 None => writeln!(f, "{verdict}: {id} on device {device_index}: {message}")?,
+            }
+        }
+        for DeviceSummary { index, .. } in &self.devices {
+            if self.cases.iter().any(|row| row.device_index == *index && row.outcome.clock_replaced) {
+                writeln!(f, "Device {index}'s {}", clock::REPLACED)?;
             }
         }
         if self.passed + self.failed == 0 {

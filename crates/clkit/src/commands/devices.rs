@@ -3,7 +3,7 @@
 use std::process::ExitCode;
 
 use anyhow::Result;
-use cl_core::{Device, DeviceInfo};
+use cl_core::{Device, DeviceInfo, PassedOver};
 use serde::Serialize;
 
 use crate::device::DeviceArg;
@@ -26,6 +26,7 @@ pub(crate) struct Args {
 #[derive(Serialize)]
 struct Listing<'a> {
     devices: Vec<Entry<'a>>,
+    passed_over: Vec<PassedOver>,
 }
 
 #[derive(Serialize)]
@@ -47,13 +48,17 @@ pub(crate) fn run(args: Args) -> Result<ExitCode> {
         info: device.info(),
     });
     if args.json {
-        terminal::print_json(&Listing { devices: devices.collect() })?;
+        terminal::print_json(&Listing { devices: devices.collect(), passed_over: Device::passed_over() })?;
     } else {
-        let reports = devices.map(|Entry { index, selected, info }| {
-            let mark = if selected { " (selected)" } else { "" };
-            format!("Device {index}{mark}\n  {}", info.to_string().replace('\n', "\n  "))
-        });
-        terminal::print(reports.collect::<Vec<_>>().join("\n\n"))?;
+        let mark = |device: &Device| if Some(device) == selected.as_ref() { " (selected)" } else { "" };
+        for device in &all {
+            terminal::print(format!("{}: {device}{}", device.index(), mark(device)))?;
+        }
+        Device::passed_over().iter().try_for_each(terminal::print)?;
+        for device in &all {
+            let report = device.info().to_string().replace('\n', "\n  ");
+            terminal::print(format!("\nDevice {}{}\n  {report}", device.index(), mark(device)))?;
+        }
     }
     Ok(ExitCode::SUCCESS)
 }

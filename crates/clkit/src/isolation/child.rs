@@ -44,6 +44,9 @@ fn answer(request: Request, queues: &mut HashMap<usize, Queue>) -> Result<Reply>
         Request::Devices { selector } => {
             let all = selector.trim().eq_ignore_ascii_case("all");
             let devices = if all { Device::all()? } else { vec![Device::select(&selector)?] };
+            if all {
+                Device::passed_over().iter().for_each(|device| terminal::note(format_args!("note: {device}")));
+            }
             Reply::Devices(devices.iter().map(DeviceSummary::of).collect())
         }
         Request::Cases { device, set, filters } => Reply::Cases(cl_suite::select(set, &queue_on(device)?, &filters)?),
