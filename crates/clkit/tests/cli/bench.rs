@@ -29,11 +29,20 @@ fn the_figures_agree_and_the_output_serves_as_a_baseline() {
 fn only_a_slowdown_is_a_regression() {
     let folder = Folder::new();
     folder.write("fast.json", baseline(1e-12));
-    folder.run(&format!("bench {CASE} --baseline fast.json")).exits(1).prints("REGRESSED").says("another device, Old");
+    let bench = folder.run(&format!("bench {CASE} --baseline fast.json")).exits(1).says("another device, Old");
+    bench.prints("REGRESSED").prints(&format!("Regressed: {CASE}\n1 verified and timed, 0 failed, 1 regressed of 1"));
     // As Windows PowerShell saves redirected output.
     let utf16: Vec<u8> = format!("\u{feff}{}", baseline(100.0)).encode_utf16().flat_map(u16::to_le_bytes).collect();
     folder.write("slow.json", utf16);
     folder.run(&format!("bench {CASE} --baseline slow.json")).exits(0).prints("-100.0%");
+}
+
+#[test]
+fn a_slowdown_within_the_baselines_spread_is_too_noisy_to_tell() {
+    let folder = Folder::new();
+    folder.write("noisy.json", baseline(1e-9).replace("}]", r#", "spread": 1e12}]"#));
+    let report = folder.run(&format!("bench {CASE} --baseline noisy.json --json")).exits(0).json();
+    assert_eq!([&report["cases"][0]["regressed"], &report["cases"][0]["too_noisy"]], [false, true]);
 }
 
 #[test]

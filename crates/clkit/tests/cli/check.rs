@@ -29,6 +29,11 @@ fn filters_select_by_substring_and_must_match() {
     let listed = folder.run("check --list --full fwht").exits(0).stdout;
     assert!(listed.lines().count() > 10 && listed.lines().all(|id| id.starts_with("fwht/")), "{listed}");
     folder.run("check add sort").exits(2).says("no case matches \"sort\"");
+    for (filter, meant) in
+        [("hadamard", "fwht"), ("Floyd-Warshall", "apsp"), ("tranpose", "transpose"), ("FWHT/f32/1x8", "fwht")]
+    {
+        folder.run(&format!("check {filter}")).exits(2).says(&format!("Did you mean {meant}?"));
+    }
     folder.run("check add/f33/5").exits(2).says("the type must be one of f16");
     folder.run("check add/f32/5x5").exits(2).says("the shape must be LENGTH");
     folder.run("check add/f32/5/fast").exits(2).says("no option \"fast\"");
@@ -64,4 +69,20 @@ fn no_device_exits_with_3_and_says_what_to_do() {
 fn host_data_larger_than_the_largest_allocation_goes_in_pieces() {
     let arguments = "check add/f32/70000001/host transpose/f32/8191x8501/host fwht/f32/17001x4096/host --timeout 10m";
     Run::of(Folder::new().command(arguments).env("POCL_MEMORY_LIMIT", "1")).exits(0).prints("\n3 passed, 0 failed\n");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_cache_that_pocl_cannot_write_to_is_named() {
+    let check = |variable: &str, value: &str| {
+        let folder = Folder::new();
+        let mut command = folder.command("check add/f32/9");
+        // Only PoCL, so that no other driver's device is chosen in its place.
+        command.env("OCL_ICD_VENDORS", "/etc/OpenCL/vendors/pocl.icd");
+        Run::of(command.env_remove("POCL_CACHE_DIR").env_remove("XDG_CACHE_HOME").env(variable, value))
+    };
+    check("HOME", "/dev/null").exits(3).says("/dev/null/.cache/pocl/kcache").says("Set POCL_CACHE_DIR");
+    check("XDG_CACHE_HOME", "/dev/null").exits(3).says("/dev/null/pocl/kcache");
+    // A folder that exists, and that not even root can write to.
+    check("POCL_CACHE_DIR", "/proc").exits(1).prints("cache folder, /proc:").prints("Set POCL_CACHE_DIR");
 }

@@ -1,10 +1,8 @@
-//! Proof that the checker can fail: the real `clkit` on a driver with a planted bug (see `faulty_driver.c`).
-
-#![cfg(target_os = "linux")]
+//! Proof that the checker can fail.
 
 use std::process::Command;
-use std::sync::LazyLock;
 
+use super::{run, run_in, statuses};
 use crate::support::{Folder, Run};
 
 /// Words that the suite puts on each side of an operand.
@@ -21,30 +19,9 @@ const CASES: [(&str, usize, usize); 4] = [
 /// The middle one launches three groups, and the others one.
 const THREE_ADDS: &str = "add/f32/5/kernel=blocks add/f32/150000/kernel=blocks add/f32/7/kernel=blocks";
 
-fn run_in(folder: &Folder, fault: &str, arguments: &str) -> Run {
-    static LIBRARY: LazyLock<String> = LazyLock::new(|| {
-        let library = format!("{}/faulty_driver.so", env!("CARGO_TARGET_TMPDIR"));
-        let unfinished = format!("{library}.{}", std::process::id());
-        let source = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cli/faulty_driver.c");
-        let flags = ["-shared", "-fPIC", "-Wall", "-Werror", source, "-Wl,--no-as-needed", "-l:libOpenCL.so.1", "-ldl"];
-        assert!(Command::new("cc").args(flags).args(["-o", &unfinished]).status().unwrap().success());
-        std::fs::rename(unfinished, &library).unwrap();
-        library
-    });
-    Run::of(folder.command(arguments).env("OPENCL_DYLIB_PATH", &*LIBRARY).env("FAULT", fault))
-}
-
-fn run(fault: &str, arguments: &str) -> Run {
-    run_in(&Folder::new(), fault, arguments)
-}
-
 /// A fault at word `at` of the `nth` operand of `len` words.
 fn damage(kind: &str, nth: usize, len: usize, at: usize, operand: usize) -> String {
     format!("{kind} {nth} {} {} {operand}", 4 * (len + 2 * BORDER), BORDER + at)
-}
-
-fn statuses(run: &Run) -> Vec<String> {
-    run.json()["cases"].as_array().unwrap().iter().map(|case| case["status"].as_str().unwrap().to_owned()).collect()
 }
 
 #[test]
