@@ -55,9 +55,14 @@ int clGetDeviceIDs(void *platform, unsigned long type, unsigned room, void **dev
     return status;
 }
 
-#define ANSWER(from, bytes) (to && memcpy(to, from, bytes), size && (*size = (bytes)), 0)
-#define TEXT(text) ANSWER(text, strlen(text) + 1)
-#define NUMBER(Type, number) ANSWER(&(Type){number}, sizeof(Type))
+static int answer(const void *from, size_t bytes, void *to, size_t *size) {
+    if (to) memcpy(to, from, bytes);
+    if (size) *size = bytes;
+    return 0;
+}
+
+#define TEXT(text) answer(text, strlen(text) + 1, to, size)
+#define NUMBER(Type, number) answer(&(Type){number}, sizeof(Type), to, size)
 
 static int lacks(const char *lack) { return strcmp(word, lack) == 0; }
 
