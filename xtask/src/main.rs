@@ -82,7 +82,7 @@ fn perform(task: Task, installer: &Installer) -> Result<()> {
         }
         Task::Test(Forwarded { args }) => {
             installer.ensure_opencl()?;
-            cargo().args(["test", "--workspace", "--locked"]).args(args).run()
+            cargo().args(["test", "--workspace", "--locked"]).args(with_real_data_tests(args)).run()
         }
         Task::Lint => lint::all(installer),
         Task::Sanitize { filters, clkit } => {
@@ -98,4 +98,16 @@ fn perform(task: Task, installer: &Installer) -> Result<()> {
             package::check()
         }
     }
+}
+
+/// Tests on real files are ignored by default, so that they cannot seem to pass where there are no such files.
+fn with_real_data_tests(mut args: Vec<String>) -> Vec<String> {
+    let has_data = std::env::var_os("CLKIT_TEST_DATA").is_some_and(|folder| !folder.is_empty());
+    if has_data && !args.iter().any(|arg| arg == "--ignored" || arg == "--include-ignored") {
+        if !args.iter().any(|arg| arg == "--") {
+            args.push("--".to_owned());
+        }
+        args.push("--include-ignored".to_owned());
+    }
+    args
 }

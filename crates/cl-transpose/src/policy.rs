@@ -44,16 +44,18 @@ const LARGE_ITEM_BYTES: usize = 128;
 const WORD_BYTES: usize = 8;
 /// Stores start on a multiple of this.
 const SECTOR_BYTES: usize = 32;
-/// NVIDIA's shape for tall matrices of four-byte elements: the group, what a work-item moves, and where stores start.
+/// NVIDIA's shape for tall matrices of four-byte elements.
 /// H100, 16383 x 16385: 745, against 755 in groups of 256, 754 with sectors of 32 bytes, and 772 with both.
-const TALL_TILES: (usize, usize, usize) = (128, 256, 128);
+const TALL_TILES: GroupShape = GroupShape { group: 128, item_bytes: 256, sector_bytes: 128 };
 /// Fewer rows would lose more to the spare row of tiles that such sectors need.
 const TALL_FROM_ROWS: usize = 1000;
 /// The longest short side for the narrow kernels. H200: 199 columns of `f32` take 594 to the tiles' 587.
 const NARROW: usize = 200;
-/// Tiles that are less full than this lose to the narrow kernels. H200, `u8`: 736 to 617 at 0.63, and 611 each at 0.78.
+/// The share of the tiles' area that a matrix must fill, or their idle work-items make the narrow kernels faster.
+/// H200, `u8`: at a fill of 0.63, tiles take 736 µs and the narrow kernels 617 µs; at 0.78, both take 611 µs.
 const LEAST_FILL: f64 = 0.75;
-/// The same for padded rows, which those move element by element. H200, `f32`: 783 to 692 at 0.25, 566 to 706 at 0.52.
+/// The same for padded rows, which the narrow kernels move element by element. H200, `f32`: at a fill of 0.25, tiles
+/// take 783 µs and the narrow kernels 692 µs; at 0.52, they take 566 µs and 706 µs.
 const LEAST_PADDED_FILL: f64 = 0.3;
 /// The most rows of a band, which tiles walk top to bottom. H100, 30001 x 8947 `f32`: 800 in one band, 764 in two, and
 /// 780 in bands of 1024 rows.
@@ -79,6 +81,16 @@ pub(crate) const STREAM_FROM_BYTES: usize = 4 << 20;
 
 /// The side of the plain kernel's tile. A thinner matrix gets a longer tile of the same area.
 const PLAIN_SIDE: usize = 32;
+
+/// How a GPU's work-group shares out its work.
+#[derive(Debug, Clone, Copy)]
+struct GroupShape {
+    group: usize,
+    /// What one work-item moves.
+    item_bytes: usize,
+    /// Stores start on a multiple of this.
+    sector_bytes: usize,
+}
 
 /// A transposition to find a kernel for.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -165,20 +177,36 @@ impl Task {
 
     /// The first shape of group that fits in local memory.
     fn for_gpu(&self, variant: Variant, limits: &Limits) -> Option<Recipe> {
+        // In place, the narrow kernels give way to tiles.
         let in_tiles = variant == Variant::Tiles || self.in_place && variant != Variant::SmallMatrices;
-        let is_large =
-            if in_tiles { !self.in_place && matches!(self.element_bytes, 2 | 4) } else { self.element_bytes <= 4 };
-        let largest = limits.group_size(GPU_GROUP);
-        let large = (is_large && largest == GPU_GROUP).then_some((largest, LARGE_ITEM_BYTES));
-        let groups = std::iter::successors(Some(largest), |group| Some(group / 2));
-        let smaller = groups.take_while(|&group| group >= SMALLEST_GPU_GROUP).map(|group| (group, ITEM_BYTES));
-        let usual = large.into_iter().chain(smaller).filter_map(|(group, item_bytes)| match in_tiles {
-            true => Some(self.tiles((group, item_bytes, SECTOR_BYTES))),
-            false => self.run(variant, group, item_bytes),
-        });
-        let is_tall = in_tiles && large.is_some() && self.element_bytes == 4 && self.extent()[1] >= TALL_FROM_ROWS;
-        let tall = (is_tall && limits.ptx.is_some()).then(|| self.tiles(TALL_TILES));
-        tall.into_iter().chain(usual).find(|recipe| self.local_bytes(recipe) <= limits.local_memory)
+        let recipe = |shape| if in_tiles { Some(self.tiles(shape)) } else { self.run(variant, shape) };
+        let mut recipes = self.group_shapes(in_tiles, limits).into_iter().filter_map(recipe);
+        recipes.find(|recipe| self.local_bytes(recipe) <= limits.local_memory)
+    }
+
+    /// The fastest first, which is also the one that takes the most local memory.
+    fn group_shapes(&self, in_tiles: bool, limits: &Limits) -> Vec<GroupShape> {
+        let [_, rows, _] = self.extent();
+        let gains_from_large_items = match self.element_bytes {
+            1 => !in_tiles,
+            2 | 4 => !(in_tiles && self.in_place),
+            _ => false,
+        };
+        let is_tall = in_tiles && self.element_bytes == 4 && rows >= TALL_FROM_ROWS;
+
+        let mut shapes = Vec::new();
+        let mut group = limits.group_size(GPU_GROUP);
+        if gains_from_large_items && group == GPU_GROUP {
+            if is_tall && limits.ptx.is_some() {
+                shapes.push(TALL_TILES);
+            }
+            shapes.push(GroupShape { group, item_bytes: LARGE_ITEM_BYTES, sector_bytes: SECTOR_BYTES });
+        }
+        while group >= SMALLEST_GPU_GROUP {
+            shapes.push(GroupShape { group, item_bytes: ITEM_BYTES, sector_bytes: SECTOR_BYTES });
+            group /= 2;
+        }
+        shapes
     }
 
     /// `offset` is the output's, which decides whether tiles need room to move their stores back.
@@ -223,7 +251,7 @@ impl Task {
         Word { pack: self.elements(WORD_BYTES), sector: self.elements(SECTOR_BYTES) }
     }
 
-    fn tiles(&self, (group, item_bytes, sector_bytes): (usize, usize, usize)) -> Recipe {
+    fn tiles(&self, GroupShape { group, item_bytes, sector_bytes }: GroupShape) -> Recipe {
         let word = Word { sector: self.elements(sector_bytes), ..self.word() };
         let area = self.elements(group * item_bytes);
         let width = 1 << (area.ilog2() / 2);
@@ -232,7 +260,7 @@ impl Task {
         Recipe { variant: Variant::Tiles, storage, group, tile: [1, height, width], pairs: self.in_place }
     }
 
-    fn run(&self, variant: Variant, group: usize, item_bytes: usize) -> Option<Recipe> {
+    fn run(&self, variant: Variant, GroupShape { group, item_bytes, .. }: GroupShape) -> Option<Recipe> {
         let ([_, rows, columns], Layout { input, output }) = (self.extent(), self.layout);
         let dense = match variant {
             Variant::FewColumns => input.has_dense_rows(),

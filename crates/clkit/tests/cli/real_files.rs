@@ -69,8 +69,9 @@ fn sum_of_legs(route: &Value) -> f64 {
 }
 
 #[test]
+#[ignore = "needs CLKIT_TEST_DATA"]
 fn every_real_file_gives_its_answer() {
-    let Some(data) = real_data() else { return };
+    let data = real_data();
     let answers: Value = serde_json::from_slice(&std::fs::read(data.join("expected.json")).unwrap()).unwrap();
     let answers = answers.as_object().unwrap();
     assert!(!answers.is_empty());

@@ -105,11 +105,10 @@ pub(crate) fn raw_npy(version: u8, descr: &str, fortran_order: bool, shape: &str
     [b"\x93NUMPY", &[version, 0][..], &length[..if version == 1 { 2 } else { 4 }], header.as_bytes(), data].concat()
 }
 
-/// The folder of public files and their `expected.json` that `CLKIT_TEST_DATA` names, if it is set.
-pub(crate) fn real_data() -> Option<PathBuf> {
-    let folder = std::env::var_os("CLKIT_TEST_DATA").filter(|folder| !folder.is_empty());
-    if folder.is_none() {
-        eprintln!("skipped: CLKIT_TEST_DATA is not set");
-    }
-    folder.map(|folder| fs::canonicalize(folder).expect("CLKIT_TEST_DATA names a folder"))
+/// The folder of public files and their `expected.json`. Mark a test that needs it `#[ignore]`: `cargo xtask test` runs
+/// those where the variable is set.
+pub(crate) fn real_data() -> PathBuf {
+    std::env::var_os("CLKIT_TEST_DATA")
+        .and_then(|folder| fs::canonicalize(folder).ok())
+        .expect("CLKIT_TEST_DATA names a folder")
 }

@@ -28,8 +28,9 @@ fn an_empty_matrix_is_transposed_and_a_vector_is_refused() {
 }
 
 #[test]
+#[ignore = "needs CLKIT_TEST_DATA"]
 fn a_real_file_in_fortran_order_transposes_to_its_own_bytes() {
-    let Some(data) = real_data() else { return };
+    let data = real_data();
     let folder = Folder::new();
     let file = std::fs::read(data.join("breitwigner_fortran.npy")).unwrap();
     folder.write("in.npy", &file);

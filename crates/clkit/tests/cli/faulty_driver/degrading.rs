@@ -23,6 +23,13 @@ fn a_kernel_that_does_not_build_or_fit_gives_way_to_the_plain_one() {
 }
 
 #[test]
+fn inline_ptx_that_does_not_build_gives_way_to_its_portable_twin() {
+    let report = run("nvidia", "check transpose/f32/63x65/kernel=tiles --device cpu --json").exits(0).json();
+    let case = &report["cases"][0];
+    assert!(case["kernel"] == "tiles" && case["fallbacks"][0].as_str().unwrap().starts_with("tiles with inline PTX"));
+}
+
+#[test]
 fn a_forced_kernel_does_not_fall_back() {
     let check = |fault| run(&format!("{fault} {IN_FAST_ADDITIONS}"), "check add/f32/9/kernel=blocks add/f32/9 --json");
     assert_eq!(statuses(&check("refuse").exits(1)), ["failed", "passed"]);

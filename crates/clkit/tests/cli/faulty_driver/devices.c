@@ -6,6 +6,7 @@
 //                         round-to-zero; or with an embedded profile that lacks nothing
 //   only LACK             the device itself has that lack
 //   discrete              the device is a GPU with memory of its own, on a driver that is safe with several queues
+//   nvidia                the driver claims to be NVIDIA's, but its compiler takes no inline PTX
 //   clock TIMES OVER      the device's clock runs at TIMES / OVER of the true rate
 
 #include "fault.h"
@@ -22,11 +23,22 @@ enum {
     EXTENSIONS = 0x1030,
     HOST_UNIFIED_MEMORY = 0x1035,
     OPENCL_C_VERSION = 0x103D,
+    COMPUTE_CAPABILITY_MAJOR_NV = 0x4000,
+    PLATFORM_NAME = 0x0902,
 };
 enum { TYPE_GPU = 4, FP_INF_NAN = 2, FP_ROUND_TO_NEAREST = 4, FP_ROUND_TO_ZERO = 8 };
 
 static char empty_platform, broken_platform, twin;
 static void *original;
+
+static int answer(const void *from, size_t bytes, void *to, size_t *size) {
+    if (to) memcpy(to, from, bytes);
+    if (size) *size = bytes;
+    return 0;
+}
+
+#define TEXT(text) answer(text, strlen(text) + 1, to, size)
+#define NUMBER(Type, number) answer(&(Type){number}, sizeof(Type), to, size)
 
 int clGetPlatformIDs(unsigned room, void **platforms, unsigned *count) {
     if (!is("bad-platforms")) return REAL(clGetPlatformIDs)(room, platforms, count);
@@ -42,6 +54,7 @@ int clGetPlatformIDs(unsigned room, void **platforms, unsigned *count) {
 
 int clGetPlatformInfo(void *platform, unsigned what, size_t room, void *to, size_t *size) {
     if (platform == &empty_platform || platform == &broken_platform) return -32;
+    if (is("nvidia") && what == PLATFORM_NAME) return TEXT("NVIDIA CUDA");
     return REAL(clGetPlatformInfo)(platform, what, room, to, size);
 }
 
@@ -55,15 +68,6 @@ int clGetDeviceIDs(void *platform, unsigned long type, unsigned room, void **dev
     return status;
 }
 
-static int answer(const void *from, size_t bytes, void *to, size_t *size) {
-    if (to) memcpy(to, from, bytes);
-    if (size) *size = bytes;
-    return 0;
-}
-
-#define TEXT(text) answer(text, strlen(text) + 1, to, size)
-#define NUMBER(Type, number) answer(&(Type){number}, sizeof(Type), to, size)
-
 static int lacks(const char *lack) { return strcmp(word, lack) == 0; }
 
 int clGetDeviceInfo(void *device, unsigned what, size_t room, void *to, size_t *size) {
@@ -76,6 +80,7 @@ int clGetDeviceInfo(void *device, unsigned what, size_t room, void *to, size_t *
         const unsigned long rounding = lacks("round-to-zero") ? FP_ROUND_TO_ZERO : FP_ROUND_TO_NEAREST;
         if (what == SINGLE_FP_CONFIG) return NUMBER(unsigned long, rounding | (lacks("no-infinity") ? 0 : FP_INF_NAN));
     }
+    if (is("nvidia") && what == COMPUTE_CAPABILITY_MAJOR_NV) return NUMBER(unsigned, 9);
     if (is("discrete")) {
         if (what == DEVICE_TYPE) return NUMBER(unsigned long, TYPE_GPU);
         if (what == HOST_UNIFIED_MEMORY) return NUMBER(unsigned, 0);
