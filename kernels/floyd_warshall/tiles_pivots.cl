@@ -6,18 +6,20 @@
 // Macros:
 //   SIDE, CELLS   TILE = SIDE * CELLS, and GROUP = SIDE * SIDE
 //   PACK          weights in a WORD of `update`
-//   ON_CPU        1 on a CPU device
+//   RUN           WORDs that `update` reads at once: 16 bytes
 // Launch: `factor`, one group; `extend`, STRIPS groups for each tile, by two sides.
 // Limited by the latency of a chain of barriers.
 
-// Unrolling keeps arrays in a GPU's registers. A CPU runs this family only to test it, and would compile for long.
-#define PRAGMA(text) _Pragma(#text)
-#if ON_CPU
-#define UNROLLED PRAGMA(unroll 1)
-#define UNROLLED_BY(count) UNROLLED
-#else
-#define UNROLLED PRAGMA(unroll)
-#define UNROLLED_BY(count) PRAGMA(unroll count)
+#if TILE != SIDE * CELLS || GROUP != SIDE * SIDE || SIDE % 2
+#error "TILE must be SIDE * CELLS, and GROUP the square of an even SIDE"
+#elif PACK != (WIDTH == 16 ? 2 : 1)
+#error "PACK must be 2 for 16-bit weights, and 1 for others"
+#elif (RUN != 2 && RUN != 4) || CELLS % (PACK * RUN)
+#error "RUN must be 2 or 4, and a row of a work-item's cells must be whole runs"
+#elif GROUP % TILE || TILE % STRIPS || GROUP % (TILE / STRIPS) || TILE % (GROUP * STRIPS / TILE)
+#error "a group of `extend` must split into teams that share a strip's pivots evenly"
+#elif GROUP % (TILE * TILE / (GROUP * STRIPS))
+#error "a team's share of the pivots must divide GROUP"
 #endif
 
 #if PACK == 2
@@ -27,11 +29,15 @@ typedef T WORD;
 #endif
 
 // A panel is a run of tiles, each TILE pivots by TILE lines. The column panel repeats each weight to fill a WORD. The
-// row panel is shuffled, so that a work-item of `update` reads four adjacent words and owns words SIDE apart.
+// row panel is shuffled, so that a work-item of `update` reads a run of adjacent words and owns words SIDE apart.
+// With SIDE = 3 and RUN = 2, a pivot's words lie like this:
+//
+//   word of the tile's row   0 3   1 4   2 5   6 9   7 10   8 11
+//   work-item                 0     1     2     0     1      2
 
 INLINE uint shuffled(uint column) {
     const uint word = column / PACK, x = word % SIDE, nth = word / SIDE;
-    return (nth / 4 * 4 * SIDE + 4 * x + nth % 4) * PACK + column % PACK;
+    return (nth / RUN * RUN * SIDE + RUN * x + nth % RUN) * PACK + column % PACK;
 }
 
 // `none` is NONE for a weight in the matrix's form, and FAR for one in the panels'.
@@ -107,7 +113,8 @@ INLINE void factor_tile(global const T* matrix, uint n, uint first, global uint*
     }
 
     // Here and below, triangular loops test inside, since compilers unroll only those with constant bounds.
-    UNROLLED for (int m = 0; m < CELLS; m++) {
+    // Without a count, AMD's compiler finds this one too long to unroll, and puts `cells` in scratch memory.
+    UNROLLED_BY(CELLS) for (int m = 0; m < CELLS; m++) {
         UNROLLED_BY(2) for (uint step = 0; step < SIDE; step++) {
             local T *row = pivots->rows[step % 2][x], *column = pivots->columns[step % 2][y];
             const int live = m / 4 * 4;

@@ -11,6 +11,10 @@ typedef JOIN(T, 2) Pair;
 // Nodes that a work-item looks through before the group takes the edges that were found.
 #define LOOK 4
 
+#if 32 % LOOK || LOOK == 32
+#error "LOOK must be a part of a word of `inbound`"
+#endif
+
 // A strip holds, for each node, a pair of sources for each work-item.
 kernel GROUP_OF(GROUP) void gather_sources(global const T* restrict matrix, ulong matrix_offset, uint n,
                                            uint first_source, global const List* restrict lists,

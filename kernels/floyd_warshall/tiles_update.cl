@@ -10,12 +10,22 @@
 //   FUSED_MIN    1 if the device has fused add-min, three-way min and two-lane 16-bit instructions
 // Launch: a group of GROUP for each tile, columns by rows. Limited by arithmetic.
 
+#if TILE % DEPTH || DEPTH % (2 * PAIRS_A_PASS)
+#error "DEPTH must divide TILE, and be whole passes of the inner loop"
+#elif DEPTH * TILE % (PACK * RUN * GROUP) || TILE * TILE * WIDTH % (1024 * GROUP)
+#error "the work-items must share a stage's runs, and a tile's cache lines, evenly"
+#elif SIDE & (SIDE - 1)
+#error "SIDE must be a power of two"
+#elif FUSED_MIN && !PTX
+#error "FUSED_MIN needs PTX"
+#endif
+
 #define WORDS (CELLS / PACK)
 
 #if PACK == 2
-typedef uint4 WORD4;
+typedef JOIN(uint, RUN) Run;
 #else
-typedef JOIN(T, 4) WORD4;
+typedef JOIN(T, RUN) Run;
 #endif
 
 INLINE WORD lesser_word(WORD kept, WORD offered, const bool has_sign) {
@@ -28,6 +38,15 @@ INLINE WORD lesser_word(WORD kept, WORD offered, const bool has_sign) {
 #elif FLOATING && WIDTH == 32
     // Against a float without a sign, the order of the bits is the order of the values, and it is cheaper to find.
     return has_sign ? LESSER(kept, offered) : as_float(min(as_int(kept), as_int(offered)));
+#elif WIDTH == 64 && PTX
+    // The branch becomes two predicated moves, which run on the idle multiplier. Two selects would not.
+#define KEEP_LESSER(type) "{ .reg .pred p; setp.lt." type " p, %1, %0; @!p bra KEEP; mov." type " %0, %1; KEEP: }"
+#if FLOATING
+    __asm__(KEEP_LESSER("f64") : "+d"(kept) : "d"(offered));
+#else
+    __asm__(KEEP_LESSER("s64") : "+l"(kept) : "l"(offered));
+#endif
+    return kept;
 #else
     return LESSER(kept, offered);
 #endif
@@ -44,32 +63,44 @@ INLINE WORD add_words(WORD a, WORD b) {
 #endif
 }
 
-// The row of the tile that is the `r`th of the work-items at height `y`.
-INLINE uint row_of(uint y, int r) {
-    return r / 4 * 4 * SIDE + 4 * y + r % 4;
+// A work-item's place in the square of its group.
+INLINE uint2 place_in_group() {
+    uint item = get_local_id(0);
+#if WIDTH == 64 && PTX
+    // Each four work-items form a square, since NVIDIA's local memory is twice as fast where neighbours read alike.
+    item = (item & ~(2u * SIDE - 2)) | ((item & 2) * (SIDE / 2)) | ((item & (2u * SIDE - 4)) / 2);
+#endif
+    return (uint2)(item % SIDE, item / SIDE);
 }
 
-INLINE void read_words(WORD* words, const int count, local const WORD4* first) {
-    UNROLLED for (int quad = 0; quad < count / 4; quad++) {
-        const WORD4 four = first[quad * SIDE];
-        words[4 * quad] = four.x, words[4 * quad + 1] = four.y, words[4 * quad + 2] = four.z;
-        words[4 * quad + 3] = four.w;
+// The row of the tile that is the `r`th of the work-items at height `y`.
+INLINE uint row_of(uint y, int r) {
+    return r / RUN * RUN * SIDE + RUN * y + r % RUN;
+}
+
+INLINE void read_words(WORD* words, const int count, local const Run* first) {
+    UNROLLED for (int nth = 0; nth < count / RUN; nth++) {
+        const Run run = first[nth * SIDE];
+        words[RUN * nth] = run.x, words[RUN * nth + 1] = run.y;
+#if RUN == 4
+        words[RUN * nth + 2] = run.z, words[RUN * nth + 3] = run.w;
+#endif
     }
 }
 
-#define COLUMN_QUADS (TILE / 4)
-#define ROW_QUADS (TILE / PACK / 4)
-#define COLUMN_LOADS (DEPTH * COLUMN_QUADS / GROUP)
-#define ROW_LOADS (DEPTH * ROW_QUADS / GROUP)
+#define COLUMN_RUNS (TILE / RUN)
+#define ROW_RUNS (TILE / PACK / RUN)
+#define COLUMN_LOADS (DEPTH * COLUMN_RUNS / GROUP)
+#define ROW_LOADS (DEPTH * ROW_RUNS / GROUP)
 
-INLINE void relax_stage(WORD best[CELLS][WORDS], local const WORD4* to_pivots, local const WORD4* from_pivots,
-                        WORD one, const bool has_sign) {
+INLINE void relax_stage(WORD best[CELLS][WORDS], local const Run* to_pivots, local const Run* from_pivots, WORD one,
+                        const bool has_sign) {
     UNROLLED_BY(PAIRS_A_PASS)
     for (int k = 0; k < DEPTH; k += 2) {
         WORD a[2][CELLS], b[2][WORDS];
         UNROLLED for (int next = 0; next < 2; next++) {
-            read_words(a[next], CELLS, to_pivots + (k + next) * COLUMN_QUADS);
-            read_words(b[next], WORDS, from_pivots + (k + next) * ROW_QUADS);
+            read_words(a[next], CELLS, to_pivots + (k + next) * COLUMN_RUNS);
+            read_words(b[next], WORDS, from_pivots + (k + next) * ROW_RUNS);
         }
         UNROLLED for (int r = 0; r < CELLS; r++) {
             UNROLLED for (int c = 0; c < WORDS; c++) {
@@ -86,7 +117,7 @@ INLINE void relax_stage(WORD best[CELLS][WORDS], local const WORD4* to_pivots, l
 
 // The first of a work-item's cells in its `r`th row.
 INLINE global T* row_start(global T* tile, uint n, int r) {
-    global T* row = tile + (ulong)row_of(get_local_id(0) / SIDE, r) * n + get_local_id(0) % SIDE * PACK;
+    global T* row = tile + (ulong)row_of(place_in_group().y, r) * n + place_in_group().x * PACK;
 #if PTX
     // Otherwise the compiler computes each cell's address afresh.
     __asm__("" : "+l"(row));
@@ -177,20 +208,20 @@ INLINE void prefetch_tile(global const T* tile, uint n, uint rows, uint columns)
 }
 
 typedef struct {
-    WORD4 to_pivots[DEPTH * COLUMN_QUADS], from_pivots[DEPTH * ROW_QUADS];
+    Run to_pivots[DEPTH * COLUMN_RUNS], from_pivots[DEPTH * ROW_RUNS];
 } Stage;
 
-INLINE void update_quickly(global T* tile, uint n, uint rows, uint columns, global const WORD4* to_pivots,
-                           global const WORD4* from_pivots, local Stage* stage, WORD one, bool has_sign) {
+INLINE void update_quickly(global T* tile, uint n, uint rows, uint columns, global const Run* to_pivots,
+                           global const Run* from_pivots, local Stage* stage, WORD one, bool has_sign) {
     const uint item = get_local_id(0);
     WORD best[CELLS][WORDS];
     UNROLLED for (int at = 0; at < CELLS * WORDS; at++) best[at / WORDS][at % WORDS] = HORIZON_WORD;
 
 #pragma unroll 1
     for (uint first = 0; first < TILE; first += DEPTH) {
-        WORD4 to[COLUMN_LOADS], from[ROW_LOADS];
-        UNROLLED for (int at = 0; at < COLUMN_LOADS; at++) to[at] = to_pivots[first * COLUMN_QUADS + at * GROUP + item];
-        UNROLLED for (int at = 0; at < ROW_LOADS; at++) from[at] = from_pivots[first * ROW_QUADS + at * GROUP + item];
+        Run to[COLUMN_LOADS], from[ROW_LOADS];
+        UNROLLED for (int at = 0; at < COLUMN_LOADS; at++) to[at] = to_pivots[first * COLUMN_RUNS + at * GROUP + item];
+        UNROLLED for (int at = 0; at < ROW_LOADS; at++) from[at] = from_pivots[first * ROW_RUNS + at * GROUP + item];
         barrier(CLK_LOCAL_MEM_FENCE);
         UNROLLED for (int at = 0; at < COLUMN_LOADS; at++) stage->to_pivots[at * GROUP + item] = to[at];
         UNROLLED for (int at = 0; at < ROW_LOADS; at++) stage->from_pivots[at * GROUP + item] = from[at];
@@ -199,7 +230,7 @@ INLINE void update_quickly(global T* tile, uint n, uint rows, uint columns, glob
         if (first == TILE / 2) prefetch_tile(tile, n, rows, columns);
 #endif
 
-        local const WORD4 *a = stage->to_pivots + item / SIDE, *b = stage->from_pivots + item % SIDE;
+        local const Run *a = stage->to_pivots + place_in_group().y, *b = stage->from_pivots + place_in_group().x;
         if (WIDTH == 32 ? has_sign : false) {
             relax_stage(best, a, b, one, true);
         } else {
@@ -243,7 +274,7 @@ static void update_exactly(global T* tile, uint n, uint rows, uint columns, glob
     }
 }
 
-// Two groups must fit in a multiprocessor's registers, and NVIDIA applies that limit only to kernels of no set size.
+// The host limits the registers, so that several groups fit, and NVIDIA heeds that only in kernels of no set size.
 #if PTX
 #define UPDATE_GROUP
 #else
@@ -252,8 +283,8 @@ static void update_exactly(global T* tile, uint n, uint rows, uint columns, glob
 
 // `one` is 1: an argument, so that the compiler cannot turn a multiplication by it back into an addition.
 kernel UPDATE_GROUP void update(global T* matrix, ulong matrix_offset, uint n, global uint* status, global T* factors,
-                                global uint* traits, global const WORD4* restrict row_panel,
-                                global const WORD4* restrict column_panel, uint next_round, uint first_band, uint one) {
+                                global uint* traits, global const Run* restrict row_panel,
+                                global const Run* restrict column_panel, uint next_round, uint first_band, uint one) {
     local Stage stage;
     local Pivots pivots;
     const uint stripe = wrapped_tile(next_round, get_group_id(0), n);
@@ -266,8 +297,8 @@ kernel UPDATE_GROUP void update(global T* matrix, ulong matrix_offset, uint n, g
 
     global T* tile = matrix + matrix_offset + (ulong)band * TILE * n + stripe * TILE;
     const uint rows = n - band * TILE, columns = n - stripe * TILE, either = column_traits | row_traits;
-    column_panel += (size_t)band * TILE * COLUMN_QUADS;
-    row_panel += (size_t)stripe * TILE * ROW_QUADS;
+    column_panel += (size_t)band * TILE * COLUMN_RUNS;
+    row_panel += (size_t)stripe * TILE * ROW_RUNS;
     if (column_traits & row_traits & HAS_FINITE) {
         if (either & HAS_LARGE) {
             update_exactly(tile, n, rows, columns, (global const WORD*)column_panel, (global const T*)row_panel);

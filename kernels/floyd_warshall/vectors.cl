@@ -7,6 +7,12 @@
 // Launch, in groups of 1: `factor`, one; `extend`, one for each tile, by two sides; `update`, one for each tile,
 // columns by rows. Limited by arithmetic.
 
+#if GROUP != 1 || STRIPS != 1 || LANES < 2
+#error "GROUP and STRIPS must be 1, and LANES a vector width"
+#elif TILE % ROWS || TILE % (VECTORS * LANES)
+#error "a tile must be whole blocks of ROWS by VECTORS vectors"
+#endif
+
 #define LOAD(pointer) JOIN(vload, LANES)(0, pointer)
 #define STORE(value, pointer) STORE_VECTOR(V, value, global, pointer)
 #define TILE_VECTORS (TILE / LANES)

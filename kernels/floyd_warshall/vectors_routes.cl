@@ -1,6 +1,14 @@
 // The sweep for predecessors on CPU devices (see routes.cl): one pass over the tight edges serves LANES sources.
 //
+// Macros:
+//   SWEEP_WORDS   words of `searches` for each node of each source
 // Launch: a group of 1 for each LANES sources. Limited by the second-level cache.
+
+#if GROUP != 1 || LANES < 2
+#error "GROUP must be 1, and LANES a vector width"
+#elif SWEEP_WORDS < 3 || SWEEP_WORDS % 2
+#error "SWEEP_WORDS must hold an aligned 64-bit distance and a predecessor"
+#endif
 
 typedef JOIN(uint, LANES) Nodes;
 
@@ -32,7 +40,7 @@ kernel GROUP_OF(1) void sweep_routes(global const T* restrict matrix, ulong matr
     matrix += matrix_offset;
     predecessors += predecessors_offset;
     // For each node a vector of distances, then for each node a vector of predecessors. A lane is a source.
-    global V* distances = (global V*)(searches + get_group_id(0) * (size_t)n * 4);
+    global V* distances = (global V*)(searches + get_group_id(0) * (size_t)n * SWEEP_WORDS);
     global Nodes* before = (global Nodes*)distances + (size_t)n * 2;
 
     for (uint left = 0; left < n; left += SPAN) {

@@ -18,10 +18,29 @@
 //   FLOATING     1 for float and double
 //   SIGNED       1 if T can be negative
 //   WIDTH        bits in T
+//   QUICK_BITS   QUICK is 2 to this power
 //   LANES        weights in a V: 1 or a vector width
 //   TILE         pivots in a round
 //   GROUP        work-items in a group
 //   STRIPS       groups of `extend` that share a tile
+//   NO_NODE, the places of the status words, and FIRST_PANEL_TRAITS, which the host shares
+
+#if WIDTH != 16 && WIDTH != 32 && WIDTH != 64
+#error "WIDTH must be 16, 32 or 64"
+#elif FLOATING && (!SIGNED || WIDTH == 16)
+#error "a floating T must be float or double"
+#elif !FLOATING && QUICK_BITS > WIDTH - 2 - 2 * SIGNED
+#error "QUICK_BITS must leave room for a sum with FAR"
+#elif LANES < 1 || LANES > 16 || (LANES & (LANES - 1))
+#error "LANES must be 1, 2, 4, 8 or 16"
+#elif TILE < 1 || GROUP < 1 || STRIPS < 1
+#error "TILE, GROUP and STRIPS must be positive"
+#elif NO_NODE != 0xffffffff
+#error "NO_NODE must have every bit set"
+#endif
+
+// For what the preprocessor cannot see.
+#define ASSERT_SIZE(Type, bytes) typedef char size_of_##Type[sizeof(Type) == (bytes) ? 1 : -1]
 
 #if FLOATING && WIDTH == 64
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
@@ -35,15 +54,17 @@ typedef T V;
 typedef JOIN(T, LANES) V;
 #endif
 
+ASSERT_SIZE(V, LANES * WIDTH / 8);
+
 #if FLOATING
 #if WIDTH == 64
 #define TOO_LONG DBL_MAX
 #define EPSILON DBL_EPSILON
-#define QUICK 0x1p1022
+#define QUICK JOIN(0x1p, QUICK_BITS)
 #else
 #define TOO_LONG FLT_MAX
 #define EPSILON FLT_EPSILON
-#define QUICK 0x1p126f
+#define QUICK JOIN(JOIN(0x1p, QUICK_BITS), f)
 #endif
 #define NONE ((T)INFINITY)
 #define FAR NONE
@@ -52,7 +73,7 @@ typedef JOIN(T, LANES) V;
 #define NONE ((T)((BITS)~(BITS)0 >> SIGNED))
 #define TOO_LONG ((T)(NONE - 1))
 #define FAR ((T)(NONE / 2))
-#define QUICK ((T)((T)1 << (WIDTH - 2 - 2 * SIGNED)))
+#define QUICK ((T)((T)1 << QUICK_BITS))
 #define HORIZON (SIGNED ? (T)(2 * QUICK) : FAR)
 #endif
 #define TOO_SHORT (-TOO_LONG)
@@ -66,12 +87,17 @@ typedef JOIN(T, LANES) V;
 #define GREATER(kept, offered) max(kept, offered)
 #endif
 
+// The width is pasted last, since Apple's vector types are macros.
+#define AS_LANES_OF(Scalar) JOIN(JOIN(as_, Scalar), LANES)
+
 INLINE V relax_quickly(V cell, V a, V b) {
-#if SIGNED && !FLOATING && LANES == 1
     // An attempt that is then thrown away may wrap, which only unsigned sums are allowed to.
+#if FLOATING || !SIGNED
+    const V sum = a + b;
+#elif LANES == 1
     const V sum = (V)((BITS)a + (BITS)b);
 #else
-    const V sum = a + b;
+    const V sum = AS_LANES_OF(T)(AS_LANES_OF(BITS)(a) + AS_LANES_OF(BITS)(b));
 #endif
     return LESSER(cell, sum);
 }
@@ -109,20 +135,12 @@ INLINE V settle(V x) {
 
 // `traits` holds a word for the diagonal tile, then one for each strip of each tile of either panel.
 #define PIVOT_TRAITS 0
-#define PANEL_TRAITS(side, tile) (1 + (2 * (tile) + (side)) * STRIPS)
+#define PANEL_TRAITS(side, tile) (FIRST_PANEL_TRAITS + (2 * (tile) + (side)) * STRIPS)
 #define ROW_SIDE 0
 #define COLUMN_SIDE 1
 
-// The status words. Each starts as NO_NODE and is only lowered. A word for each row follows, naming a faulty column.
-#define NO_NODE 0xffffffffu
-#define INVALID_ROW 0
-#define NEGATIVE_PIVOT 1
-#define NEGATIVE_DIAGONAL 2
-#define OVERFLOW_ROW 3
-#define UNROUTED_ROW 4
-#define DEEPEST 5  // DEEPEST_BIAS less the exponent of the most negative float distance
-#define EDGES_LEFT 6  // counts down as lists of edges are placed
-#define FAULTY_COLUMNS 7
+// Each status word starts as NO_NODE and is only lowered. DEEPEST holds this less the exponent of the most negative
+// float distance.
 #define DEEPEST_BIAS 2048
 
 INLINE bool has_stopped(global const uint* status) {

@@ -27,28 +27,32 @@
 //!   equals every time.
 //!
 //! For edge lists, distances without routes, progress and cancelling, or data that stays on the device, use a [`Plan`].
+//! [`NegativeCycle::find`] needs no device.
 
 mod cycle;
 mod error;
+mod forecast;
 mod graph;
 mod order;
 mod paths;
 mod plan;
 mod policy;
 mod program;
+mod progress;
+mod routes;
 mod scratch;
 mod solver;
 mod spec;
 mod status;
 mod weight;
 
-pub use cl_core::{Buffer, Device, DeviceKind, Error as CoreError, Event, Limits, Queue, View, ViewMut};
+pub use cl_core::{Buffer, Device, DeviceKind, Error as CoreError, Event, Fallback, Limits, Queue, View, ViewMut};
 pub use cycle::{NegativeCycle, Total};
 pub use error::{Error, Result};
 pub use graph::{Edge, Graph};
 pub use paths::{NO_PREDECESSOR, ShortestPaths};
 pub use plan::Plan;
-pub use solver::Progress;
+pub use progress::Progress;
 pub use spec::Spec;
 pub use status::Pending;
 pub use weight::Weight;

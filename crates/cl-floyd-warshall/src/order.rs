@@ -5,7 +5,7 @@
 
 use rayon::prelude::*;
 
-use crate::{Edge, NO_PREDECESSOR, ShortestPaths, Weight};
+use crate::{Edge, NO_PREDECESSOR, Result, ShortestPaths, Weight};
 
 /// A part this small lies within a tile or two, whatever its order.
 const SMALLEST_PART: usize = 16;
@@ -13,6 +13,11 @@ const SMALLEST_PART: usize = 16;
 const SWEEPS: usize = 4;
 /// A cut leaves at least one node in this many on each side, which bounds the depth.
 const WORST_BALANCE: usize = 8;
+
+/// Columns that are worth a thread.
+const NARROWEST_STRIP: usize = 256;
+/// Undoing an order can take as long as the solve that it shortened, so it reports progress too.
+pub(crate) const UNDO_PIECES: usize = 32;
 
 pub(crate) struct Order {
     /// The original number of the node at each position.
@@ -40,40 +45,71 @@ impl Order {
         edges.iter().map(|edge| Edge::new(position(edge.from), position(edge.to), edge.weight)).collect()
     }
 
-    /// Puts results back into the original numbering, in place.
-    pub(crate) fn undo<T: Weight>(&self, mut paths: ShortestPaths<T>) -> ShortestPaths<T> {
+    /// Puts results back into the original numbering, in place. Calls `piece_done` [`UNDO_PIECES`] times.
+    pub(crate) fn undo<T: Weight>(
+        &self,
+        paths: &mut ShortestPaths<T>,
+        mut piece_done: impl FnMut() -> Result<()>,
+    ) -> Result<()> {
+        let (n, ShortestPaths { distances, predecessors, .. }) = (self.nodes.len(), paths);
         let original = |position: u32| self.nodes.get(position as usize).copied().unwrap_or(NO_PREDECESSOR);
-        rayon::join(
-            || self.undo_matrix(&mut paths.distances, |distance| distance),
-            || paths.predecessors.as_mut().map(|predecessors| self.undo_matrix(predecessors, original)),
-        );
-        paths
+        let piece = |nth: usize, len: usize| nth * len / (UNDO_PIECES / 2)..(nth + 1) * len / (UNDO_PIECES / 2);
+        for rows in (0..UNDO_PIECES / 2).map(|nth| piece(nth, n)) {
+            let cells = rows.start * n..rows.end * n;
+            self.undo_columns(&mut distances[cells.clone()], |distance| distance);
+            if let Some(predecessors) = predecessors {
+                self.undo_columns(&mut predecessors[cells], original);
+            }
+            piece_done()?;
+        }
+        let swaps = self.row_swaps();
+        for swaps in (0..UNDO_PIECES / 2).map(|nth| &swaps[piece(nth, swaps.len())]) {
+            swap_rows(distances, n, swaps);
+            if let Some(predecessors) = predecessors {
+                swap_rows(predecessors, n, swaps);
+            }
+            piece_done()?;
+        }
+        Ok(())
     }
 
-    fn undo_matrix<C: Copy + Send + Sync>(&self, matrix: &mut [C], convert: impl Fn(C) -> C + Sync) {
-        let n = self.nodes.len();
-        matrix.par_chunks_mut(n).for_each_init(Vec::new, |shuffled, row| {
+    fn undo_columns<C: Copy + Send + Sync>(&self, rows: &mut [C], convert: impl Fn(C) -> C + Sync) {
+        rows.par_chunks_mut(self.nodes.len()).for_each_init(Vec::new, |shuffled, row| {
             row.clone_into(shuffled);
             for (cell, &position) in row.iter_mut().zip(&self.positions) {
                 *cell = convert(shuffled[position as usize]);
             }
         });
-
-        let (mut done, mut first_row) = (vec![false; n], Vec::new());
-        for first in 0..n {
-            if done[first] {
-                continue;
-            }
-            matrix[first * n..][..n].clone_into(&mut first_row);
-            let mut row = first;
-            while self.positions[row] as usize != first {
-                let source = self.positions[row] as usize;
-                matrix.copy_within(source * n..(source + 1) * n, row * n);
-                (row, done[source]) = (source, true);
-            }
-            matrix[row * n..][..n].copy_from_slice(&first_row);
-        }
     }
+
+    /// Pairs of rows, the lower first. They follow the order's cycles, so that one of each is still in the cache.
+    fn row_swaps(&self) -> Vec<(usize, usize)> {
+        let (mut swaps, mut done) = (Vec::new(), vec![false; self.nodes.len()]);
+        for first in 0..self.nodes.len() {
+            let mut row = first;
+            while !std::mem::replace(&mut done[row], true) && self.positions[row] as usize != first {
+                let source = self.positions[row] as usize;
+                swaps.push((row.min(source), row.max(source)));
+                row = source;
+            }
+        }
+        swaps
+    }
+}
+
+/// The swaps depend on each other, so each thread makes all of them, in its own strip of columns.
+fn swap_rows<C: Send>(matrix: &mut [C], n: usize, swaps: &[(usize, usize)]) {
+    let width = n.div_ceil(rayon::current_num_threads()).max(NARROWEST_STRIP);
+    let mut strips: Vec<_> = (0..n.div_ceil(width)).map(|_| Vec::with_capacity(n)).collect();
+    for row in matrix.chunks_mut(n) {
+        strips.iter_mut().zip(row.chunks_mut(width)).for_each(|(strip, cells)| strip.push(cells));
+    }
+    strips.into_par_iter().for_each(|mut rows| {
+        for &(lower, higher) in swaps {
+            let (before, rest) = rows.split_at_mut(higher);
+            before[lower].swap_with_slice(rest[0]);
+        }
+    });
 }
 
 const UNSEEN: u32 = u32::MAX;

@@ -2,12 +2,14 @@ use std::marker::PhantomData;
 use std::ops::ControlFlow;
 
 use cl_core::host::{self, Region, Staging};
-use cl_core::{Event, Queue, ViewMut};
+use cl_core::{Event, Fallback, Queue, ViewMut};
 
+use crate::forecast::Fill;
 use crate::graph::check_matrix_len;
-use crate::order::Order;
+use crate::order::{Order, UNDO_PIECES};
 use crate::policy::{self, Variant};
-use crate::solver::{Callback, Solver};
+use crate::progress::{Callback, Reporter, Work};
+use crate::solver::Solver;
 use crate::{Error, Graph, NegativeCycle, Pending, Progress, Result, ShortestPaths, Spec, Weight};
 
 /// Built kernels and scratch memory for graphs of one size. Threads may share it; their solves take turns.
@@ -31,11 +33,11 @@ pub struct Plan<T> {
 }
 
 impl<T: Weight> Plan<T> {
-    /// Builds the kernels that suit the device.
+    /// Builds the kernels that suit the device or, if that fails, [slower ones](Self::fallbacks).
     ///
     /// A solve that does not fit on it is refused with [`cl_core::Error::TooLarge`] before anything is allocated.
     pub fn new(queue: &Queue, spec: &Spec) -> Result<Self> {
-        Self::build(queue, spec, None)
+        Self::build(queue, spec, &Variant::ranked(queue.limits(), spec.nodes()))
     }
 
     /// The kernels that [`with_variant`](Self::with_variant) can force on this device. They are for testing and
@@ -50,12 +52,17 @@ impl<T: Weight> Plan<T> {
         let variant = Variant::ALL.into_iter().find(|variant| variant.name() == name);
         let known = || Variant::ALL.map(Variant::name).join(", ");
         let variant = variant.ok_or_else(|| Error::invalid(format!("no variant {name:?}; there are {}", known())))?;
-        Self::build(queue, spec, Some(variant))
+        Self::build(queue, spec, &[variant])
     }
 
     /// The kernels that it runs.
     pub fn variant(&self) -> &'static str {
         self.solver.recipe.variant.name()
+    }
+
+    /// The faster kernels that did not build or fit on this device, with the reasons. Usually there are none.
+    pub fn fallbacks(&self) -> Vec<Fallback> {
+        self.solver.fallbacks.clone()
     }
 
     /// Solves a graph in host memory, with routes if the spec has them.
@@ -124,12 +131,16 @@ impl<T: Weight> Plan<T> {
         predecessors: Option<ViewMut<'a, u32>>,
         mut progress: impl FnMut(Progress) -> ControlFlow<()>,
     ) -> Result<Event> {
-        self.enqueue(matrix.into(), predecessors, Some(&mut progress))?.wait()
+        let Solver { spec, recipe, .. } = &self.solver;
+        let fill = Fill::Full { tiles: spec.nodes().div_ceil(recipe.tile) };
+        let steps = self.solver.work_of_steps(&fill, predecessors.is_some());
+        let mut reporter = Reporter::new(&mut progress, Work { before: 0, steps, after: Vec::new() });
+        self.enqueue(matrix.into(), predecessors, Some(&mut reporter))?.wait()
     }
 
-    fn build(queue: &Queue, spec: &Spec, forced: Option<Variant>) -> Result<Self> {
+    fn build(queue: &Queue, spec: &Spec, variants: &[Variant]) -> Result<Self> {
         queue.limits().require::<T>()?;
-        Ok(Self { solver: Solver::new(queue, spec, T::FORMAT, forced)?, weight: PhantomData })
+        Ok(Self { solver: Solver::new(queue, spec, T::FORMAT, variants)?, weight: PhantomData })
     }
 
     fn run_graph(&self, graph: Graph<'_, T>, callback: Option<Callback<'_>>) -> Result<ShortestPaths<T>> {
@@ -137,11 +148,11 @@ impl<T: Weight> Plan<T> {
         graph.check(nodes)?;
         let reorders = policy::reorders(self.solver.queue.limits(), &T::FORMAT, nodes);
         let solved = match reorders.then(|| graph.edges_up_to(nodes, nodes * policy::SPARSE_DEGREE)).flatten() {
-            None => self.run_as_numbered(graph, callback),
+            None => self.run_as_numbered(graph, None, callback),
             Some(edges) => {
                 let order = Order::of(&edges, nodes);
-                let solved = self.run_as_numbered(Graph::Edges(&order.apply(&edges)), callback);
-                solved.map(|paths| order.undo(paths)).map_err(|error| error.renumbered(&order.nodes))
+                let solved = self.run_as_numbered(Graph::Edges(&order.apply(&edges)), Some(&order), callback);
+                solved.map_err(|error| error.renumbered(&order.nodes))
             }
         };
         solved.map_err(|error| match error {
@@ -154,25 +165,54 @@ impl<T: Weight> Plan<T> {
         })
     }
 
-    fn run_as_numbered(&self, graph: Graph<'_, T>, callback: Option<Callback<'_>>) -> Result<ShortestPaths<T>> {
+    /// Solves a graph that is in `order`, and gives the results in the original one.
+    fn run_as_numbered(
+        &self,
+        graph: Graph<'_, T>,
+        order: Option<&Order>,
+        callback: Option<Callback<'_>>,
+    ) -> Result<ShortestPaths<T>> {
         let spec = &self.solver.spec;
+        let mut reporter = callback.map(|callback| Reporter::new(callback, self.work_of(graph, order.is_some())));
         let mut distances = graph.to_matrix(spec.nodes())?;
         let mut predecessors = spec.routes().then(|| host::zeroed(distances.len())).transpose()?;
-        self.run_slices(&mut distances, predecessors.as_deref_mut(), callback)?;
-        Ok(ShortestPaths { nodes: spec.nodes(), distances, predecessors })
+        self.run_slices(&mut distances, predecessors.as_deref_mut(), reporter.as_mut())?;
+        let mut paths = ShortestPaths { nodes: spec.nodes(), distances, predecessors };
+        let mut piece_done = || reporter.as_mut().map_or(Ok(()), Reporter::piece_done);
+        piece_done()?;
+        if let Some(order) = order {
+            order.undo(&mut paths, piece_done)?;
+        }
+        Ok(paths)
+    }
+
+    fn work_of(&self, graph: Graph<'_, T>, is_renumbered: bool) -> Work {
+        let Solver { spec, recipe, .. } = &self.solver;
+        let cells = (spec.nodes() as u64).pow(2);
+        let weight_bytes = cells * size_of::<T>() as u64;
+        let result_bytes = weight_bytes + if spec.routes() { cells * size_of::<u32>() as u64 } else { 0 };
+        let mut after = vec![result_bytes * recipe.costs.fetched_byte];
+        if is_renumbered {
+            after.extend([result_bytes * recipe.costs.renumbered_byte / UNDO_PIECES as u64; UNDO_PIECES]);
+        }
+        Work {
+            before: weight_bytes * recipe.costs.sent_byte,
+            steps: self.solver.work_of_steps(&Fill::of(graph, spec.nodes(), recipe.tile), spec.routes()),
+            after,
+        }
     }
 
     fn run_slices(
         &self,
         matrix: &mut [T],
         predecessors: Option<&mut [u32]>,
-        callback: Option<Callback<'_>>,
+        reporter: Option<&mut Reporter<'_>>,
     ) -> Result<()> {
         let (queue, all) = (&self.solver.queue, Region::contiguous(0, matrix.len()));
         let solved = Staging::new(queue).run_in_place([], (matrix, all), |[], matrix| match predecessors {
-            None => self.enqueue(matrix.view, None, callback)?.wait(),
+            None => self.enqueue(matrix.view, None, reporter)?.wait(),
             Some(predecessors) => Staging::new(queue).run([], (predecessors, all), |[], predecessors| {
-                self.enqueue(matrix.view, Some(predecessors.view), callback)?.wait()
+                self.enqueue(matrix.view, Some(predecessors.view), reporter)?.wait()
             }),
         });
         solved.map(drop)
@@ -182,7 +222,7 @@ impl<T: Weight> Plan<T> {
         &self,
         matrix: ViewMut<'_, T>,
         predecessors: Option<ViewMut<'_, u32>>,
-        callback: Option<Callback<'_>>,
+        reporter: Option<&mut Reporter<'_>>,
     ) -> Result<Pending> {
         let Solver { queue, spec, .. } = &self.solver;
         check_matrix_len("the weight matrix", matrix.len(), spec.nodes())?;
@@ -195,6 +235,52 @@ impl<T: Weight> Plan<T> {
             predecessors.require("the predecessor matrix", queue, matrix.len())?;
         }
         // SAFETY: the solver was built for `T`, and the rest was just checked.
-        unsafe { self.solver.enqueue(&matrix, predecessors.as_ref(), callback) }
+        unsafe { self.solver.enqueue(&matrix, predecessors.as_ref(), reporter) }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Edge;
+
+    #[test]
+    fn progress_follows_the_work_and_not_the_rounds() {
+        const NODES: u32 = 4096;
+        // Round r of this path lowers about r² tiles, so half of the rounds are an eighth of the updates.
+        let path = (1..NODES).flat_map(|node| [Edge::new(node - 1, node, 1.0f32), Edge::new(node, node - 1, 1.0)]);
+        let queue = Queue::new().unwrap().with_limits(|limits| limits.kind = cl_core::DeviceKind::Cpu);
+        let plan = Plan::new(&queue, &Spec::new(NODES as usize)).unwrap();
+        let work = plan.work_of(Graph::Edges(&Vec::from_iter(path)), false);
+        let (steps, mut share) = (work.steps.len(), 0.0);
+        let mut callback = |progress: Progress| {
+            share = progress.done as f64 / progress.total as f64;
+            ControlFlow::Continue(())
+        };
+        let mut reporter = Reporter::new(&mut callback, work);
+        (0..steps / 2).for_each(|_| reporter.piece_done().unwrap());
+        assert!((0.1..0.2).contains(&share), "{share}");
+    }
+
+    #[test]
+    fn a_search_that_pauses_often_finds_the_same_routes() {
+        const NODES: usize = 330;
+        // Free edges between pairs defeat the sweep, and the middle nodes are hubs.
+        let weight = |from: usize, to: usize| match from.abs_diff(to) {
+            _ if from / 2 == to / 2 => 0.0,
+            ..140 => 1.0,
+            _ => f32::NO_EDGE,
+        };
+        let weights: Vec<_> = (0..NODES * NODES).map(|at| weight(at / NODES, at % NODES)).collect();
+        let graph = cl_verify::Graph::from_matrix(&weights, NODES).unwrap();
+        let (queue, spec) = (Queue::new().unwrap(), Spec::new(NODES).with_routes(true));
+        for variant in Plan::<f32>::variants(&queue, &spec).into_iter().filter(|&name| name != "small-tiles") {
+            let mut plan = Plan::with_variant(&queue, &spec, variant).unwrap();
+            let whole = plan.run(Graph::Matrix(&weights)).unwrap();
+            cl_verify::paths::check_routes(&graph, whole.distances(), whole.predecessors().unwrap()).unwrap();
+            // Fewer than one level of hubs takes.
+            plan.solver.recipe.search_steps_per_launch = (60 * NODES / plan.solver.recipe.group) as u64;
+            assert!(plan.run(Graph::Matrix(&weights)).unwrap() == whole, "{variant}");
+        }
     }
 }

@@ -1,5 +1,7 @@
 //! Which kernels solve, and with what numbers.
 
+use std::fmt;
+
 use cl_core::{DeviceKind, Limits};
 
 use crate::weight::Format;
@@ -9,15 +11,24 @@ pub(crate) enum Variant {
     Tiles,
     SmallTiles,
     Vectors,
+    Plain,
 }
 
 impl Variant {
-    /// In a GPU's order of preference.
-    pub(crate) const ALL: [Self; 3] = [Self::Tiles, Self::SmallTiles, Self::Vectors];
+    /// In order of preference.
+    pub(crate) const ALL: [Self; 4] = [Self::Tiles, Self::SmallTiles, Self::Vectors, Self::Plain];
 
-    pub(crate) fn best(limits: &Limits) -> Self {
-        let suits = |variant: &Self| limits.kind != DeviceKind::Cpu && variant.runs_on(limits);
-        Self::ALL.into_iter().find(suits).unwrap_or(Self::Vectors)
+    /// Those to try, best first.
+    pub(crate) fn ranked(limits: &Limits, nodes: usize) -> Vec<Self> {
+        let is_cpu = limits.kind == DeviceKind::Cpu;
+        let suits = |variant: &Self| match variant {
+            Self::Plain => true,
+            _ if !is_cpu && nodes <= PLAIN_UP_TO => false,
+            // A GPU would keep each work-item's tiles in slow scratch memory.
+            Self::Vectors => limits.kind != DeviceKind::Gpu,
+            Self::Tiles | Self::SmallTiles => !is_cpu && variant.runs_on(limits),
+        };
+        Self::ALL.into_iter().filter(suits).collect()
     }
 
     pub(crate) fn name(self) -> &'static str {
@@ -25,6 +36,7 @@ impl Variant {
             Self::Tiles => "tiles",
             Self::SmallTiles => "small-tiles",
             Self::Vectors => "vectors",
+            Self::Plain => "plain",
         }
     }
 
@@ -32,7 +44,7 @@ impl Variant {
         let local_memory = match self {
             Self::Tiles => 32 << 10,
             Self::SmallTiles => 16 << 10,
-            Self::Vectors => 0,
+            Self::Vectors | Self::Plain => 0,
         };
         self.side().pow(2) <= limits.max_work_group_size && local_memory <= limits.local_memory
     }
@@ -42,10 +54,19 @@ impl Variant {
         match self {
             Self::Tiles => 16,
             Self::SmallTiles => 8,
-            Self::Vectors => 1,
+            Self::Vectors | Self::Plain => 1,
         }
     }
 }
+
+impl fmt::Display for Variant {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name())
+    }
+}
+
+/// On a GPU, a launch for each of so few nodes takes little longer than a round of tiles, and spares compiling those.
+const PLAIN_UP_TO: usize = 8;
 
 /// A graph with more edges a node than this has no small cuts to reorder by.
 pub(crate) const SPARSE_DEGREE: usize = 32;
@@ -70,21 +91,72 @@ pub(crate) struct Recipe {
     pub(crate) sources_per_sweep: usize,
     /// A multiple of `sources_per_sweep`.
     pub(crate) sources_per_launch: usize,
+    /// The most tight edges that a node keeps in a list. A random complete graph of 8192 nodes has about 115.
+    pub(crate) list_len: usize,
+    /// Work-items that share a list in a search.
+    pub(crate) team: usize,
+    /// Reads by each work-item of a search before it pauses.
+    pub(crate) search_steps_per_launch: u64,
+    pub(crate) costs: Costs,
 }
 
-impl Recipe {
-    pub(crate) fn gathers_sources(&self) -> bool {
-        self.variant != Variant::Vectors
-    }
+/// What the other parts of a call take, in the updates that the device makes in the same time. Only progress uses them.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) struct Costs {
+    pub(crate) skipped_tile: u64,
+    pub(crate) panel_cell: u64,
+    /// A predecessor, on a dense graph and on a sparse one.
+    pub(crate) route_cell: u64,
+    pub(crate) sparse_route_cell: u64,
+    /// The host's passes over a byte of a matrix: getting it to the device, fetching it, and renumbering it.
+    pub(crate) sent_byte: u64,
+    pub(crate) fetched_byte: u64,
+    pub(crate) renumbered_byte: u64,
+}
 
-    /// The most tight edges that a node keeps in a list. A random complete graph of 8192 nodes has about 115.
-    pub(crate) fn list_len(&self) -> usize {
-        2 * self.tile
+impl Costs {
+    /// Beside the plain kernel's slow updates, only routes count.
+    const PLAIN: Self = Self {
+        skipped_tile: 0,
+        panel_cell: 0,
+        route_cell: 50,
+        sparse_route_cell: 20,
+        sent_byte: 0,
+        fetched_byte: 0,
+        renumbered_byte: 0,
+    };
+
+    /// Measured in `u32`, on an H100 and on a CPU with AVX-512.
+    fn on(limits: &Limits, format: &Format) -> Self {
+        // Wider weights make fewer updates in the same time.
+        let scaled = |updates: u64| (updates * 4).div_ceil(format.bytes as u64);
+        if limits.kind == DeviceKind::Cpu {
+            return Self {
+                skipped_tile: scaled(500),
+                panel_cell: 30,
+                route_cell: scaled(350),
+                sparse_route_cell: scaled(130),
+                sent_byte: scaled(10),
+                fetched_byte: 0,
+                renumbered_byte: scaled(8),
+            };
+        }
+        let units = limits.compute_units as u64;
+        Self {
+            skipped_tile: scaled(50_000),
+            panel_cell: 128,
+            route_cell: scaled(1700),
+            sparse_route_cell: scaled(1000),
+            sent_byte: scaled(12 * units),
+            fetched_byte: if limits.shares_host_memory { 0 } else { scaled(6 * units) },
+            renumbered_byte: scaled(6 * units),
+        }
     }
 }
 
 pub(crate) fn recipe(variant: Variant, limits: &Limits, format: &Format) -> Recipe {
     match variant {
+        Variant::Plain => plain(limits, format),
         Variant::Vectors => vectors(limits, format),
         Variant::Tiles | Variant::SmallTiles => tiles(variant, limits, format),
     }
@@ -96,11 +168,41 @@ fn updates_per_launch(limits: &Limits, format: &Format) -> u64 {
     (limits.compute_units as u64) << if format.bytes == 8 { 25 } else { 28 }
 }
 
+/// A scattered read takes a GPU up to a microsecond, and a compute unit overlaps those of about eight searches. So a
+/// launch takes half a second at the very worst. A CPU reads about a hundred times sooner.
+fn search_steps_per_launch(limits: &Limits, sources: usize) -> u64 {
+    let at_once = sources.min(8 * limits.compute_units);
+    ((at_once as u64) << if limits.kind == DeviceKind::Cpu { 26 } else { 19 }).div_ceil(sources as u64)
+}
+
+/// Its groups are small enough for the least local memory that a device may have.
+fn plain(limits: &Limits, format: &Format) -> Recipe {
+    let sources_per_launch = 8 * limits.compute_units;
+    Recipe {
+        variant: Variant::Plain,
+        tile: 1,
+        group: limits.group_size(32),
+        lanes: 1,
+        pack: 1,
+        strips: 1,
+        macros: Vec::new(),
+        options: "",
+        updates_per_launch: updates_per_launch(limits, format),
+        sources_per_sweep: 1,
+        sources_per_launch,
+        list_len: 32,
+        team: 1,
+        search_steps_per_launch: search_steps_per_launch(limits, sources_per_launch),
+        costs: Costs::PLAIN,
+    }
+}
+
 fn vectors(limits: &Limits, format: &Format) -> Recipe {
     let lanes = (limits.vector_bytes.max(16).next_power_of_two() / format.bytes).min(16);
     // AVX-512 has 32 vector registers, and its predecessors 16. With it, u32/2048 spent 268 ms in blocks of 4 x 4
     // vectors, 291 ms in 8 x 2, and 335 ms at half the width. Tiles of 128 gained nothing, and skip less.
     let vectors = if limits.vector_bytes >= 64 { 4 } else { 2 };
+    let sources_per_launch = 4 * lanes * limits.compute_units;
     Recipe {
         variant: Variant::Vectors,
         tile: 64,
@@ -108,11 +210,15 @@ fn vectors(limits: &Limits, format: &Format) -> Recipe {
         lanes,
         pack: 1,
         strips: 1,
-        macros: vec![("ROWS", 4), ("VECTORS", vectors), ("TEAM", 1)],
+        macros: vec![("ROWS", 4), ("VECTORS", vectors)],
         options: "",
         updates_per_launch: updates_per_launch(limits, format),
         sources_per_sweep: lanes,
-        sources_per_launch: 4 * lanes * limits.compute_units,
+        sources_per_launch,
+        list_len: 128,
+        team: 1,
+        search_steps_per_launch: search_steps_per_launch(limits, sources_per_launch),
+        costs: Costs::on(limits, format),
     }
 }
 
@@ -131,13 +237,22 @@ fn tiles(variant: Variant, limits: &Limits, format: &Format) -> Recipe {
         ("SIDE", side),
         ("CELLS", cells),
         ("PACK", pack),
+        ("RUN", 16 / format.bytes.max(4)),
         ("DEPTH", depth),
         ("PAIRS_A_PASS", unroll),
         ("PTX", limits.ptx.is_some().into()),
         ("FUSED_MIN", fused_min.into()),
         ("ON_CPU", (limits.kind == DeviceKind::Cpu).into()),
-        ("TEAM", 8),
     ];
+    // Limiting the registers lets a multiprocessor run two groups, so that one computes while the other waits. In 64
+    // bits it runs four, where it has the local memory for them: f64 is then 6% faster than with two.
+    let options = match limits.ptx {
+        None => "",
+        Some(9..) if format.bytes == 8 => "-cl-nv-maxrregcount=64",
+        Some(_) => "-cl-nv-maxrregcount=128",
+    };
+    // Enough searches to fill the device.
+    let sources_per_launch = (7 * limits.compute_units).next_multiple_of(2 * group);
     Recipe {
         variant,
         tile,
@@ -146,12 +261,14 @@ fn tiles(variant: Variant, limits: &Limits, format: &Format) -> Recipe {
         pack,
         strips: 8 * tile / group,
         macros,
-        // Variants that took 132 registers or more, and so ran one group at a time, fell to about 12.
-        options: if limits.ptx.is_some() { "-cl-nv-maxrregcount=128" } else { "" },
+        options,
         updates_per_launch: updates_per_launch(limits, format),
         sources_per_sweep: 2 * group,
-        // Enough searches to fill the device.
-        sources_per_launch: (7 * limits.compute_units).next_multiple_of(2 * group),
+        sources_per_launch,
+        list_len: 2 * tile,
+        team: 8,
+        search_steps_per_launch: search_steps_per_launch(limits, sources_per_launch),
+        costs: Costs::on(limits, format),
     }
 }
 
@@ -166,8 +283,12 @@ mod tests {
 
     #[test]
     fn each_kind_of_device_gets_its_own_kernels() {
-        assert_eq!(Variant::best(&Limits::typical_gpu()), Variant::Tiles);
-        assert_eq!(Variant::best(&Limits::typical_cpu()), Variant::Vectors);
+        assert_eq!(
+            Variant::ranked(&Limits::typical_gpu(), 1000),
+            [Variant::Tiles, Variant::SmallTiles, Variant::Plain]
+        );
+        assert_eq!(Variant::ranked(&Limits::typical_gpu(), 3), [Variant::Plain]);
+        assert_eq!(Variant::ranked(&Limits::typical_cpu(), 1000), [Variant::Vectors, Variant::Plain]);
     }
 
     #[test]
@@ -175,12 +296,12 @@ mod tests {
         for (group, local_memory, expected) in [
             (128, 48 << 10, Variant::SmallTiles),
             (1024, 16 << 10, Variant::SmallTiles),
-            (48, 48 << 10, Variant::Vectors),
-            (1, 48 << 10, Variant::Vectors),
+            (48, 48 << 10, Variant::Plain),
+            (1, 48 << 10, Variant::Plain),
         ] {
             let mut limits = Limits::typical_gpu();
             (limits.max_work_group_size, limits.local_memory) = (group, local_memory);
-            assert_eq!(Variant::best(&limits), expected);
+            assert_eq!(Variant::ranked(&limits, 1000)[0], expected);
         }
     }
 }

@@ -3,7 +3,7 @@
 use cl_core::{Buffer, Error, Limits, Queue, Result};
 
 use crate::Spec;
-use crate::policy::Recipe;
+use crate::policy::{Recipe, Variant};
 use crate::weight::Format;
 
 /// The kernels' parameters of the same names, as bytes.
@@ -24,28 +24,47 @@ pub(crate) struct Scratch<B = Buffer<u8>> {
 }
 
 const WORD: u128 = size_of::<u32>() as u128;
+/// The words of `traits` that are about the diagonal tile.
+pub(crate) const FIRST_PANEL_TRAITS: u128 = 1;
+/// The words of a paused search.
+pub(crate) const SEARCH_WORDS: u128 = 6;
+/// The words that a CPU's sweep takes for each node of each source.
+pub(crate) const SWEEP_WORDS: u128 = 4;
+
+/// A node and a weight, each aligned.
+pub(crate) fn edge_bytes(format: &Format) -> u128 {
+    2 * WORD.max(format.bytes as u128)
+}
+
+/// Two words and a weight.
+pub(crate) fn list_bytes(format: &Format) -> u128 {
+    2 * WORD + WORD.max(format.bytes as u128)
+}
 
 impl<B> Scratch<B> {
     /// Calls `make` with the bytes of each buffer. The matrix must fit on a device, so that no size overflows.
     fn make(spec: &Spec, recipe: &Recipe, format: &Format, mut make: impl FnMut(u128) -> Result<B>) -> Result<Self> {
         let [n, tile, weight, pack, list, sources] =
-            [spec.nodes(), recipe.tile, format.bytes, recipe.pack, recipe.list_len(), recipe.sources_per_launch]
+            [spec.nodes(), recipe.tile, format.bytes, recipe.pack, recipe.list_len, recipe.sources_per_launch]
                 .map(|n| n as u128);
         let (tiles, routed) = (n.div_ceil(tile), if spec.routes() { n } else { 0 });
-        // The CPU's sweep takes four words a node for each source, the GPU's a weight, and a search a word and a bit.
-        let search =
-            if recipe.gathers_sources() { (n * weight).max((n + n.div_ceil(32)) * WORD) } else { 4 * n * WORD };
+        let sweep = match recipe.variant {
+            Variant::Tiles | Variant::SmallTiles => n * weight,
+            Variant::Vectors => n * SWEEP_WORDS * WORD,
+            Variant::Plain => 0,
+        };
+        let search = sweep.max((SEARCH_WORDS + n + 2 * n.div_ceil(32)) * WORD);
         Ok(Self {
             factors: make(tile * tile * weight)?,
-            traits: make((1 + 2 * tiles * recipe.strips as u128) * WORD)?,
+            traits: make((FIRST_PANEL_TRAITS + 2 * tiles * recipe.strips as u128) * WORD)?,
             row_panel: make(tiles * tile * tile * weight)?,
             column_panel: make(tiles * tile * tile * weight * pack)?,
             farthest: make(n * weight)?,
             reached: make(n * WORD)?,
             high_halves: make(routed * n * weight.saturating_sub(WORD))?,
             unrouted: make(routed * WORD)?,
-            lists: make(routed * (2 * WORD + weight.max(WORD)))?,
-            edges: make(routed * list * 2 * weight.max(WORD))?,
+            lists: make(routed * list_bytes(format))?,
+            edges: make(routed * list * edge_bytes(format))?,
             inbound: make(routed * n.div_ceil(32) * WORD)?,
             searches: make(routed.next_multiple_of(recipe.sources_per_sweep as u128).min(sources) * search)?,
         })
@@ -82,7 +101,7 @@ pub(crate) fn check_fit(limits: &Limits, spec: &Spec, recipe: &Recipe, format: &
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::policy::{self, Variant};
+    use crate::policy;
     use crate::weight::sealed::Sealed;
 
     #[test]

@@ -1,17 +1,35 @@
 //! What the kernels report, and the errors that it means.
 
-use cl_core::{Buffer, Event, Queue};
+use cl_core::{Buffer, Event, Queue, Source};
 
-use crate::{Error, Result};
+use crate::{Error, NO_PREDECESSOR, Result};
 
-/// The layout of weights.cl: these words, then one for each row.
+/// The places of the status words. Each starts as [`NO_NODE`], and kernels only lower it.
 const INVALID_ROW: usize = 0;
 const NEGATIVE_PIVOT: usize = 1;
 const NEGATIVE_DIAGONAL: usize = 2;
 const OVERFLOW_ROW: usize = 3;
 const UNROUTED_ROW: usize = 4;
+/// The size of the most negative float distance.
+const DEEPEST: usize = 5;
+/// Counts down as lists of edges are placed.
+const EDGES_LEFT: usize = 6;
+/// From here on, a word for each row names its faulty column.
 const FAULTY_COLUMNS: usize = 7;
-const NO_NODE: u32 = u32::MAX;
+const NO_NODE: u32 = NO_PREDECESSOR;
+
+pub(crate) fn with_defines(source: Source) -> Source {
+    source
+        .with_define("INVALID_ROW", INVALID_ROW)
+        .with_define("NEGATIVE_PIVOT", NEGATIVE_PIVOT)
+        .with_define("NEGATIVE_DIAGONAL", NEGATIVE_DIAGONAL)
+        .with_define("OVERFLOW_ROW", OVERFLOW_ROW)
+        .with_define("UNROUTED_ROW", UNROUTED_ROW)
+        .with_define("DEEPEST", DEEPEST)
+        .with_define("EDGES_LEFT", EDGES_LEFT)
+        .with_define("FAULTY_COLUMNS", FAULTY_COLUMNS)
+        .with_define("NO_NODE", format_args!("{NO_NODE}u"))
+}
 
 /// Status words with nothing to report.
 pub(crate) fn allocate(queue: &Queue, nodes: usize) -> Result<Buffer<u32>> {

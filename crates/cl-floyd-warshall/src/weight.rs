@@ -36,6 +36,8 @@ pub(crate) mod sealed {
         pub signed: bool,
         /// `None` for an integer.
         pub epsilon: Option<f64>,
+        /// [`FULL_SPEED_BELOW`](super::Weight::FULL_SPEED_BELOW) is 2 to this power.
+        pub full_speed_bits: i32,
     }
 
     #[doc(hidden)]
@@ -49,12 +51,17 @@ pub(crate) mod sealed {
 pub(crate) use sealed::Format;
 
 impl Format {
-    const fn of<T: Number>(signed: bool, epsilon: Option<f64>) -> Self {
-        Self { name: T::NAME, cl_type: T::CL_TYPE, bytes: size_of::<T>(), signed, epsilon }
+    const fn of<T: Number>(signed: bool, epsilon: Option<f64>, full_speed_bits: i32) -> Self {
+        Self { name: T::NAME, cl_type: T::CL_TYPE, bytes: size_of::<T>(), signed, epsilon, full_speed_bits }
     }
 
     pub(crate) fn is_float(&self) -> bool {
         self.epsilon.is_some()
+    }
+
+    /// How many tolerances a search for routes may try. Those of floats double from epsilon to an eighth.
+    pub(crate) fn tolerances(&self) -> u32 {
+        self.epsilon.map_or(1, |epsilon| ((0.25 / epsilon) as u64).ilog2())
     }
 }
 
@@ -67,7 +74,7 @@ macro_rules! integers {
         }
 
         impl sealed::Sealed for $type {
-            const FORMAT: Format = Format::of::<Self>(Self::MIN != 0, None);
+            const FORMAT: Format = Format::of::<Self>(Self::MIN != 0, None, $full_speed_bits);
 
             fn to_total(self) -> Total {
                 Total::Integer(self.into())
@@ -92,7 +99,7 @@ macro_rules! floats {
         }
 
         impl sealed::Sealed for $type {
-            const FORMAT: Format = Format::of::<Self>(true, Some(Self::EPSILON as f64));
+            const FORMAT: Format = Format::of::<Self>(true, Some(Self::EPSILON as f64), 1 - Self::MIN_EXP);
 
             fn to_total(self) -> Total {
                 Total::Float(self.into())

@@ -1,10 +1,14 @@
 //! Bellman-Ford from a root with a free edge to every node, in an order that needs few passes.
 //!
-//! A pass scans each node at most once, and takes first the node whose label has fallen most since its last scan.
-//! Where few edges are negative that is Dijkstra's order, so a long path costs one pass and not one for each edge.
+//! A pass scans each node at most once, and the passes alternate between two orders:
+//!
+//! - First the node whose label has fallen most since its last scan. Where few edges are negative that is Dijkstra's
+//!   order, so a long path costs one pass and not one for each edge.
+//! - Topologically, along the edges that would lower a label or match it. That serves long paths of negative edges.
+//!
 //! When a label falls, the node's descendants leave the tree, since their labels are about to fall too. That saves
-//! their scans, and shows a cycle as soon as it closes. Cherkassky et al. call this "robust Dijkstra", in
-//! "Shortest-path feasibility algorithms: an experimental evaluation" (2009).
+//! their scans, and shows a cycle as soon as it closes. Cherkassky et al. compare these methods in "Shortest-path
+//! feasibility algorithms: an experimental evaluation" (2009).
 
 use std::collections::BinaryHeap;
 
@@ -22,7 +26,11 @@ pub(super) fn negative_cycle<T: Weight>(
     let mut search = Search::new(graph.nodes)?;
     let has_negative_edge = |&node: &usize| graph.edges_from(node).any(|(_, weight)| weight < T::default());
     search.next_pass.extend((0..graph.nodes).filter(has_negative_edge));
-    while search.begin_pass() {
+    while !search.next_pass.is_empty() {
+        if search.pass % 2 == 1 {
+            search.rank_topologically(graph, &cost);
+        }
+        search.begin_pass();
         while let Some(from) = search.next_to_scan() {
             let so_far = search.labels[from];
             for (to, weight) in graph.edges_from(from) {
@@ -37,8 +45,17 @@ pub(super) fn negative_cycle<T: Weight>(
                 }
             }
         }
+        search.ranked.drain(..).for_each(|node| search.ranks[node] = 0);
     }
     Ok(None)
+}
+
+/// The greatest is scanned first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Entry {
+    rank: u32,
+    fall: i128,
+    node: usize,
 }
 
 struct Search {
@@ -50,8 +67,11 @@ struct Search {
     passes: Vec<u64>,
     pass: u64,
     tree: Tree,
-    /// Nodes by how far their labels have fallen. A node that falls again gets a new entry.
-    this_pass: BinaryHeap<(i128, usize)>,
+    /// Each node's place in a topological pass, highest first, and the nodes that have one. The others have 0.
+    ranks: Vec<u32>,
+    ranked: Vec<usize>,
+    /// A node that falls again gets a new entry.
+    this_pass: BinaryHeap<Entry>,
     next_pass: Vec<usize>,
 }
 
@@ -63,19 +83,44 @@ impl Search {
             passes: host::zeroed(nodes)?,
             pass: 0,
             tree: Tree::flat(nodes)?,
+            ranks: host::zeroed(nodes)?,
+            ranked: Vec::new(),
             this_pass: BinaryHeap::new(),
             next_pass: Vec::new(),
         })
     }
 
-    /// Returns whether there is anything left to scan.
-    fn begin_pass(&mut self) -> bool {
+    /// Ranks the nodes that the next pass's reach, in the order in which a depth-first search leaves them.
+    fn rank_topologically<T: Weight>(&mut self, graph: &Adjacency<'_, T>, cost: impl Fn(T) -> Option<i128>) {
+        const ENTERED: u32 = u32::MAX;
+        let Self { labels, ranks, ranked, tree, next_pass, .. } = self;
+        let mut path = Vec::new();
+        for &start in next_pass.iter().filter(|&&start| tree.contains(start)) {
+            if ranks[start] == 0 {
+                ranks[start] = ENTERED;
+                path.push((start, graph.edges_from(start)));
+            }
+            while let Some(&mut (from, ref mut edges)) = path.last_mut() {
+                let is_admissible =
+                    |to: usize, weight| cost(weight).is_some_and(|cost| labels[from] + cost <= labels[to]);
+                if let Some((to, _)) = edges.find(|&(to, weight)| ranks[to] == 0 && is_admissible(to, weight)) {
+                    ranks[to] = ENTERED;
+                    path.push((to, graph.edges_from(to)));
+                } else {
+                    ranked.push(from);
+                    ranks[from] = ranked.len() as u32;
+                    path.pop();
+                }
+            }
+        }
+    }
+
+    fn begin_pass(&mut self) {
         self.pass += 1;
         for node in std::mem::take(&mut self.next_pass) {
             self.passes[node] = 0;
             self.schedule(node);
         }
-        !self.this_pass.is_empty()
     }
 
     fn next_to_scan(&mut self) -> Option<usize> {
@@ -86,7 +131,7 @@ impl Search {
             self.this_pass = entries;
         }
         loop {
-            let entry @ (_, node) = self.this_pass.pop()?;
+            let entry @ Entry { node, .. } = self.this_pass.pop()?;
             if self.is_current(entry) {
                 (self.scanned_labels[node], self.passes[node]) = (self.labels[node], self.pass);
                 return Some(node);
@@ -104,19 +149,19 @@ impl Search {
 
     fn schedule(&mut self, node: usize) {
         if self.passes[node] < self.pass {
-            self.this_pass.push((self.fall(node), node));
+            self.this_pass.push(self.entry(node));
         } else if self.passes[node] == self.pass {
             self.passes[node] += 1;
             self.next_pass.push(node);
         }
     }
 
-    fn is_current(&self, (fall, node): (i128, usize)) -> bool {
-        self.passes[node] < self.pass && self.tree.contains(node) && fall == self.fall(node)
+    fn is_current(&self, entry: Entry) -> bool {
+        self.passes[entry.node] < self.pass && self.tree.contains(entry.node) && entry == self.entry(entry.node)
     }
 
-    fn fall(&self, node: usize) -> i128 {
-        self.scanned_labels[node] - self.labels[node]
+    fn entry(&self, node: usize) -> Entry {
+        Entry { rank: self.ranks[node], fall: self.scanned_labels[node] - self.labels[node], node }
     }
 }
 
@@ -136,8 +181,10 @@ mod tests {
         shuffled.sort_by_key(|&node| keys[node as usize]);
         let slope = |rise: i64| Vec::from_iter((0..i64::from(nodes)).map(|node| node * rise));
         let rough = |height: i64| random::uniform(2, nodes as usize, 0..height);
+        let waves = |length: i64| Vec::from_iter((0..i64::from(nodes)).map(|node| (node % length - length / 2).pow(2)));
+        let shifts = [slope(0), slope(2), slope(999), slope(-999), rough(50), rough(1 << 30), waves(30), waves(400)];
         for numbers in [Vec::from_iter(0..nodes), Vec::from_iter((0..nodes).rev()), shuffled] {
-            for potentials in [slope(0), slope(2), slope(-2), slope(999), slope(-999), rough(50), rough(1 << 30)] {
+            for potentials in &shifts {
                 let disguise = |edge: &Edge<i64>| {
                     let (from, to) = (edge.from as usize, edge.to as usize);
                     Edge::new(numbers[from], numbers[to], edge.weight + potentials[from] - potentials[to])
@@ -162,7 +209,7 @@ mod tests {
             let mut edges =
                 Vec::from_iter(pairs.map(|(from, to)| Edge::new(from, to, from.abs_diff(to).pow(2).into())));
             edges[NODES as usize - 1].weight = shortcut;
-            check_disguises("squares", &edges, NODES, has_cycle, 60);
+            check_disguises("squares", &edges, NODES, has_cycle, 6);
         }
     }
 
@@ -179,7 +226,7 @@ mod tests {
             let streets = across.chain((SIDE..NODES).map(|node| (node - SIDE, node)));
             let mut grid = Vec::from_iter(streets.flat_map(|(a, b)| [Edge::new(a, b, 1), Edge::new(b, a, 1)]));
             grid.push(Edge::new(NODES - 1, 0, closing - 2 * i64::from(SIDE - 1)));
-            check_disguises("grid", &grid, NODES, has_cycle, 20);
+            check_disguises("grid", &grid, NODES, has_cycle, 10);
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use cl_core::DeviceKind;
-use cl_floyd_warshall::{Buffer, Edge, Error, Graph, Plan, Spec, shortest_paths};
+use cl_floyd_warshall::{Buffer, Edge, Error, Graph, Plan, Progress, Spec, shortest_paths};
 use cl_verify::reference;
 
 use crate::graphs::{self, Kind};
@@ -53,8 +53,11 @@ fn graphs_of_no_node_and_of_one() {
 #[test]
 fn routes_are_the_same_every_time() {
     let weights = graphs::matrix::<u32>(Kind::Ties, 200, 2);
+    let graph = cl_verify::Graph::from_matrix(&weights, 200).unwrap();
     for plan in plans::<u32>(&queue(), 200) {
-        assert!(plan.run(Graph::Matrix(&weights)) == plan.run(Graph::Matrix(&weights)));
+        let [first, second] = [(); 2].map(|()| plan.run(Graph::Matrix(&weights)).unwrap());
+        cl_verify::paths::check_shortest(&graph, first.distances(), first.predecessors().unwrap()).unwrap();
+        assert!(first == second);
     }
 }
 
@@ -77,6 +80,23 @@ fn progress_counts_to_its_total_and_a_cancelled_plan_runs_again() {
     assert_eq!(solved.unwrap().distances(), expected);
     let total = reports.len() as u64;
     assert!(total > 2 && reports.into_iter().eq((1..=total).map(|done| (done, total))));
+}
+
+#[test]
+fn progress_counts_to_its_total_on_a_reordered_graph_too() {
+    let edges = graphs::edges(&graphs::matrix::<u32>(Kind::Banded, 700, 4), 700);
+    let (plan, mut reports) = (Plan::new(&queue(), &Spec::new(700).with_routes(true)).unwrap(), Vec::new());
+    let solved = plan.run_with_progress(Graph::Edges(&edges), |progress| {
+        reports.push((progress.done, progress.total));
+        ControlFlow::Continue(())
+    });
+    assert!(solved.unwrap() == plan.run(Graph::Edges(&edges)).unwrap());
+    let total = reports.len() as u64;
+    assert!(total > 2 && reports.into_iter().eq((1..=total).map(|done| (done, total))));
+    let stop_at_last = |progress: Progress| {
+        if progress.done == total { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    };
+    assert_eq!(plan.run_with_progress(Graph::Edges(&edges), stop_at_last), Err(Error::Cancelled));
 }
 
 #[test]
@@ -135,10 +155,12 @@ fn threads_share_a_plan() {
 
 #[test]
 fn a_gpu_with_tiny_groups_still_solves() {
-    let (weights, expected) = solved_graph(70, 5);
+    let weights = graphs::matrix::<i32>(Kind::Shifted, 70, 5);
+    let graph = cl_verify::Graph::from_matrix(&weights, 70).unwrap();
     for group in [48, 1] {
         let queue = queue().with_limits(|limits| (limits.kind, limits.max_work_group_size) = (DeviceKind::Gpu, group));
-        assert_eq!(shortest_paths(&queue, &weights, 70).unwrap().distances(), expected);
+        let solved = shortest_paths(&queue, &weights, 70).unwrap();
+        cl_verify::paths::check_shortest(&graph, solved.distances(), solved.predecessors().unwrap()).unwrap();
         assert_refused(Plan::<u32>::with_variant(&queue, &Spec::new(70), "tiles"), "larger work-groups");
     }
 }

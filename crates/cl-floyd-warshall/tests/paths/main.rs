@@ -23,12 +23,13 @@ fn seeded(cases: u32) -> Config {
     Config { cases, rng_seed: RngSeed::Fixed(4), failure_persistence: None, max_shrink_iters: 20, ..Config::default() }
 }
 
-/// A plan with routes for each variant that the device can run. Small tiles are the same source as large ones, so
-/// half of the types do without them, to save builds.
+/// A plan with routes for each variant that the device can run. To save builds, only some types get small tiles, which
+/// are the same source as large ones, and the plain kernel, whose arithmetic the others have too.
 fn plans<T: Weight>(queue: &Queue, nodes: usize) -> Vec<Plan<T>> {
     let spec = Spec::new(nodes).with_routes(true);
     let mut names = Plan::<T>::variants(queue, &spec);
     names.retain(|&name| name != "small-tiles" || ["u16", "i32", "f64"].contains(&T::NAME));
+    names.retain(|&name| name != "plain" || ["i32", "f32"].contains(&T::NAME));
     assert!(!names.is_empty());
     names.into_iter().map(|name| Plan::with_variant(queue, &spec, name).unwrap()).collect()
 }

@@ -4,7 +4,7 @@
 
 use std::time::Duration;
 
-use cl_core::{DeviceKind, Queue};
+use cl_core::{DeviceKind, Fallback, Queue};
 use cl_floyd_warshall::{self as apsp, Plan, Spec};
 use cl_verify::{Graph, Shape, Tolerance, compare, compare_shaped, paths, random, reference};
 use rayon::prelude::*;
@@ -26,12 +26,17 @@ pub(super) const ALGORITHM: Algorithm = Algorithm {
 const TYPES: [&str; 6] = ["u16", "u32", "i32", "i64", "f32", "f64"];
 /// Larger graphs are checked by sampled rows, since the whole reference takes n³ steps on one core.
 const WHOLE_REFERENCE_UP_TO: usize = 700;
-const SAMPLED_ROWS: usize = 8;
+/// The rows of the smallest tile, of which one is sampled.
+const BAND: usize = 32;
+/// Rows that are searched with every edge.
+const ROWS_ON_ALL_EDGES: usize = 4;
 const ROWS_OF_ROUTES: usize = 1024;
 
 fn cases(set: Set, queue: &Queue) -> Vec<String> {
-    let kernels = Plan::<u32>::variants(queue, &Spec::new(1));
+    let mut kernels = Plan::<u32>::variants(queue, &Spec::new(1));
+    kernels.retain(|&kernel| kernel != "plain");
     let on_every_kernel = |types: &[&str], shapes: &[&str]| on_kernels(&kernels, types, shapes);
+    let on_types = |types: &[&str], shape| types.iter().map(|element| format!("{element}/{shape}")).collect();
     let ids = match set {
         Set::Quick => listed(&[
             "u32/256/routes/classic",
@@ -46,6 +51,9 @@ fn cases(set: Set, queue: &Queue) -> Vec<String> {
             ),
             on_every_kernel(&["u32", "f64"], &["0", "2/routes", "31", "32", "33", "63", "64", "65", "127", "128"]),
             on_every_kernel(&["u32", "f32"], &["255", "256", "257/offset=3", "300/routes/graph=euclidean"]),
+            // It has no tile edges to try. Other types get it unforced on a GPU, since their graphs are tiny.
+            on_kernels(&["plain"], &["i32", "f32"], &["0", "70/routes/graph=ties/offset=1", "70/routes/graph=large"]),
+            on_types(&TYPES, "7/routes/graph=sparse"),
             listed(&["u32/200/host/offset=1", "u32/1100/routes/graph=sparse"]),
         ]
         .concat(),
@@ -57,6 +65,7 @@ fn cases(set: Set, queue: &Queue) -> Vec<String> {
             "i64/5/routes/graph=ties/kernel=tiles",
             "i32/66/routes/graph=sparse/offset=1/kernel=vectors",
             "f32/7/routes/graph=large/kernel=vectors",
+            "i32/9/routes/graph=ties/offset=1/kernel=plain",
         ]),
         Set::Bench if queue.limits().kind != DeviceKind::Gpu => listed(&["u32/2048", "f32/2048", "u32/2048/routes"]),
         Set::Bench => listed(&[
@@ -68,6 +77,7 @@ fn cases(set: Set, queue: &Queue) -> Vec<String> {
             "u16/16384",
             "u32/8192/routes",
             "f32/8192/routes",
+            "f64/8192",
         ]),
     };
     ids.into_iter().map(|id| format!("apsp/{id}")).collect()
@@ -162,23 +172,58 @@ impl From<apsp::Error> for Problem {
     }
 }
 
-impl<T: Weight> Solve<T> {
-    /// One row from each of `count` equal ranges, and the last.
-    fn sample_rows(&self, count: usize) -> Vec<usize> {
-        let stride = self.nodes.div_ceil(count).max(1);
-        let offsets = random::uniform(self.seed, count, 0..stride as u32);
-        let rows = (0..).step_by(stride).zip(offsets).map(|(start, offset)| start + offset as usize);
-        rows.filter(|row| row + 1 < self.nodes).chain(self.nodes.checked_sub(1)).collect()
-    }
-
-    fn row<'a, C>(&self, matrix: &'a [C], from: usize) -> &'a [C] {
-        &matrix[from * self.nodes..][..self.nodes]
-    }
+/// One row from each range of `stride`, and the last row.
+fn sample_rows(nodes: usize, stride: usize, seed: u64) -> Vec<usize> {
+    let stride = stride.max(1);
+    let offsets = random::uniform(seed, nodes.div_ceil(stride), 0..stride as u32);
+    let rows = (0..).step_by(stride).zip(offsets).map(|(start, offset)| start + offset as usize);
+    rows.filter(|row| row + 1 < nodes).chain(nodes.checked_sub(1)).collect()
 }
+
+fn row<C>(matrix: &[C], nodes: usize, from: usize) -> &[C] {
+    &matrix[from * nodes..][..nodes]
+}
+
+/// Compares a row of every band with a search from its node, and so a part of every tile. Returns the largest error.
+///
+/// Searching so many rows is affordable only without the edges that the result says are detours. If it is wrong in
+/// that, the searches find longer paths than it has. A few rows are searched with all edges, to rest on no such claim.
+fn check_sampled_rows<T: Weight>(weights: &[T], distances: &[T], nodes: usize, seed: u64) -> Result<f64> {
+    // A search from one node adds floats in another order.
+    let is_float = T::NAME.starts_with('f');
+    let tolerance = if is_float { Tolerance::ulps(nodes.isqrt() as u32 / 2) } else { Tolerance::bitwise() };
+    let check_rows = |stride, graph: &Graph<'_, T>, search: Search<T>| {
+        let check_row = |from| {
+            let comparison = passing(compare(row(distances, nodes, from), &search(graph, from)?, tolerance));
+            Ok(comparison.map_err(|wrong| Problem::Wrong(format!("in row {from}, {wrong}")))?.max_absolute_error())
+        };
+        let errors: Result<Vec<_>> = sample_rows(nodes, stride, seed).into_par_iter().map(check_row).collect();
+        errors.map(|errors| errors.into_iter().fold(0.0, f64::max))
+    };
+
+    let whole = Graph::from_matrix(weights, nodes)?;
+    let search = if T::NAME.starts_with('i') { reference::bellman_ford } else { reference::dijkstra };
+    let error = check_rows(nodes.div_ceil(ROWS_ON_ALL_EDGES - 1), &whole, search)?;
+
+    let is_useful = |&at: &usize| weights[at] != T::NO_EDGE && weights[at] <= distances[at];
+    let useful = (0..weights.len()).into_par_iter().filter(is_useful);
+    // As a list, more would take more memory than the matrix.
+    if useful.clone().count() > weights.len() / 8 {
+        return Ok(error.max(check_rows(BAND, &whole, search)?));
+    }
+    let edges: Vec<_> = useful.map(|at| (at / nodes, at % nodes, weights[at])).collect();
+    Ok(error.max(check_rows(BAND, &Graph::from_edges(nodes, edges)?, reference::bellman_ford)?))
+}
+
+type Search<T> = fn(&Graph<'_, T>, usize) -> std::result::Result<Vec<T>, cl_verify::Error>;
 
 impl<T: Weight> Trial for Solve<T> {
     fn variant(&self) -> &'static str {
         self.plan.variant()
+    }
+
+    fn fallbacks(&self) -> Vec<Fallback> {
+        self.plan.fallbacks()
     }
 
     fn operands(&mut self) -> Vec<&mut dyn Audit> {
@@ -197,30 +242,48 @@ impl<T: Weight> Trial for Solve<T> {
     }
 
     fn verify(&self) -> Result<f64> {
-        let (graph, distances) = (Graph::from_matrix(self.matrix.initial(), self.nodes)?, self.matrix.result());
-        let error = if self.nodes <= WHOLE_REFERENCE_UP_TO {
-            let expected = reference::floyd_warshall(&graph)?;
-            passing(compare_shaped(distances, &expected, &Shape::new(&[self.nodes; 2]), Tolerance::bitwise()))?
+        let (nodes, weights, distances) = (self.nodes, self.matrix.initial(), self.matrix.result());
+        let graph = || Graph::from_matrix(weights, nodes);
+        let error = if nodes <= WHOLE_REFERENCE_UP_TO {
+            let expected = reference::floyd_warshall(&graph()?)?;
+            passing(compare_shaped(distances, &expected, &Shape::new(&[nodes; 2]), Tolerance::bitwise()))?
                 .max_absolute_error()
         } else {
-            // A search from one node adds floats in another order.
-            let is_float = T::NAME.starts_with('f');
-            let tolerance =
-                if is_float { Tolerance::ulps(self.nodes.isqrt() as u32 / 2) } else { Tolerance::bitwise() };
-            let check_row = |from| {
-                let search = if T::NAME.starts_with('i') { reference::bellman_ford } else { reference::dijkstra };
-                let comparison = passing(compare(self.row(distances, from), &search(&graph, from)?, tolerance));
-                Ok(comparison.map_err(|wrong| Problem::Wrong(format!("in row {from}, {wrong}")))?.max_absolute_error())
-            };
-            let errors: Result<Vec<_>> = self.sample_rows(SAMPLED_ROWS - 1).into_par_iter().map(check_row).collect();
-            errors?.into_iter().fold(0.0, f64::max)
+            check_sampled_rows(weights, distances, nodes, self.seed)?
         };
         if let Some(predecessors) = &self.predecessors {
+            let (graph, predecessors) = (graph()?, predecessors.result());
             let walk = |from| {
-                paths::check_routes_from(&graph, from, self.row(distances, from), self.row(predecessors.result(), from))
+                paths::check_routes_from(&graph, from, row(distances, nodes, from), row(predecessors, nodes, from))
             };
-            self.sample_rows(ROWS_OF_ROUTES).into_par_iter().try_for_each(walk).map_err(Problem::wrong)?;
+            let sources = sample_rows(nodes, nodes.div_ceil(ROWS_OF_ROUTES), self.seed);
+            sources.into_par_iter().try_for_each(walk).map_err(Problem::wrong)?;
         }
         Ok(error)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn any_one_bad_tile_is_caught() {
+        const NODES: usize = 7 * BAND + 5;
+        // Few of the first graph's edges are shortest paths, and all of the second's.
+        for range in [1..200u32, 100..200] {
+            let weights = random::uniform(1, NODES * NODES, range);
+            let right = reference::floyd_warshall(&Graph::from_matrix(&weights, NODES).unwrap()).unwrap();
+            assert_eq!(check_sampled_rows(&weights, &right, NODES, 0).ok(), Some(0.0));
+            let tiles = NODES.div_ceil(BAND);
+            for tile in 0..tiles * tiles {
+                let mut wrong = right.clone();
+                for at in (0..wrong.len()).filter(|at| at / NODES / BAND * tiles + at % NODES / BAND == tile) {
+                    wrong[at] = if tile % 2 == 0 { wrong[at] + 1 } else { wrong[at].saturating_sub(1) };
+                }
+                let checked = check_sampled_rows(&weights, &wrong, NODES, tile as u64);
+                assert!(matches!(checked, Err(Problem::Wrong(_))), "tile {tile}");
+            }
+        }
     }
 }
