@@ -29,6 +29,7 @@
 //! For edge lists, distances without routes, progress and cancelling, or data that stays on the device, use a [`Plan`].
 //! [`NegativeCycle::find`] needs no device.
 
+mod costs;
 mod cycle;
 mod error;
 mod forecast;

@@ -4,6 +4,7 @@ use std::fmt;
 
 use cl_core::{DeviceKind, Limits};
 
+use crate::costs::Costs;
 use crate::weight::Format;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -59,9 +60,36 @@ impl Variant {
     }
 }
 
-impl fmt::Display for Variant {
+/// A variant, with or without its inline PTX.
+#[derive(Clone, Copy)]
+pub(crate) struct Candidate {
+    pub(crate) variant: Variant,
+    ptx: bool,
+}
+
+impl Candidate {
+    /// Where the device takes inline PTX, each variant that has some is followed by its portable twin.
+    pub(crate) fn all(variants: &[Variant], limits: &Limits) -> Vec<Self> {
+        let mut candidates = Vec::new();
+        for &variant in variants {
+            if limits.ptx.is_some() && matches!(variant, Variant::Tiles | Variant::SmallTiles) {
+                candidates.push(Self { variant, ptx: true });
+            }
+            candidates.push(Self { variant, ptx: false });
+        }
+        candidates
+    }
+
+    pub(crate) fn recipe(self, limits: &Limits, format: &Format) -> Recipe {
+        let mut limits = limits.clone();
+        limits.ptx = limits.ptx.filter(|_| self.ptx);
+        recipe(self.variant, &limits, format)
+    }
+}
+
+impl fmt::Display for Candidate {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.name())
+        write!(f, "{}{}", self.variant.name(), if self.ptx { " with inline PTX" } else { "" })
     }
 }
 
@@ -98,60 +126,6 @@ pub(crate) struct Recipe {
     /// Reads by each work-item of a search before it pauses.
     pub(crate) search_steps_per_launch: u64,
     pub(crate) costs: Costs,
-}
-
-/// What the other parts of a call take, in the updates that the device makes in the same time. Only progress uses them.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub(crate) struct Costs {
-    pub(crate) skipped_tile: u64,
-    pub(crate) panel_cell: u64,
-    /// A predecessor, on a dense graph and on a sparse one.
-    pub(crate) route_cell: u64,
-    pub(crate) sparse_route_cell: u64,
-    /// The host's passes over a byte of a matrix: getting it to the device, fetching it, and renumbering it.
-    pub(crate) sent_byte: u64,
-    pub(crate) fetched_byte: u64,
-    pub(crate) renumbered_byte: u64,
-}
-
-impl Costs {
-    /// Beside the plain kernel's slow updates, only routes count.
-    const PLAIN: Self = Self {
-        skipped_tile: 0,
-        panel_cell: 0,
-        route_cell: 50,
-        sparse_route_cell: 20,
-        sent_byte: 0,
-        fetched_byte: 0,
-        renumbered_byte: 0,
-    };
-
-    /// Measured in `u32`, on an H100 and on a CPU with AVX-512.
-    fn on(limits: &Limits, format: &Format) -> Self {
-        // Wider weights make fewer updates in the same time.
-        let scaled = |updates: u64| (updates * 4).div_ceil(format.bytes as u64);
-        if limits.kind == DeviceKind::Cpu {
-            return Self {
-                skipped_tile: scaled(500),
-                panel_cell: 30,
-                route_cell: scaled(350),
-                sparse_route_cell: scaled(130),
-                sent_byte: scaled(10),
-                fetched_byte: 0,
-                renumbered_byte: scaled(8),
-            };
-        }
-        let units = limits.compute_units as u64;
-        Self {
-            skipped_tile: scaled(50_000),
-            panel_cell: 128,
-            route_cell: scaled(1700),
-            sparse_route_cell: scaled(1000),
-            sent_byte: scaled(12 * units),
-            fetched_byte: if limits.shares_host_memory { 0 } else { scaled(6 * units) },
-            renumbered_byte: scaled(6 * units),
-        }
-    }
 }
 
 pub(crate) fn recipe(variant: Variant, limits: &Limits, format: &Format) -> Recipe {

@@ -6,7 +6,7 @@ use cl_core::{Argument, Fallback, Queue, ViewMut};
 use parking_lot::Mutex;
 
 use crate::forecast::Fill;
-use crate::policy::{self, Recipe, Variant};
+use crate::policy::{Candidate, Recipe, Variant};
 use crate::program::{DistanceKernels, Phases, Rounds, RouteKernels};
 use crate::progress::{Reporter, Steps};
 use crate::scratch::{self, Scratch};
@@ -29,12 +29,12 @@ pub(crate) struct Solver {
 impl Solver {
     /// Builds the first of `variants` that works.
     pub(crate) fn new(queue: &Queue, spec: &Spec, format: Format, variants: &[Variant]) -> Result<Self> {
-        let (built, fallbacks) = queue.fit_first(variants, |&variant, limits| {
-            if !variant.runs_on(limits) {
-                let message = format!("variant {variant} needs larger work-groups or more local memory");
+        let (built, fallbacks) = queue.fit_first(Candidate::all(variants, queue.limits()), |candidate, limits| {
+            if !candidate.variant.runs_on(limits) {
+                let message = format!("variant {candidate} needs larger work-groups or more local memory");
                 return Err(cl_core::Error::unsupported(message));
             }
-            let recipe = policy::recipe(variant, limits, &format);
+            let recipe = candidate.recipe(limits, &format);
             scratch::check_fit(limits, spec, &recipe, &format)?;
             let kernels = DistanceKernels::build(queue, &recipe, &format)?;
             let route_kernels = spec.routes().then(|| RouteKernels::build(queue, &recipe, &format)).transpose()?;

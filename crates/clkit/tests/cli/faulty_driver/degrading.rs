@@ -30,6 +30,17 @@ fn inline_ptx_that_does_not_build_gives_way_to_its_portable_twin() {
 }
 
 #[test]
+fn floyd_warshall_falls_back_and_builds_routes_only_on_request() {
+    let cases = |fault, ids| run(fault, &format!("check {ids} --device cpu --json")).exits(0).json()["cases"].take();
+    // Only the fast variants have a sweep for routes.
+    let swept = cases("refuse AGREES", "apsp/i32/70/routes apsp/i32/70");
+    assert!(swept[0]["kernel"] == "plain" && swept[0]["fallbacks"][0].as_str().unwrap().starts_with("vectors was"));
+    assert!(swept[1]["kernel"] == "vectors" && swept[1]["fallbacks"].as_array().is_none_or(Vec::is_empty));
+    let twin = &cases("nvidia", "apsp/f32/70/kernel=tiles")[0];
+    assert!(twin["kernel"] == "tiles" && twin["fallbacks"][0].as_str().unwrap().starts_with("tiles with inline PTX"));
+}
+
+#[test]
 fn a_forced_kernel_does_not_fall_back() {
     let check = |fault| run(&format!("{fault} {IN_FAST_ADDITIONS}"), "check add/f32/9/kernel=blocks add/f32/9 --json");
     assert_eq!(statuses(&check("refuse").exits(1)), ["failed", "passed"]);
