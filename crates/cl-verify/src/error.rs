@@ -1,6 +1,6 @@
 use std::fmt;
 
-use crate::guard::StrayWrite;
+use crate::Value;
 
 /// Why two slices cannot be compared, why a reference has no answer, or what a guard found.
 #[derive(Clone, Debug, PartialEq)]
@@ -21,6 +21,28 @@ pub enum Error {
     /// Padding or a border was written to.
     StrayWrite(Box<StrayWrite>),
 }
+
+/// A write to a border or to padding.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct StrayWrite {
+    /// How many guarded elements changed.
+    pub count: usize,
+    /// The index of the first, counted from the start of the data, so negative in the leading border.
+    pub first: isize,
+    /// What was written there.
+    pub value: Value,
+    pub(crate) place: String,
+}
+
+impl fmt::Display for StrayWrite {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "stray write of {} {}", self.value, self.place)?;
+        if self.count > 1 { write!(f, ", and {} more", self.count - 1) } else { Ok(()) }
+    }
+}
+
+impl std::error::Error for StrayWrite {}
 
 impl From<StrayWrite> for Error {
     fn from(stray: StrayWrite) -> Self {

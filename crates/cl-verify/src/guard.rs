@@ -13,9 +13,9 @@
 //! assert_eq!(output.check().unwrap_err().first, 100);
 //! ```
 
-use std::fmt;
 use std::ops::Range;
 
+pub use crate::error::StrayWrite;
 use crate::error::require;
 use crate::scalar::Format;
 use crate::{Error, Scalar, Value};
@@ -132,28 +132,6 @@ impl<T: Scalar> Guarded<T> {
         })
     }
 }
-
-/// A write to a border or to padding.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct StrayWrite {
-    /// How many guarded elements changed.
-    pub count: usize,
-    /// The index of the first, counted from the start of the data, so negative in the leading border.
-    pub first: isize,
-    /// What was written there.
-    pub value: Value,
-    place: String,
-}
-
-impl fmt::Display for StrayWrite {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "stray write of {} {}", self.value, self.place)?;
-        if self.count > 1 { write!(f, ", and {} more", self.count - 1) } else { Ok(()) }
-    }
-}
-
-impl std::error::Error for StrayWrite {}
 
 fn check_unchanged<T: Scalar>(
     guarded: impl Iterator<Item = (isize, T)>,

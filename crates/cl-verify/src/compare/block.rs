@@ -4,6 +4,9 @@
 use super::array::BLOCK;
 use super::norm::Norm;
 
+/// Below this, `f32` products underflow, and lose precision and speed.
+pub(super) const TINY: f64 = 1e-30;
+
 /// The size of one block's values.
 pub(super) struct Magnitudes {
     pub largest: f64,
@@ -65,4 +68,13 @@ pub(super) fn in_lanes<T: Copy + Default, const LANES: usize>(values: &[T], step
     }
     totals.iter_mut().zip(rest).for_each(|(total, &value)| *total = step(*total, value));
     totals
+}
+
+/// `None` if a value is not finite, a square overflowed, or enough of them underflowed to matter.
+pub(super) fn sum_of_squares(values: &[f32]) -> Option<f64> {
+    let lanes = in_lanes::<_, 16>(values, |sum, value| sum + value * value);
+    let quarter = |lane: usize| f64::from((lanes[lane] + lanes[lane + 4]) + (lanes[lane + 8] + lanes[lane + 12]));
+    let sum = (0..4).map(quarter).sum();
+    let all_zero = || values.iter().fold(0, |bits, value| bits | value.to_bits()) << 1 == 0;
+    ((TINY..f64::INFINITY).contains(&sum) || all_zero()).then_some(sum)
 }

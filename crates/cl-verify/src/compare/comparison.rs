@@ -1,6 +1,7 @@
 use super::array::{Array, Elements};
 use super::limits::relative_error;
-use super::scan::{Scan, Totals};
+use super::scan::Scan;
+use super::totals::Totals;
 use crate::error::require;
 use crate::tolerance::Rule;
 use crate::value::round_up;

@@ -1,9 +1,8 @@
 //! Turns a tolerance into plain numbers for the data at hand, and judges one element by them.
 
 use super::array::{Array, BLOCK};
-use super::block::{Magnitudes, in_lanes, larger};
+use super::block::{Magnitudes, in_lanes, larger, sum_of_squares};
 use super::norm::Norm;
-use super::screen::sum_of_squares;
 use crate::error::require;
 use crate::guard::is_poison;
 use crate::scalar::Native;

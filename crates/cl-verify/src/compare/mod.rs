@@ -8,6 +8,7 @@ pub(crate) mod norm;
 mod report;
 pub(crate) mod scan;
 mod screen;
+mod totals;
 
 pub use comparison::{Comparison, Difference};
 

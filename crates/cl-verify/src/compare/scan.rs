@@ -3,40 +3,14 @@
 use super::array::{Array, BLOCK};
 use super::block::{Magnitudes, absolute_errors, any_above};
 use super::limits::relative_error;
-use super::norm::Norm;
 use super::screen::Screen;
+use super::totals::Totals;
 use crate::scalar::Native;
 use crate::tolerance::Rule;
 use crate::{Tolerance, Value};
 
 /// Integers below this, and their differences, are exact as `f64`.
 const EXACT_INTEGERS: f64 = (1u64 << 52) as f64;
-
-/// What a pass found. The errors are those of the pairs in which both values are finite.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Totals {
-    pub mismatches: usize,
-    /// The mismatches in which either value is NaN or infinite.
-    pub non_finite: usize,
-    pub max_absolute: f64,
-    pub max_relative: f64,
-    pub max_ulps: u64,
-    /// Some pair is no number of ULPs apart.
-    pub ulps_uncountable: bool,
-    /// Some NaN passed against another.
-    pub matched_nan: bool,
-    pub error: Norm,
-    pub reference: Norm,
-}
-
-impl Totals {
-    fn add_errors(&mut self, absolute: f64, relative: f64, ulps: Option<u64>) {
-        self.max_absolute = self.max_absolute.max(absolute);
-        self.max_relative = self.max_relative.max(relative);
-        self.max_ulps = self.max_ulps.max(ulps.unwrap_or(0));
-        self.ulps_uncountable |= ulps.is_none();
-    }
-}
 
 /// The indices of the mismatches, a bit each. It allocates at the first one.
 #[derive(Default)]

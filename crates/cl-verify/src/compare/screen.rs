@@ -3,14 +3,12 @@
 //! routes.
 
 use super::array::BLOCK;
-use super::block::in_lanes;
-use super::scan::Totals;
+use super::block::{TINY, sum_of_squares};
+use super::totals::Totals;
 use crate::Tolerance;
 use crate::scalar::Native;
 use crate::tolerance::Rule;
 
-/// Below this, `f32` products underflow, and lose precision and speed.
-const TINY: f64 = 1e-30;
 /// The bits of floats of opposite sign differ by more than this, as wrapping integers.
 const MOST_ULPS: u64 = 1 << 23;
 
@@ -114,13 +112,4 @@ fn narrow(actual: &[f32], expected: &[f64], errors: &mut [f32], narrowed: &mut [
         tiny = tiny.wrapping_add(((e != 0.0) & (e.abs() < 1e-20)).into());
     }
     (tiny == 0).then_some(())
-}
-
-/// `None` if a value is not finite, a square overflowed, or enough of them underflowed to matter.
-pub(super) fn sum_of_squares(values: &[f32]) -> Option<f64> {
-    let lanes = in_lanes::<_, 16>(values, |sum, value| sum + value * value);
-    let quarter = |lane: usize| f64::from((lanes[lane] + lanes[lane + 4]) + (lanes[lane + 8] + lanes[lane + 12]));
-    let sum = (0..4).map(quarter).sum();
-    let all_zero = || values.iter().fold(0, |bits, value| bits | value.to_bits()) << 1 == 0;
-    ((TINY..f64::INFINITY).contains(&sum) || all_zero()).then_some(sum)
 }
