@@ -40,6 +40,20 @@ pub(crate) fn is_poison(value: Value) -> bool {
     (value.pattern ^ marker(value.format, OUTPUT_FILL)) << (u128::BITS - value.format.bits) == 0
 }
 
+/// Which marker a NaN was computed from. Most CPUs keep an operand's payload; many GPUs do not.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Marker {
+    Output,
+    InputBorder,
+}
+
+pub(crate) fn marker_behind(value: Value) -> Option<Marker> {
+    let float = value.format.float.as_ref().filter(|_| value.float.is_nan())?;
+    let payload = (0.5 / float.epsilon) as u128 - 1;
+    let carries = |fill: u128| value.pattern & payload == fill & payload;
+    if carries(OUTPUT_FILL) { Some(Marker::Output) } else { carries(INPUT_FILL).then_some(Marker::InputBorder) }
+}
+
 fn marker(format: &Format, fill: u128) -> u128 {
     let Some(float) = &format.float else { return fill };
     let quiet_bit = (0.5 / float.epsilon) as u128;

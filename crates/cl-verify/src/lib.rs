@@ -23,7 +23,7 @@
 //! |---|---|
 //! | Compare two slices | [`compare`], [`assert_close`], [`Tolerance`] |
 //! | Compare matrices, padded or not | [`compare_shaped`], [`assert_close_shaped`], [`Shape`] |
-//! | Learn why they differ | [`Comparison`], [`Hint`] |
+//! | Learn why they differ | [`Comparison`], [`Hint`], [`ErrorMap`] |
 //! | Make seeded inputs | [`random`] |
 //! | Catch missing and stray writes | [`guard`] |
 //! | Compute the right answer | [`reference`](mod@reference) |
@@ -38,6 +38,8 @@ mod error;
 mod graph;
 pub mod guard;
 mod hints;
+mod index_set;
+mod map;
 pub mod paths;
 pub mod random;
 pub mod reference;
@@ -51,6 +53,7 @@ pub use error::Error;
 pub use graph::{Graph, Weight};
 pub use half::{bf16, f16};
 pub use hints::{Cause, Hint};
+pub use map::{Cell, ErrorMap};
 pub use scalar::{Scalar, convert};
 pub use shape::Shape;
 pub use tolerance::Tolerance;

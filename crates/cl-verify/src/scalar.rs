@@ -90,6 +90,11 @@ impl FloatFormat {
         self.epsilon.min(f32::EPSILON.into())
     }
 
+    /// The bits of a normal value's significand, the implicit one included.
+    pub(crate) fn significant_bits(&self) -> u32 {
+        1 + (1.0 / self.epsilon).log2() as u32
+    }
+
     /// The smallest positive value, which is also the spacing of the subnormals.
     pub(crate) fn min_positive(&self) -> f64 {
         self.min_normal * self.epsilon

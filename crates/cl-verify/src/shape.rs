@@ -39,6 +39,12 @@ impl Shape {
         self.dimensions.last().copied().unwrap_or(1)
     }
 
+    /// The dimensions other than those of size 1, which say nothing of a layout. There is at least one.
+    pub(crate) fn squeezed(&self) -> Vec<usize> {
+        let sizes: Vec<_> = self.dimensions.iter().copied().filter(|&size| size != 1).collect();
+        if sizes.is_empty() { vec![1] } else { sizes }
+    }
+
     /// The number of elements, once slices of these lengths are known to hold them.
     pub(crate) fn checked_len(&self, actual: usize, expected: usize) -> Result<usize, Error> {
         let (dimensions, columns) = (&self.dimensions, self.columns());

@@ -28,6 +28,7 @@ pub struct Tolerance {
     pub(crate) ulps: Option<u32>,
     pub(crate) relative_l2: Option<f64>,
     pub(crate) nan_equal: bool,
+    pub(crate) modulus: bool,
 }
 
 /// Where the bound on each element comes from.
@@ -60,7 +61,15 @@ impl Tolerance {
     ///
     /// To ask that a narrow result be its `f64` reference correctly rounded, use `ulps(0)`.
     pub const fn exact() -> Self {
-        Self { rule: Rule::Bounds, absolute: 0.0, relative: 0.0, ulps: None, relative_l2: None, nan_equal: false }
+        Self {
+            rule: Rule::Bounds,
+            absolute: 0.0,
+            relative: 0.0,
+            ulps: None,
+            relative_l2: None,
+            nan_equal: false,
+            modulus: false,
+        }
     }
 
     /// The same type and the same bits. `0.0` differs from `-0.0`, and a NaN matches one with the same payload.
@@ -182,6 +191,23 @@ impl Tolerance {
         Self { nan_equal: true, ..self }
     }
 
+    /// Reads each two elements as a complex number, real part first, and bounds the modulus of its error by the
+    /// modulus of its reference, as NumPy does. It has no effect on [`bitwise`](Self::bitwise).
+    ///
+    /// Counts and the absolute and relative errors are then those of complex numbers. Positions and ULPs remain those
+    /// of parts. A row must hold an even number of elements.
+    ///
+    /// ```
+    /// use cl_verify::{Tolerance, compare};
+    ///
+    /// let (actual, expected) = ([100.0, 0.01], [100.0, 0.0]);
+    /// assert!(!compare(&actual, &expected, Tolerance::relative(1e-3)).passed());
+    /// assert!(compare(&actual, &expected, Tolerance::relative(1e-3).with_modulus()).passed());
+    /// ```
+    pub const fn with_modulus(self) -> Self {
+        Self { modulus: !matches!(self.rule, Rule::Bitwise), ..self }
+    }
+
     const fn with_own_bounds(self) -> Self {
         match self.rule {
             Rule::Butterfly { .. } => self,
@@ -222,7 +248,8 @@ impl fmt::Display for Tolerance {
         };
         let norm = self.relative_l2.map(|bound| format!("relative L2 {}", Brief(bound)));
         let nan = self.nan_equal.then(|| "NaN equal".to_owned());
-        f.write_str(&[elements, norm, nan].into_iter().flatten().collect::<Vec<_>>().join(", "))
+        let modulus = self.modulus.then(|| "by modulus".to_owned());
+        f.write_str(&[elements, modulus, norm, nan].into_iter().flatten().collect::<Vec<_>>().join(", "))
     }
 }
 

@@ -12,6 +12,7 @@ pub(crate) trait Elements {
     fn format(&self) -> &'static Format;
     fn count(&self) -> usize;
     fn value(&self, position: usize) -> Value;
+    fn float(&self, position: usize) -> f64;
     fn native(&self, range: Range<usize>) -> Option<Native<'_>>;
     fn read_floats(&self, start: usize, floats: &mut [f64]);
     fn read_patterns(&self, start: usize, patterns: &mut [u128]);
@@ -28,6 +29,10 @@ impl<T: Scalar> Elements for &[T] {
 
     fn value(&self, position: usize) -> Value {
         self[position].into()
+    }
+
+    fn float(&self, position: usize) -> f64 {
+        self[position].as_f64()
     }
 
     fn native(&self, range: Range<usize>) -> Option<Native<'_>> {
@@ -59,6 +64,10 @@ impl Array<'_> {
 
     pub(crate) fn get(&self, index: usize) -> Value {
         self.elements.value(self.position(index))
+    }
+
+    pub(crate) fn float(&self, index: usize) -> f64 {
+        self.elements.float(self.position(index))
     }
 
     /// The block that begins at `start`, in place, if it is of `f32` or `f64` and has no padding inside.

@@ -3,9 +3,10 @@ use super::limits::relative_error;
 use super::scan::Scan;
 use super::totals::Totals;
 use crate::error::require;
+use crate::scalar::Format;
 use crate::tolerance::Rule;
 use crate::value::round_up;
-use crate::{Error, Hint, Shape, Tolerance, Value, hints};
+use crate::{Error, ErrorMap, Hint, Shape, Tolerance, Value, hints};
 
 /// How many of the first mismatches are kept.
 const LISTED: usize = 3;
@@ -17,7 +18,7 @@ const LISTED: usize = 3;
 #[derive(Clone, Debug)]
 #[must_use = "a comparison asserts nothing until `passed` is checked"]
 pub struct Comparison {
-    pub(super) types: [&'static str; 2],
+    pub(super) formats: [&'static Format; 2],
     pub(super) tolerance: Tolerance,
     pub(super) error: Option<Error>,
     pub(super) compared: usize,
@@ -25,6 +26,7 @@ pub struct Comparison {
     pub(super) worst: Option<Difference>,
     pub(super) first: Vec<Difference>,
     pub(super) hints: Vec<Hint>,
+    map: Option<Box<ErrorMap>>,
 }
 
 /// One element of a result, beside its reference.
@@ -72,7 +74,7 @@ impl Comparison {
         tolerance: Tolerance,
     ) -> Self {
         let mut comparison = Self {
-            types: [actual.format().name, expected.format().name],
+            formats: [actual.format(), expected.format()],
             tolerance,
             error: None,
             compared: 0,
@@ -80,6 +82,7 @@ impl Comparison {
             worst: None,
             first: Vec::new(),
             hints: Vec::new(),
+            map: None,
         };
         comparison.error = comparison.measure(actual, expected, shape).err();
         comparison
@@ -98,7 +101,9 @@ impl Comparison {
         let expected = Array { elements: expected, len, columns, stride: shape.expected_stride };
 
         self.tolerance = self.tolerance.resolve(actual, expected)?;
-        self.compared = len;
+        let parts = if self.tolerance.modulus { 2 } else { 1 };
+        require!(columns.is_multiple_of(parts), "a row of {columns} elements cannot hold complex numbers");
+        self.compared = len / parts;
         let mut scan = Scan::run(actual, expected, self.tolerance);
         self.totals = scan.totals.clone();
         let norm_only = self.tolerance.rule == Rule::NormOnly;
@@ -111,6 +116,7 @@ impl Comparison {
         }
         self.worst = scan.worst().map(|index| Difference::at(index, &scan, shape));
         self.first = scan.wrong.iter().take(LISTED).map(|index| Difference::at(index, &scan, shape)).collect();
+        self.map = (self.totals.mismatches > 0).then(|| Box::new(ErrorMap::new(&scan, shape)));
         self.hints = hints::find(scan, shape);
         Ok(())
     }
@@ -121,7 +127,8 @@ impl Comparison {
         // Beside a gross error, the rounding of the other elements is not worth blaming.
         let share = half.max(self.finite_relative_l2().min(1.0) / 100.0);
         let absolute = self.totals.reference.times(share / (self.compared as f64).sqrt());
-        Tolerance { nan_equal: self.tolerance.nan_equal, ..Tolerance::absolute(absolute).with_relative(half) }
+        let Tolerance { nan_equal, modulus, .. } = self.tolerance;
+        Tolerance { nan_equal, modulus, ..Tolerance::absolute(absolute).with_relative(half) }
     }
 
     /// Whether the result is within the tolerance.
@@ -165,6 +172,11 @@ impl Comparison {
     /// The likely causes of a failure; empty if the data shows no pattern. A [`Shape`] allows more to be found.
     pub fn hints(&self) -> &[Hint] {
         &self.hints
+    }
+
+    /// Where the mismatches lie; `None` if there is none.
+    pub fn map(&self) -> Option<&ErrorMap> {
+        self.map.as_deref()
     }
 
     /// The largest `|actual - expected|`.
@@ -214,7 +226,8 @@ impl Comparison {
             ]
         };
         let nan_equal = self.tolerance.nan_equal || self.totals.matched_nan;
-        kinds.into_iter().flatten().map(|tolerance| Tolerance { nan_equal, ..tolerance }).collect()
+        let modulus = self.tolerance.modulus;
+        kinds.into_iter().flatten().map(|tolerance| Tolerance { nan_equal, modulus, ..tolerance }).collect()
     }
 
     #[track_caller]

@@ -3,6 +3,7 @@
 pub(crate) mod array;
 mod block;
 mod comparison;
+mod complex;
 pub(crate) mod limits;
 pub(crate) mod norm;
 mod report;

@@ -1,9 +1,18 @@
 //! The text of a comparison.
 
 use std::fmt;
+use std::ops::Range;
 
 use super::{Comparison, Difference};
 use crate::value::Brief;
+
+/// The types that kernels compute in: their significant bits, and how many bits of a result then tend to agree.
+const ARITHMETIC: [(&str, u32, Range<f64>); 4] =
+    [("bf16", 8, 7.5..10.5), ("f16 or tf32", 11, 10.5..16.0), ("f32", 24, 19.0..27.0), ("f64", 53, 48.0..56.0)];
+/// How many bits a long sum can lose in the result's own type.
+const LOST_IN_SUMS: f64 = 4.0;
+/// Errors are widespread if they touch one element in this many.
+const WIDESPREAD: usize = 8;
 
 impl fmt::Display for Comparison {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -24,6 +33,8 @@ impl fmt::Display for Comparison {
         if !self.passed() && !passing.is_empty() {
             row(f, "would pass", passing.join("; "))?;
         }
+        self.write_precision(f)?;
+        self.write_map(f)?;
         self.hints.iter().try_for_each(|hint| row(f, "hint", hint))
     }
 }
@@ -38,7 +49,33 @@ impl Comparison {
         } else {
             write!(f, "{wrong} of {all} elements differ ({}%)", Brief(100.0 * wrong as f64 / all as f64))?;
         }
-        write!(f, ", {} against {}", self.types[0], self.types[1])
+        write!(f, ", {} against {}", self.formats[0].name, self.formats[1].name)
+    }
+
+    /// Rounding and noise look alike, so the types that fit the size of an unexplained error are no hint.
+    fn write_precision(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Some(own) = &self.formats[0].float else { return Ok(()) };
+        if !self.hints.is_empty() || self.totals.mismatches < self.compared.div_ceil(WIDESPREAD) {
+            return Ok(());
+        }
+        let agreeing = -self.relative_l2_error().log2();
+        let mut types = ARITHMETIC.iter().rev().filter(|(_, bits, _)| *bits <= own.significant_bits());
+        let found = types.find(|(_, bits, usual)| {
+            let lost = if *bits == own.significant_bits() { LOST_IN_SUMS } else { 0.0 };
+            (usual.start.min(f64::from(*bits) - lost)..usual.end).contains(&agreeing)
+        });
+        let Some((name, ..)) = found else { return Ok(()) };
+        row(
+            f,
+            "precision",
+            format_args!("about {agreeing:.0} bits agree, as when inputs or sums are rounded to {name}"),
+        )
+    }
+
+    fn write_map(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Some(map) = self.map().filter(|_| self.totals.mismatches > self.first.len()) else { return Ok(()) };
+        let text = map.to_string();
+        text.lines().enumerate().try_for_each(|(number, line)| row(f, if number == 0 { "map" } else { "" }, line))
     }
 
     fn write_errors(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

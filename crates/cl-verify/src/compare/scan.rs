@@ -2,9 +2,11 @@
 
 use super::array::{Array, BLOCK};
 use super::block::{Magnitudes, absolute_errors, any_above};
+use super::complex::ComplexPair;
 use super::limits::relative_error;
 use super::screen::Screen;
 use super::totals::Totals;
+use crate::index_set::IndexSet;
 use crate::scalar::Native;
 use crate::tolerance::Rule;
 use crate::{Tolerance, Value};
@@ -12,32 +14,12 @@ use crate::{Tolerance, Value};
 /// Integers below this, and their differences, are exact as `f64`.
 const EXACT_INTEGERS: f64 = (1u64 << 52) as f64;
 
-/// The indices of the mismatches, a bit each. It allocates at the first one.
-#[derive(Default)]
-pub(crate) struct IndexSet {
-    words: Vec<u64>,
-}
-
-impl IndexSet {
-    fn insert(&mut self, index: usize) {
-        if self.words.len() <= index / 64 {
-            self.words.resize(index / 64 + 1, 0);
-        }
-        self.words[index / 64] |= 1 << (index % 64);
-    }
-
-    pub(crate) fn iter(&self) -> impl Iterator<Item = usize> {
-        self.words.iter().enumerate().filter(|(_, word)| **word != 0).flat_map(|(position, &word)| {
-            (0..64).filter(move |bit| word >> bit & 1 == 1).map(move |bit| position * 64 + bit)
-        })
-    }
-}
-
 pub(crate) struct Scan<'a> {
     pub actual: Array<'a>,
     pub expected: Array<'a>,
     pub tolerance: Tolerance,
     pub totals: Totals,
+    /// The mismatches; of a complex one, the parts that are to blame.
     pub wrong: IndexSet,
     /// The worst mismatch so far, after what it is ranked by.
     worst_mismatch: Option<([f64; 3], usize)>,
@@ -51,6 +33,10 @@ impl<'a> Scan<'a> {
         let (totals, wrong) = Default::default();
         let mut scan =
             Self { actual, expected, tolerance, totals, wrong, worst_mismatch: None, largest_error_block: 0 };
+        if tolerance.modulus {
+            (0..actual.len).step_by(2).for_each(|index| scan.take_complex(index));
+            return scan;
+        }
         let mut screen = Screen::new();
         let [actual_buffer, expected_buffer, error_buffer] = &mut [[0.0; BLOCK]; 3];
         for start in (0..actual.len).step_by(BLOCK) {
@@ -75,9 +61,27 @@ impl<'a> Scan<'a> {
             let largest = Some(self.totals.max_absolute).filter(|&largest| largest > 0.0)?;
             (self.largest_error_block..self.actual.len).find(|&index| {
                 let (actual, expected) = (self.actual.get(index), self.expected.get(index));
+                if self.tolerance.modulus {
+                    return ComplexPair::at(self.actual, self.expected, index & !1).worse_part() == (index, largest);
+                }
                 actual.distance(expected) == largest
             })
         })
+    }
+
+    /// Visits the mismatches in order, with each one's index, result and reference, until `visit` returns false.
+    pub(crate) fn visit_wrong(&self, mut visit: impl FnMut(usize, f64, f64) -> bool) -> bool {
+        let [actual_buffer, expected_buffer] = &mut [[0.0; BLOCK]; 2];
+        for start in (0..self.actual.len).step_by(BLOCK) {
+            let mut wrong = self.wrong.within(start..start + BLOCK).peekable();
+            if wrong.peek().is_some() {
+                let (a, e) = (self.actual.floats(start, actual_buffer), self.expected.floats(start, expected_buffer));
+                if !wrong.all(|index| visit(index, a[index - start], e[index - start])) {
+                    return false;
+                }
+            }
+        }
+        true
     }
 
     /// Takes a block of `f32` results that passes and sets no record.
@@ -165,16 +169,32 @@ impl<'a> Scan<'a> {
         if actual.float.is_finite() && expected.float.is_finite() {
             let error = actual.distance(expected);
             self.totals.add_errors(error, relative_error(actual, expected), actual.ulps_to(expected));
-            self.totals.reference.add(expected.float);
-            if error.is_finite() {
-                self.totals.error.add(error);
-            } else {
-                self.totals.error.add_huge_difference(actual.float, expected.float);
-            }
+            self.totals.add_to_norms(actual, expected);
         } else if accepted {
             self.totals.matched_nan |= actual.float.is_nan();
         } else {
             self.totals.non_finite += 1;
+        }
+    }
+
+    /// Takes the complex number whose real part is at `index`.
+    fn take_complex(&mut self, index: usize) {
+        let pair = ComplexPair::at(self.actual, self.expected, index);
+        let largest_before = self.totals.max_absolute;
+        pair.add_to(&mut self.totals);
+        if self.totals.max_absolute > largest_before {
+            self.largest_error_block = index;
+        }
+        if pair.passes(&self.tolerance) {
+            self.totals.matched_nan |= pair.has_nan();
+            return;
+        }
+        self.totals.non_finite += usize::from(!pair.is_finite());
+        let (worse, error) = pair.worse_part();
+        let allowance = self.tolerance.allowance(pair.size());
+        self.add_mismatch(worse, if pair.is_finite() { [error / allowance, 0.0, error] } else { [f64::INFINITY; 3] });
+        if pair.part_error(worse ^ 1) > allowance {
+            self.wrong.insert(worse ^ 1);
         }
     }
 

@@ -1,4 +1,5 @@
 use super::norm::Norm;
+use crate::Value;
 
 /// What a pass found. The errors are those of the pairs in which both values are finite.
 #[derive(Clone, Debug, Default)]
@@ -18,6 +19,15 @@ pub(crate) struct Totals {
 }
 
 impl Totals {
+    /// Both values must be finite.
+    pub(super) fn add_to_norms(&mut self, actual: Value, expected: Value) {
+        self.reference.add(expected.float);
+        match actual.distance(expected) {
+            f64::INFINITY => self.error.add_huge_difference(actual.float, expected.float),
+            error => self.error.add(error),
+        }
+    }
+
     pub(super) fn add_errors(&mut self, absolute: f64, relative: f64, ulps: Option<u64>) {
         self.max_absolute = self.max_absolute.max(absolute);
         self.max_relative = self.max_relative.max(relative);

@@ -192,6 +192,41 @@ fn an_assertion_reports_at_the_callers_line() {
     assert!(message.contains(&format!("{}:{line}:", file!())) && message.contains("[0] is 1, expected 2"), "{message}");
 }
 
+#[test]
+fn a_modulus_bounds_complex_errors() {
+    let (actual, expected) = ([1.0, 1.0, 33.0, 44.0], [1.0, 1.0, 30.0, 40.0]);
+    let by_modulus = |tolerance: Tolerance| compare(&actual, &expected, tolerance.with_modulus());
+    assert!(by_modulus(Tolerance::absolute(5.0)).passed() && by_modulus(Tolerance::relative(0.1)).passed());
+    // Each part alone is within this.
+    let failure = by_modulus(Tolerance::absolute(4.5));
+    assert_eq!((failure.mismatches(), failure.compared(), failure.worst().unwrap().index), (1, 2, 3));
+    assert_eq!((failure.max_absolute_error(), failure.max_relative_error(), failure.l2_error()), (5.0, 0.1, 5.0));
+    assert!(failure.smallest_passing().into_iter().all(|tolerance| compare(&actual, &expected, tolerance).passed()));
+    assert_eq!(by_modulus(Tolerance::absolute(9.0)).worst().unwrap().index, 3);
+
+    let exact = Tolerance::exact().with_modulus();
+    assert!(!compare(&[f64::NAN, 1.0], &[f64::NAN, 1.0], exact).passed());
+    assert_close(&[f64::NAN, 1.0, f64::INFINITY, 2.0], &[5.0, f64::NAN, f64::INFINITY, 2.0], exact.with_nan_equal());
+    assert!(compare(&[1.0; 3], &[1.0; 3], exact).error().is_some());
+}
+
+#[test]
+fn the_map_counts_every_mismatch_in_its_place() {
+    let expected = vec![0; 3 * 400 * 700];
+    let mut actual = expected.clone();
+    actual[..700].fill(1);
+    actual[3 * 400 * 700 - 1] = -9;
+    let comparison = compare_shaped(&actual, &expected, &Shape::new(&[3, 400, 700, 1]), Tolerance::exact());
+    let map = comparison.map().unwrap();
+    assert_eq!((map.extent(), map.cell_size(), map.size()), ((1200, 700), (4, 2), (300, 350)));
+    assert_eq!(map.cells().iter().map(|cell| cell.mismatches).sum::<usize>(), 701);
+    assert_eq!(map.cells().last().unwrap().largest_error, 9.0);
+    let text = map.to_string();
+    assert_eq!(text.lines().nth(1).unwrap(), "+".repeat(44));
+    assert!(text.ends_with("...+") && comparison.to_string().contains("each mark covers 128 x 16"), "{text}");
+    assert!(compare(&expected, &expected, Tolerance::exact()).map().is_none());
+}
+
 proptest! {
     #![proptest_config(crate::seeded(500))]
 
@@ -271,6 +306,7 @@ proptest! {
         for comparison in [
             compare_shaped(&actual, &expected, &shape, tolerance),
             compare_shaped(&convert::<_, f16>(&actual), &expected, &shape, tolerance),
+            compare_shaped(&actual, &expected, &shape, if columns % 2 == 0 { tolerance.with_modulus() } else { tolerance }),
             compare_shaped(&convert::<_, i128>(&actual), &expected, &shape, tolerance),
         ] {
             prop_assert_eq!(comparison.to_string().lines().next().unwrap().contains("match"), comparison.passed());

@@ -105,7 +105,12 @@ fn a_wrong_tail() {
     }
     let expected = data(6, 9 * 70);
     assert_causes(&spoil(&expected, 9, 70, |_, column| column >= 65), &expected, &[9, 70], &[Cause::Tail { len: 5 }]);
-    assert_causes(&spoil(&expected, 1, 630, |_, column| (500..560).contains(&column)), &expected, &[630], &[]);
+    assert_causes(
+        &spoil(&expected, 1, 630, |_, column| (500..560).contains(&column)),
+        &expected,
+        &[630],
+        &[Cause::Block],
+    );
 }
 
 #[test]
@@ -134,7 +139,10 @@ fn output_never_written() {
         let expected: Vec<T> = convert(&random::uniform(9, 600, 1..100));
         let mut actual = expected.clone();
         actual.iter_mut().step_by(3).for_each(|element| *element = guard::poison());
-        assert_eq!(causes(&compare(&actual, &expected, Tolerance::default())), [Cause::Unwritten { count: 200 }]);
+        assert_eq!(
+            causes(&compare(&actual, &expected, Tolerance::default())),
+            [Cause::Unwritten { count: 200 }, Cause::Period { period: 3 }]
+        );
     }
     poisoned::<i8>();
     poisoned::<u16>();
@@ -157,9 +165,17 @@ fn output_never_written() {
         assert_causes(&actual, &expected, &[1000], &[Cause::Unwritten { count: 40 }, Cause::Tail { len: 40 }]);
     }
     // These were written: by an overflow, a clamp, and a device that flushes subnormals.
-    assert_causes(&[f64::INFINITY; 1000], &expected, &[1000], &[]);
-    assert_causes(&expected.iter().map(|value| value.min(50.0)).collect::<Vec<_>>(), &expected, &[1000], &[]);
-    assert_eq!(causes(&compare(&[0.0f32; 4], &[1e-40f32, 2e-40, 3e-41, 4e-42], Tolerance::exact())), []);
+    assert_causes(&[f64::INFINITY; 1000], &expected, &[1000], &[Cause::NotFinite]);
+    assert_causes(
+        &expected.iter().map(|value| value.min(50.0)).collect::<Vec<_>>(),
+        &expected,
+        &[1000],
+        &[Cause::Clamped],
+    );
+    assert_eq!(
+        causes(&compare(&[0.0f32; 4], &[1e-40f32, 2e-40, 3e-41, 4e-42], Tolerance::exact())),
+        [Cause::Underflow]
+    );
 }
 
 #[test]
@@ -236,4 +252,38 @@ fn look_alikes_get_no_hint() {
     let expected = data(1, 1000);
     let drifting: Vec<f64> = expected.iter().enumerate().map(|(index, value)| value + index as f64 * 1.1e-6).collect();
     assert_eq!(causes(&compare(&drifting, &expected, Tolerance::CLASSIC_ABSOLUTE)), []);
+}
+
+/// Noise of several kinds and sizes, on data of several kinds and shapes.
+#[test]
+fn no_kind_of_noise_gets_a_hint() {
+    let mut hinted = Vec::new();
+    for seed in 0..840 {
+        let sizes: &[usize] =
+            [&[40][..], &[3000], &[12, 9], &[48, 50], &[3, 16, 32], &[200, 3], &[24]][seed as usize % 7];
+        let len = sizes.iter().product();
+        let (base, noise, chance) =
+            (data(seed, len), data(seed + 1000, len), random::uniform(seed + 2000, len, 0.0..1.0));
+        let expected: Vec<f64> = match seed / 7 % 6 {
+            0 => base,
+            1 => base.iter().map(|value| value.abs()).collect(),
+            2 => base.iter().map(|value| (value / 15.0).exp()).collect(),
+            3 => (0..len).map(|at| (at as f64 / 40.0).sin()).collect(),
+            4 => base.iter().map(|value| value.max(0.0)).collect(),
+            _ => base.iter().map(|value| value.round()).collect(),
+        };
+        let size = [1e-6, 1e-4, 1e-2, 1.0][seed as usize / 42 % 4];
+        let noisy = |at: usize| match seed / 168 {
+            0 => expected[at] + size * noise[at],
+            1 => expected[at] * (1.0 + size * noise[at] / 200.0),
+            2 if chance[at] < 0.05 => expected[at] + size * noise[at],
+            3 if chance[at] < 0.5 => expected[at] + size * noise[at],
+            4 if chance[at] < 0.2 => noise[at],
+            _ => expected[at],
+        };
+        for comparison in variants(&(0..len).map(noisy).collect::<Vec<_>>(), &expected, sizes) {
+            hinted.extend(comparison.hints().iter().map(|hint| format!("seed {seed}: {hint}")));
+        }
+    }
+    assert!(hinted.is_empty(), "{hinted:#?}");
 }

@@ -1,6 +1,7 @@
 //! Tests of the public API, in one binary so that they link once.
 
 mod compare;
+mod corpus;
 mod guard;
 mod hadamard;
 mod hints;

@@ -1,0 +1,74 @@
+//! Hints from where the wrong elements are. Each module proposes a region that holds them all, and the one that
+//! describes them most briefly wins; [`spots`] has the measure.
+
+mod diagonal;
+mod ends;
+mod flat;
+mod frame;
+mod grid;
+mod lines;
+mod magnitude;
+mod spots;
+mod stacked_rows;
+mod tiles;
+mod unflattened;
+mod whole_tiles;
+
+use super::cause::Hint;
+use super::contrast::stands_out;
+use super::evidence::Evidence;
+use crate::index_set::IndexSet;
+use spots::{Region, Spots};
+
+/// The least gain of a region: mismatches at random would reach it once in a thousand times at most.
+const LEAST_GAIN: f64 = 7.0;
+/// How much more another region must gain to displace partial tiles, a tail or a head.
+const USUAL_SUSPECT: f64 = 10.0;
+/// What it costs to name a shape that the caller did not give.
+const GUESSED_SHAPE: f64 = 24.0;
+
+pub(super) fn find(evidence: &Evidence) -> Vec<Hint> {
+    // An error that builds up slowly also crosses the tolerance once and for all, but with no step.
+    if evidence.count == evidence.len
+        || !evidence.any_is_gross(evidence.wrong().take(8))
+        || !stands_out(evidence)
+        || only_zeros_are_right(evidence)
+    {
+        return Vec::new();
+    }
+    let spots = Spots::new(evidence, &evidence.scan.wrong);
+    let usual: Vec<_> = [tiles::find, ends::tail, ends::head].into_iter().filter_map(|find| find(&spots)).collect();
+    match best_of_any_shape(&spots) {
+        Some(best) if usual.iter().all(|region| best.gain > region.gain + USUAL_SUSPECT) => vec![best.hint],
+        None if usual.is_empty() => magnitude::find(evidence).into_iter().collect(),
+        _ => usual.into_iter().map(|region| region.hint).collect(),
+    }
+}
+
+/// Where some of the elements lie, if they have a shape.
+pub(super) fn locate(evidence: &Evidence, elements: &IndexSet) -> Option<String> {
+    best(&Spots::new(evidence, elements)).map(|region| region.place)
+}
+
+fn best_of_any_shape(spots: &Spots) -> Option<Region> {
+    let flat = best(spots);
+    let as_matrix = unflattened::guess(spots).and_then(|shape| {
+        let region = best(&Spots::new(&Evidence::new(spots.evidence.scan, &shape)?, spots.set))?;
+        let (rows, columns) = (shape.dimensions[0], shape.dimensions[1]);
+        let hint = region.hint.cause.because(format!("read as a matrix of {rows} x {columns}, {}", region.hint));
+        Some(Region { hint, gain: region.gain - GUESSED_SHAPE, ..region })
+    });
+    as_matrix.filter(|region| region.gain > flat.as_ref().map_or(LEAST_GAIN, |flat| flat.gain)).or(flat)
+}
+
+fn best(spots: &Spots) -> Option<Region> {
+    let regions = [grid::find, frame::find, diagonal::find, whole_tiles::find, stacked_rows::find, flat::find]
+        .map(|find| find(spots));
+    regions.into_iter().flatten().filter(|region| region.gain >= LEAST_GAIN).max_by(|a, b| a.gain.total_cmp(&b.gain))
+}
+
+/// Whether the mismatches merely trace the reference's own nonzero values, which says nothing of the fault.
+fn only_zeros_are_right(evidence: &Evidence) -> bool {
+    evidence.survey().all(|pair| evidence.is_wrong(pair.index) == (pair.expected != 0.0))
+        && evidence.all(|pair| evidence.is_wrong(pair.index) == (pair.expected != 0.0))
+}
