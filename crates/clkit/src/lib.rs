@@ -7,7 +7,9 @@
 
 mod bench_chart;
 mod commands;
+pub mod comparison;
 pub mod device;
+mod error_plot;
 pub mod exit;
 mod isolation;
 pub mod npy;

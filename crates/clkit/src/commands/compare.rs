@@ -4,11 +4,13 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Result, bail, ensure};
-use cl_verify::{Comparison, Difference, Shape, Tolerance, Value, compare_shaped};
+use cl_verify::{Difference, Tolerance, Value};
 use serde::Serialize;
 
-use crate::array::{self, Array, Dtype};
-use crate::{exit, npy, terminal, with_real_type};
+use crate::comparison::{ArrayComparison, ComplexError};
+use crate::error_plot::ErrorPlot;
+use crate::output::Output;
+use crate::{exit, npy, terminal};
 
 /// Compare an array with a reference, and say why they differ. Needs no OpenCL
 #[derive(Debug, clap::Args)]
@@ -39,6 +41,12 @@ pub(super) struct Args {
     /// Let NaN match NaN
     #[arg(long)]
     nan_equal: bool,
+    /// Bound a complex error by its modulus, as NumPy does, and not part by part
+    #[arg(long, conflicts_with = "bitwise")]
+    modulus: bool,
+    /// Draw where the errors are: an .svg with axes, a legend and the hints, or a .png of the cells alone
+    #[arg(long, value_name = "FILE")]
+    plot: Option<PathBuf>,
     /// Print JSON, in which an infinite error is null
     #[arg(long)]
     json: bool,
@@ -46,11 +54,13 @@ pub(super) struct Args {
 
 const AFTER_HELP: &str = "\
 With no tolerance given, integers must be equal, and floats get a bound that suits their type. Complex arrays are
-compared part by part, along one more axis of length 2. Arrays of different shapes differ.
+compared part by part, along one more axis of length 2; a real array may stand for one. Arrays of different shapes
+differ.
 
 Examples:
   clkit compare out.npy reference.npy
-  clkit compare out.npy reference.npy --abs 1e-6 --rel 1e-4 --json";
+  clkit compare out.npy reference.npy --abs 1e-6 --rel 1e-4 --json
+  clkit compare out.npy reference.npy --plot errors.svg";
 
 fn bound(text: &str) -> Result<f64> {
     let bound: f64 = text.parse()?;
@@ -75,45 +85,45 @@ impl Args {
 }
 
 pub(super) fn run(args: Args) -> Result<ExitCode> {
+    let plot = args.plot.as_deref().map(PlotFile::create).transpose()?;
     let (actual, expected) = (npy::read(&args.actual)?, npy::read(&args.expected)?);
-    if is_complex(&actual) != is_complex(&expected) {
-        let describe = |path: &Path, array: &Array| format!("{} holds {}", path.display(), array.dtype());
-        let (actual, expected) = (describe(&args.actual, &actual), describe(&args.expected, &expected));
-        bail!("complex values cannot be compared with real ones: {actual} and {expected}");
-    }
-    let shapes = (actual.shape() != expected.shape()).then(|| {
-        let [actual, expected] = [&actual, &expected].map(|array| array::Shape(array.shape()));
-        format!("the shapes differ: actual is {actual} and expected is {expected}")
-    });
-    let comparison = compare(&actual, &expected, args.tolerance());
-    let passed = shapes.is_none() && comparison.passed();
+    let complex = if args.modulus { ComplexError::Modulus } else { ComplexError::Parts };
+    let comparison = ArrayComparison::new(&actual, &expected, args.tolerance(), complex)?;
 
     if args.json {
-        terminal::print_json(&Report::new(&comparison, passed, shapes))?;
+        terminal::print_json(&Report::new(&comparison))?;
     } else {
-        terminal::print(match shapes {
-            None => comparison.to_string(),
-            Some(shapes) if comparison.error().is_some() => shapes,
-            // With as many elements on each side, the values can still show a transpose or a mere reshape.
-            Some(shapes) => format!("{shapes}\nread in the shape of expected, {comparison}"),
-        })?;
+        terminal::print(&comparison)?;
     }
-    Ok(exit::verdict(passed))
+    match plot {
+        Some(_) if comparison.elements().error().is_some() => {
+            terminal::note("note: nothing was compared, so no plot is drawn")
+        }
+        Some(file) => file.write(&ErrorPlot::new(comparison.elements()))?,
+        None => {}
+    }
+    Ok(exit::verdict(comparison.passed()))
 }
 
-fn is_complex(array: &Array) -> bool {
-    array.dtype().part() != array.dtype()
+struct PlotFile {
+    output: Output,
+    is_png: bool,
 }
 
-fn compare(actual: &Array, expected: &Array, tolerance: Tolerance) -> Comparison {
-    let parts: &[usize] = if is_complex(expected) { &[2] } else { &[] };
-    let shape = Shape::new(&[expected.shape(), parts].concat());
-    let real_type = |array: &Array| if array.dtype() == Dtype::Bool { Dtype::U8 } else { array.dtype().part() };
-    with_real_type!(real_type(actual), A => {
-        with_real_type!(real_type(expected), E => {
-            compare_shaped(actual.values::<A>(), expected.values::<E>(), &shape, tolerance)
-        }, _ => unreachable!("the type is real"))
-    }, _ => unreachable!("the type is real"))
+impl PlotFile {
+    fn create(path: &Path) -> Result<Self> {
+        let is_png = match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+            Some("png") => true,
+            Some("svg") => false,
+            _ => bail!("--plot {}: the name must end in .svg or .png", path.display()),
+        };
+        Ok(Self { output: Output::create(path)?, is_png })
+    }
+
+    fn write(mut self, plot: &ErrorPlot) -> Result<()> {
+        self.output.fill(|writer| if self.is_png { plot.write_png(writer) } else { plot.write_svg(writer) })?;
+        self.output.commit()
+    }
 }
 
 #[derive(Serialize)]
@@ -158,11 +168,12 @@ enum Number {
 }
 
 impl<'a> Report<'a> {
-    fn new(comparison: &'a Comparison, passed: bool, shapes: Option<String>) -> Self {
+    fn new(arrays: &'a ArrayComparison) -> Self {
+        let comparison = arrays.elements();
         let hints = comparison.hints().iter().map(|hint| Hint { kind: hint.cause.name(), message: hint.to_string() });
         Self {
-            passed,
-            error: shapes.or_else(|| comparison.error().map(ToString::to_string)),
+            passed: arrays.passed(),
+            error: arrays.error(),
             compared: comparison.compared(),
             mismatches: comparison.mismatches(),
             non_finite_mismatches: comparison.non_finite_mismatches(),

@@ -76,11 +76,61 @@ fn any_two_real_types_compare_without_loss() {
 
 #[test]
 fn complex_arrays_compare_part_by_part() {
-    let folder = with_singles(&[1.0, 3.0], &[]);
+    let folder = Folder::new();
     folder.write_npy("c64.npy", Dtype::Complex64, &[2], &[1.0f32, 2.0, 3.0, 4.0]);
     folder.write_npy("c128.npy", Dtype::Complex128, &[2], &[1.0f64, 2.0, 3.0, 4.5]);
     folder.run("compare c64.npy c128.npy").exits(1).prints("[1, 1] is 4.0, expected 4.5");
-    folder.run("compare c64.npy a.npy").exits(2).says("a.npy holds f32");
+}
+
+#[test]
+fn a_real_array_is_complex_with_no_imaginary_part() {
+    let folder = with_singles(&[1.0, 3.0], &[]);
+    folder.write_npy("same.npy", Dtype::Complex64, &[2], &[1.0f32, 0.0, 3.0, 0.0]);
+    folder.write_npy("other.npy", Dtype::Complex128, &[2], &[1.0f64, 0.0, 3.0, 4.0]);
+    folder.write_npy("i16.npy", Dtype::I16, &[2], &[1i16, 3]);
+    for pair in ["same.npy a.npy", "a.npy same.npy", "i16.npy same.npy"] {
+        folder.run(&format!("compare {pair}")).exits(0);
+    }
+    folder.run("compare a.npy other.npy").exits(1).prints("[1, 1] is 0.0, expected 4.0");
+    folder.run("compare other.npy a.npy").exits(1).prints("[1, 1] is 4.0, expected 0.0");
+    folder.run("compare a.npy same.npy --bitwise").exits(1).prints("actual is f32 and expected is complex64");
+}
+
+#[test]
+fn modulus_bounds_the_whole_complex_error() {
+    let folder = with_singles(&[1.0, 2.0, 3.0], &[1.0, 2.0, 3.0]);
+    folder.write_npy("z.npy", Dtype::Complex64, &[1], &[103.0f32, 4.0]);
+    folder.write_npy("w.npy", Dtype::Complex64, &[1], &[100.0f32, 0.0]);
+    for (flags, by_parts, by_modulus) in [("--abs 4.5", 0, 1), ("--rel 0.051", 1, 0), ("--rel 0.049", 1, 1)] {
+        folder.run(&format!("compare z.npy w.npy {flags}")).exits(by_parts);
+        folder.run(&format!("compare z.npy w.npy {flags} --modulus")).exits(by_modulus);
+    }
+    assert_eq!(folder.run("compare z.npy w.npy --modulus --json").json()["max_abs"], 5.0);
+    folder.run("compare a.npy e.npy --modulus").exits(0).prints("3 of 3");
+}
+
+#[test]
+fn a_plot_shows_the_wrong_elements() {
+    let folder = with_singles(&[1.0], &[]);
+    let expected = random::uniform(1, 20 * 32, 1.0f32..2.0);
+    let mut actual = expected.clone();
+    actual[..32].fill(0.0);
+    folder.write_npy("x.npy", Dtype::F32, &[20, 32], &actual);
+    folder.write_npy("y.npy", Dtype::F32, &[20, 32], &expected);
+
+    folder.run("compare x.npy y.npy --plot p.PNG").exits(1).prints("the first row");
+    let file = std::io::Cursor::new(std::fs::read(folder.path("p.PNG")).unwrap());
+    let mut pixels = vec![0; 640 * 640];
+    let frame = png::Decoder::new(file).read_info().unwrap().next_frame(&mut pixels).unwrap();
+    let (first_row, rest) = pixels[..frame.buffer_size()].split_at(frame.buffer_size() / 20);
+    assert!(rest.iter().all(|shade| *shade == rest[0]) && !first_row.contains(&rest[0]));
+
+    folder.run("compare x.npy y.npy --plot p.svg --json").exits(1).json();
+    assert!(folder.text("p.svg").contains("32 of 640 elements differ") && folder.text("p.svg").contains("first row"));
+    folder.run("compare y.npy y.npy --plot p.svg").exits(0);
+    folder.run("compare a.npy e.npy --plot p.svg").exits(1).says("no plot");
+    assert!(folder.text("p.svg").contains("No element is wrong"));
+    folder.run("compare x.npy y.npy --plot x.npy").exits(2).says("must end in .svg or .png");
 }
 
 #[test]

@@ -1,0 +1,107 @@
+//! Compares two arrays whose types are known only at run time.
+
+use std::fmt;
+
+use anyhow::Result;
+use cl_verify::{Comparison, Shape, Tolerance, compare_shaped};
+
+use crate::array::{self, Array, Dtype};
+use crate::with_real_type;
+
+/// What a complex error is measured by.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ComplexError {
+    /// The real and the imaginary part each have to be within the tolerance.
+    Parts,
+    /// The modulus of the error is held against the modulus of the reference, as in NumPy.
+    Modulus,
+}
+
+/// The outcome of [`ArrayComparison::new`]. `Display` gives the whole report.
+#[derive(Clone, Debug)]
+pub struct ArrayComparison {
+    elements: Comparison,
+    /// How the arrays differ as wholes, whatever their elements.
+    mismatch: Option<String>,
+}
+
+impl ArrayComparison {
+    /// Compares a result with its reference. The two may be of any types, and differ if their shapes do.
+    ///
+    /// Complex arrays gain a last axis of length 2. A real array that meets a complex one is copied with imaginary
+    /// parts of zero, and the only error is that this copy does not fit in memory.
+    pub fn new(actual: &Array, expected: &Array, tolerance: Tolerance, complex: ComplexError) -> Result<Self> {
+        let is_mixed = is_complex(actual) != is_complex(expected);
+        let mismatch = if actual.shape() != expected.shape() {
+            let [actual, expected] = [actual, expected].map(|array| array::Shape(array.shape()));
+            Some(format!("the shapes differ: actual is {actual} and expected is {expected}"))
+        } else if is_mixed && tolerance.with_nan_equal() == Tolerance::bitwise().with_nan_equal() {
+            Some(format!("the types differ: actual is {} and expected is {}", actual.dtype(), expected.dtype()))
+        } else {
+            None
+        };
+        if !(is_complex(actual) || is_complex(expected)) {
+            return Ok(Self { elements: compare_reals(actual, expected, expected.shape(), tolerance), mismatch });
+        }
+
+        let tolerance = if complex == ComplexError::Modulus { tolerance.with_modulus() } else { tolerance };
+        let shape = [expected.shape(), &[2]].concat();
+        let widen = |array: &Array| (!is_complex(array)).then(|| with_imaginary_zeros(array)).transpose();
+        let (wide_actual, wide_expected) = (widen(actual)?, widen(expected)?);
+        let (actual, expected) = (wide_actual.as_ref().unwrap_or(actual), wide_expected.as_ref().unwrap_or(expected));
+        Ok(Self { elements: compare_reals(actual, expected, &shape, tolerance), mismatch })
+    }
+
+    /// Whether the shapes agree and the result is within the tolerance.
+    pub fn passed(&self) -> bool {
+        self.mismatch.is_none() && self.elements.passed()
+    }
+
+    /// Why the arrays differ as wholes, or could not be compared.
+    pub fn error(&self) -> Option<String> {
+        self.mismatch.clone().or_else(|| self.elements.error().map(ToString::to_string))
+    }
+
+    /// The comparison of the elements, read in the reference's shape. Only [`passed`](Self::passed) is a verdict.
+    pub fn elements(&self) -> &Comparison {
+        &self.elements
+    }
+}
+
+impl fmt::Display for ArrayComparison {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.mismatch {
+            None => self.elements.fmt(f),
+            Some(mismatch) if self.elements.error().is_some() => f.write_str(mismatch),
+            // With as many elements on each side, the values can still show a transpose or a mere reshape.
+            Some(mismatch) => write!(f, "{mismatch}\nread in the shape of expected, {}", self.elements),
+        }
+    }
+}
+
+fn is_complex(array: &Array) -> bool {
+    array.dtype().part() != array.dtype()
+}
+
+/// Keeps the array's own type, since no complex type holds every integer.
+fn with_imaginary_zeros(real: &Array) -> Result<Array> {
+    let mut pairs = Array::zeroed(real.dtype(), &[real.shape(), &[2]].concat())?;
+    with_real_type!(real_type(real), T => {
+        pairs.values_mut::<T>().iter_mut().step_by(2).zip(real.values::<T>()).for_each(|(part, value)| *part = *value);
+    }, _ => unreachable!("the type is real"));
+    Ok(pairs)
+}
+
+fn real_type(array: &Array) -> Dtype {
+    if array.dtype() == Dtype::Bool { Dtype::U8 } else { array.dtype().part() }
+}
+
+fn compare_reals(actual: &Array, expected: &Array, shape: &[usize], tolerance: Tolerance) -> Comparison {
+    let shape = Shape::new(shape);
+    with_real_type!(real_type(actual), A => {
+        with_real_type!(real_type(expected), E => {
+            compare_shaped(actual.values::<A>(), expected.values::<E>(), &shape, tolerance)
+        }, _ => unreachable!("the type is real"))
+    }, _ => unreachable!("the type is real"))
+}
