@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import Any
 
+from kronecker import splits
 from timing import Case, Peer, wall_seconds
 
 
@@ -35,6 +36,17 @@ def fht_cpu_in_place(case: Case) -> float:
     return wall_seconds(lambda: fht_cpu.fht(data), restore=lambda: np.copyto(data, original))
 
 
+def numpy_two_products(case: Case) -> float:
+    """The quickest split of the length between the two matrices. Their entries are random, which changes no time."""
+    data = random_floats(case.shape)
+
+    def seconds(order: int, width: int) -> float:
+        factor, hadamard = random_floats((order, order)), random_floats((width, width))
+        return wall_seconds(lambda: factor @ (data.reshape(-1, width) @ hadamard).reshape(-1, order, width))
+
+    return min(seconds(order, width) for order, width in splits(case.shape[1]))
+
+
 def scipy_floyd_warshall(case: Case) -> float:
     import numpy as np
     from scipy.sparse.csgraph import floyd_warshall
@@ -64,5 +76,6 @@ PEERS = (
     Peer("NumPy", ("add/f32/67108864",), numpy_add),
     Peer("NumPy", ("transpose/f32/8000x8000",), numpy_transpose),
     Peer("fht-cpu", HADAMARDS, fht_cpu_in_place),
+    Peer("NumPy, two products", ("fwht/f32/1524x11008",), numpy_two_products),
     Peer("SciPy floyd_warshall", ("apsp/u32/2048",), scipy_floyd_warshall),
 )

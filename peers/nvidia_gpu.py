@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
+from kronecker import splits
 from timing import Case, Peer, median_of
 
 ADDITIONS = ("add/f32/268435456", "add/f32/11444777", "add/f16/268435456")
@@ -14,6 +15,9 @@ HADAMARDS = (
     "fwht/f32/16777216x16",
     *(f"fwht/{element}/{shape}" for element in ("f32", "f16") for shape in ("2097152x128", "65536x4096", "8192x32768")),
 )
+MODEL_WIDTHS = tuple(
+    f"fwht/bf16/{(1 << 28) // width}x{width}" for width in (4864, 5120, 8960, 11008, 13824, 18944, 25600, 28672, 29568)
+)
 
 
 def torch_random(case: Case) -> Any:
@@ -21,7 +25,7 @@ def torch_random(case: Case) -> Any:
 
     if not torch.cuda.is_available():
         raise ImportError("PyTorch has no CUDA device")
-    dtype = {"f32": torch.float32, "f16": torch.float16, "u8": torch.uint8}[case.element]
+    dtype = {"f32": torch.float32, "f16": torch.float16, "bf16": torch.bfloat16, "u8": torch.uint8}[case.element]
     return (100 * torch.rand(case.shape, device="cuda")).to(dtype)
 
 
@@ -61,6 +65,20 @@ def fast_hadamard_transform(case: Case) -> float:
     return torch_seconds(lambda: hadamard_transform(data))
 
 
+def torch_two_products(case: Case) -> float:
+    """The quickest split of the length between the two matrices. Their signs are random, which changes no time."""
+    import torch
+
+    data = torch_random(case)
+
+    def seconds(order: int, width: int) -> float:
+        factor, hadamard = (torch.randn(size, size, device="cuda").sign().to(data.dtype) for size in (order, width))
+        blocks = data.view(-1, order, width)
+        return torch_seconds(lambda: factor @ (blocks @ hadamard))
+
+    return min(seconds(order, width) for order, width in splits(case.shape[1]))
+
+
 def cublas_transpose(case: Case) -> float:
     import cupy
     import cupy.cublas
@@ -91,6 +109,7 @@ def cublas_transpose(case: Case) -> float:
 PEERS = (
     Peer("PyTorch", ADDITIONS, torch_add),
     Peer("PyTorch", TRANSPOSES, torch_transpose),
+    Peer("PyTorch, two products", (*MODEL_WIDTHS, "fwht/f32/24385x11008"), torch_two_products),
     Peer("cuBLAS geam", MATRICES, cublas_transpose),
     Peer("fast-hadamard-transform", HADAMARDS, fast_hadamard_transform),
 )

@@ -9,17 +9,20 @@
 // Macros:
 //   RADIX_BITS      1 to 4, as the vector registers allow
 //   PART_BITS       log2 of the vectors in a part; a tile has at least RADIX
+//   PADDING_BITS    `block` has one spare vector after every 2^PADDING_BITS
 //   STREAM_FROM     the size, in elements, from which outputs bypass the cache
-//
-// `block` has room for the tile and one more vector in every 64.
 //
 // Launch: one work-item a tile, in groups of one.
 // Speed: bound by memory, which is kept busy by fetching the next tile throughout the work on this one.
 
+#if LANES != 16 || RADIX_BITS < 1 || RADIX_BITS > 4 || PART_BITS < RADIX_BITS || PADDING_BITS < RADIX_BITS
+#error "the kernel needs vectors of 16, and RADIX_BITS from 1 to 4, within PART_BITS and PADDING_BITS"
+#endif
+
 #define RADIX (1 << RADIX_BITS)
 #define EACH_VECTOR UNROLL for (uint i = 0; i < RADIX; i++)
 
-INLINE uint slot(uint vector) { return vector + (vector >> 6); }
+INLINE uint slot(uint vector) { return vector + (vector >> PADDING_BITS); }
 
 // How far the fetching of the next tile has come.
 typedef struct {
@@ -49,10 +52,7 @@ INLINE void butterflies(Vector *v, uint stages) {
     UNROLL for (uint bit = 1; bit < RADIX; bit *= 2) {
         if (!(stages & bit)) continue;
         EACH_VECTOR {
-            if (i & bit) continue;
-            const Vector sum = v[i] + v[i | bit];
-            v[i | bit] = v[i] - v[i | bit];
-            v[i] = sum;
+            if (!(i & bit)) BUTTERFLY(Vector, v[i], v[i | bit]);
         }
     }
 }

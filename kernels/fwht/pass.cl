@@ -12,14 +12,22 @@
 // so only the first pass pads and only the last one reorders. A tile is read whole before any of it is written, so
 // the source may be the destination unless the pass reorders across tiles or folds them.
 //
+// Macros:
+//   SIGNS_ON_LOAD, SIGNS_ON_STORE, DYADIC, SEQUENCY   the bits of `flags`
+//
 // Optional macros, which let the compiler fold the indexing:
 //   FIXED_FIELDS, FIXED_WORK   the values of the parameters `fields` and `work`
 //   FIXED_ROWS                 promises one column, with neighbouring positions side by side
 
-#define SIGNS_ON_LOAD 1
-#define SIGNS_ON_STORE 2
-#define DYADIC 4
-#define SEQUENCY 8
+#if SIGNS_ON_LOAD + SIGNS_ON_STORE + DYADIC + SEQUENCY != (SIGNS_ON_LOAD | SIGNS_ON_STORE | DYADIC | SEQUENCY)
+#error "the flags must not share a bit"
+#endif
+#if defined(FIXED_FIELDS) != defined(FIXED_WORK)
+#error "FIXED_FIELDS and FIXED_WORK go together"
+#endif
+
+#define ITEM ((uint)get_local_id(0))
+#define DIV_CEIL(count, size) (((count) + (size) - 1) / (size))
 
 typedef struct {
     uint transform, position, column;
@@ -93,6 +101,12 @@ INLINE Place locate(Pass pass, Place from, uint index) {
     return from;
 }
 
+// A Kronecker factor multiplies a stack of tiles, 2^high_start positions apart. This is `index` in the one in `row`.
+INLINE Place stack_place(Pass pass, Place origin, uint row, uint index) {
+    origin.position += row << pass.high_start;
+    return locate(pass, origin, index);
+}
+
 INLINE ulong address(Strides strides, Place place) {
     return place.transform * strides.transform + place.position * strides.position + place.column;
 }
@@ -136,11 +150,14 @@ INLINE T with_sign(Pass pass, uint when, uint position, T value) {
     return word >> position % 32 & 1 ? -value : value;
 }
 
-// The vector is one run of memory, so its signs lie in one word.
-INLINE Vector with_signs(Pass pass, uint position, Vector values) {
+// The signs of the vector at `position`, each in the top bit of its lane. They all lie in one word.
+INLINE WIDE(uint) lane_signs(Pass pass, uint position) {
     WIDE(uint) bits = position % 32 + (LANE_NUMBERS >> pass.column_bits & MASK(pass.low_bits + pass.high_bits));
-    WIDE(int) minus = WIDE(as_int)((WIDE(uint))pass.signs[position / 32] << (31 - bits));
-    return select(values, -values, WIDE(JOIN(convert_, SELECTOR))(minus));
+    return (WIDE(uint))pass.signs[position / 32] << (31 - bits);
+}
+
+INLINE Vector with_signs(Pass pass, uint position, Vector values) {
+    return select(values, -values, WIDE(JOIN(convert_, SELECTOR))(WIDE(as_int)(lane_signs(pass, position))));
 }
 
 // Zero outside the source.
@@ -152,4 +169,15 @@ INLINE T read_element(Pass pass, Place place) {
 INLINE void write_element(Pass pass, Place place, T value) {
     Out stored = narrow(with_sign(pass, SIGNS_ON_STORE, place.position, value * pass.scale));
     if (in_destination(pass, place)) pass.destination[address(pass.destination_strides, place)] = stored;
+}
+
+// Asks a GPU to bring the line that holds `place` into its cache.
+INLINE void prefetch_line(Pass pass, Place place) {
+    if (!in_source(pass, place)) return;
+    global const In *ahead = pass.source + address(pass.source_strides, place);
+#if PTX
+    asm volatile("prefetch.global.L2 [%0];" ::"l"(ahead));
+#else
+    prefetch(ahead, 1);
+#endif
 }

@@ -5,24 +5,36 @@
 // exchange through local memory leads to the next layout. The first and last layouts hold whole vectors, for global
 // memory; the middle ones walk up from the lowest bit that the first one left.
 //
+//   bit of the index   9 8 7 6 5 4 3 2 1 0      a tile of 1024, in 32 work-items (i) of 32 registers (r)
+//   first layout       r r r i i i i i r r
+//   middle layout      i i i r r r r r i i
+//   last layout        r r r i i i i i r r
+//
 // A tile that exceeds local memory crosses it in chunks. Its lowest CHUNK_BITS bits pick the chunk, and stay in the
 // registers in every layout.
 //
+// Builds on transfer.cl.
+//
 // Macros:
-//   GROUP           work-items in a group
-//   HOLDERS         how many of them hold values in these layouts
-//   REGISTER_BITS   log2 of the values that each one holds
-//   CHUNK_BITS      at most LANE_BITS
-//   MIDDLE_ROUNDS   at least 1
-//   LAST_START      where the last layout's window starts
-//   SHARED_LEN      elements of local memory: a chunk and its padding
+//   GROUP               work-items in a group
+//   HOLDERS             how many of them hold values in these layouts
+//   CHUNK_BITS          see above
+//   MIDDLE_ROUNDS       how many middle layouts there are
+//   LAST_START          where the last layout's window starts
+//   SHARED_LEN          elements of local memory: a chunk and its padding
+//   PREFETCH_DISTANCE   how many tiles ahead to fetch into the cache, or 0
+//   PREFETCH_LINE       bytes that one prefetch brings
 
-#define REGISTERS (1 << REGISTER_BITS)
-#define VECTORS (REGISTERS / LANES)
+#if HOLDERS > GROUP || CHUNK_BITS > LANE_BITS || LANE_BITS >= REGISTER_BITS || MIDDLE_ROUNDS < 1
+#error "the layouts need HOLDERS <= GROUP, CHUNK_BITS <= LANE_BITS < REGISTER_BITS, and a middle round"
+#endif
+#if SHARED_LEN < HOLDERS << (REGISTER_BITS - CHUNK_BITS)
+#error "SHARED_LEN must hold a chunk"
+#endif
+
 #define CHUNKS (1 << CHUNK_BITS)
 #define EACH_CHUNK UNROLL for (uint chunk = 0; chunk < CHUNKS; chunk++)
 #define EACH_REGISTER_OF(chunk) UNROLL for (uint r = chunk; r < REGISTERS; r += CHUNKS)
-#define ITEM ((uint)get_local_id(0))
 #define IS_HOLDER (HOLDERS == GROUP || ITEM < HOLDERS)
 
 typedef struct {
@@ -64,18 +76,12 @@ INLINE uint slot(Padding padding, uint index) {
     return index + (index >> padding.down << padding.up) + (index >> padding.further_down);
 }
 
-INLINE void butterfly(T *values, uint low, uint high) {
-    T sum = values[low] + values[high];
-    values[high] = values[low] - values[high];
-    values[low] = sum;
-}
-
 // The stages that combine chunks, on the first `count` registers.
 INLINE void butterflies_across_chunks(T *values, uint count, uint stages) {
     UNROLL for (uint bit = 1; bit < CHUNKS; bit *= 2) {
         if (!(stages & bit)) continue;
         UNROLL for (uint r = 0; r < REGISTERS; r++) {
-            if (r < count && !(r & bit)) butterfly(values, r, r | bit);
+            if (r < count && !(r & bit)) BUTTERFLY(T, values[r], values[r | bit]);
         }
     }
 }
@@ -84,7 +90,7 @@ INLINE void butterflies(T *values, Layout layout, uint chunk, uint stages) {
     UNROLL for (uint bit = CHUNKS; bit < REGISTERS; bit *= 2) {
         if (!(stages & register_index(layout, bit))) continue;
         EACH_REGISTER_OF(chunk) {
-            if (!(r & bit)) butterfly(values, r, r | bit);
+            if (!(r & bit)) BUTTERFLY(T, values[r], values[r | bit]);
         }
     }
 }
@@ -121,4 +127,19 @@ INLINE void remaining_rounds(local T *shared, T *values, uint stages) {
         stages = advance(shared, middle_padding(round), values, middle_layout(round), next, stages);
     }
     EACH_CHUNK butterflies(values, last, chunk, stages);
+}
+
+INLINE void store_last_layout(Pass pass, Place origin, const T *values) {
+    store_vectors(pass, origin, item_index(vector_layout(LAST_START)), LAST_START, VECTORS, values);
+}
+
+// A group that fills a compute unit's registers has no neighbour whose loads would overlap its arithmetic. Asking for
+// the tile that will follow it keeps the memory busy.
+INLINE void prefetch_tile(Pass pass, Place origin) {
+    const uint line = PREFETCH_LINE / sizeof(In);
+    // Where runs are shorter than a line, the tiles that share their lines each ask for other ones.
+    const uint first = ITEM * line + origin.position % line;
+    UNROLL for (uint step = 0; step < HOLDERS * REGISTERS; step += GROUP * line) {
+        if (first + step < HOLDERS * REGISTERS) prefetch_line(pass, vector_place(pass, origin, first, step));
+    }
 }

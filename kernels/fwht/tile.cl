@@ -1,6 +1,6 @@
 // Up to TILE_BITS stages of butterflies in one pass over memory, for GPUs.
 //
-// Builds on element.cl, pass.cl, registers.cl and transfer.cl, with LANES = 4.
+// Builds on element.cl, pass.cl, transfer.cl and registers.cl, with LANES = 4.
 //
 // Macros:
 //   TILE_BITS   log2(GROUP) + REGISTER_BITS
@@ -11,6 +11,13 @@
 //
 // Launch: one group of GROUP work-items a tile.
 // Speed: bound by memory.
+
+#if LANES != 4 || HOLDERS != GROUP || GROUP << REGISTER_BITS != 1 << TILE_BITS
+#error "a tile is GROUP work-items of 2^REGISTER_BITS values, in vectors of 4"
+#endif
+#if FOLD && GATHER
+#error "FOLD needs whole vectors"
+#endif
 
 #define FIRST_START (TILE_BITS - REGISTER_BITS + LANE_BITS)
 // A work-item's elements of a chunk lie at OWN + STEP. With a fixed tile, all that depends on STEP is constant.
@@ -107,6 +114,6 @@ kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void tile(PASS_PARAMET
 #if SCATTER
     scatter(pass, origin, shared, values);
 #else
-    store_vectors(pass, origin, values);
+    store_last_layout(pass, origin, values);
 #endif
 }

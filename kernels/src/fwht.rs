@@ -10,6 +10,10 @@ pub const VECTORS: &str = include_str!("../fwht/vectors.cl");
 pub const REGISTERS: &str = include_str!("../fwht/registers.cl");
 /// A header: loading and storing those registers.
 pub const TRANSFER: &str = include_str!("../fwht/transfer.cl");
+/// A header: whole rows, and a Kronecker factor whose signs are compiled in.
+pub const SMALL_FACTOR: &str = include_str!("../fwht/small_factor.cl");
+/// A header: the matrix that a work-group multiplies by a large Kronecker factor.
+pub const STACK: &str = include_str!("../fwht/stack.cl");
 
 /// The kernel `tile`: a pass of butterflies for GPUs.
 pub const TILE: &str = include_str!("../fwht/tile.cl");
@@ -19,3 +23,13 @@ pub const BLOCK: &str = include_str!("../fwht/block.cl");
 pub const FUSED: &str = include_str!("../fwht/fused.cl");
 /// The kernel `multiply`: a pass for a Kronecker factor of any order.
 pub const FACTOR: &str = include_str!("../fwht/factor.cl");
+/// The kernel `short_rows`: rows that are little more than a small Kronecker factor.
+pub const SHORT: &str = include_str!("../fwht/short.cl");
+/// The kernel `tensor`: a Kronecker factor of any order, on NVIDIA's tensor cores.
+pub const TENSOR: &str = include_str!("../fwht/tensor.cl");
+/// The kernel `tables`: a Kronecker factor of any order, by tables of signed sums, for GPUs.
+pub const TABLES: &str = include_str!("../fwht/tables.cl");
+/// The kernel `block_tables`: a pass for a Kronecker factor, by tables of signed sums, for CPUs.
+pub const BLOCK_TABLES: &str = include_str!("../fwht/block_tables.cl");
+/// The kernel `plain`: a few stages of butterflies, with no local memory.
+pub const PLAIN: &str = include_str!("../fwht/plain.cl");

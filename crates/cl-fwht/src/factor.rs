@@ -4,6 +4,7 @@ use std::sync::Arc;
 use cl_core::{Error, Result};
 
 use crate::field::{Field, base_prime};
+use crate::problem::minus_bits;
 use crate::spec::{MAX_LENGTH, check_length};
 
 /// A Hadamard matrix F of order m, which makes a transform of length m × 2^k from one of length 2^k.
@@ -44,7 +45,7 @@ impl Paley {
 
 impl Factor {
     /// The largest order.
-    pub const MAX_ORDER: usize = 512;
+    pub const MAX_ORDER: usize = 1024;
 
     /// Your own factor, row after row. Fails unless every entry is 1 or -1 and the rows are orthogonal.
     pub fn new(order: usize, entries: &[i8]) -> Result<Self> {
@@ -59,9 +60,11 @@ impl Factor {
             let (row, column, entry) = (index / order, index % order, entries[index]);
             return Err(Error::invalid(format!("entry [{row}, {column}] of the factor is {entry}, not 1 or -1")));
         }
-        for (later, row) in entries.chunks(order).enumerate() {
-            for (earlier, other) in entries.chunks(order).take(later).enumerate() {
-                let product: i32 = row.iter().zip(other).map(|(a, b)| i32::from(a * b)).sum();
+        let rows: Vec<Vec<u64>> = entries.chunks(order).map(|row| row.chunks(64).map(minus_bits).collect()).collect();
+        for (later, row) in rows.iter().enumerate() {
+            for (earlier, other) in rows[..later].iter().enumerate() {
+                let differences: u32 = row.iter().zip(other).map(|(a, b)| (a ^ b).count_ones()).sum();
+                let product = order as i32 - 2 * differences as i32;
                 if product != 0 {
                     return Err(Error::invalid(format!(
                         "the factor is not orthogonal: rows {earlier} and {later} have the dot product {product}"
@@ -72,8 +75,8 @@ impl Factor {
         Ok(Self { order, entries: entries.into() })
     }
 
-    /// The factor that a transform of `length` uses unless it is given one. Fails, naming the nearest supported
-    /// lengths, if there is none.
+    /// The factor that a transform of `length` uses unless it is given one. If there is none, the error says why,
+    /// and which blocks or padding would work.
     ///
     /// That is the matrix \[1\] for a power of two. Otherwise it is the smallest, up to [`MAX_ORDER`](Self::MAX_ORDER),
     /// that one of Paley's constructions gives, the first before the second:
@@ -110,6 +113,19 @@ impl Factor {
         *self.entries == [1]
     }
 
+    /// Whether the entry is -1. Kernels pad the matrix, and it does not matter with what.
+    pub(crate) fn is_minus(&self, row: usize, column: usize) -> bool {
+        row < self.order && column < self.order && self.entries[row * self.order + column] < 0
+    }
+
+    /// The factor that does the top `stages` butterflies as well: F ⊗ H of order 2^`stages`.
+    pub(crate) fn with_stages(&self, stages: u32) -> Self {
+        Self::from_fn(self.order << stages, |row, column| {
+            let entry = self.entries[(row >> stages) * self.order + (column >> stages)];
+            if ((row & column) % (1 << stages)).count_ones() % 2 == 1 { -entry } else { entry }
+        })
+    }
+
     pub(crate) fn transposed(&self) -> Self {
         Self::from_fn(self.order, |row, column| self.entries[column * self.order + row])
     }
@@ -134,7 +150,7 @@ impl Factor {
         }))
     }
 
-    fn from_fn(order: usize, entry: impl Fn(usize, usize) -> i8) -> Self {
+    pub(crate) fn from_fn(order: usize, entry: impl Fn(usize, usize) -> i8) -> Self {
         Self { order, entries: (0..order * order).map(|index| entry(index / order, index % order)).collect() }
     }
 }
@@ -145,13 +161,29 @@ impl fmt::Debug for Factor {
     }
 }
 
-fn unsupported(length: usize) -> Error {
+fn supported_lengths() -> impl Iterator<Item = usize> {
     let orders = (1..=Factor::MAX_ORDER).filter(|&order| order == 1 || Paley::of(order).is_some());
-    let lengths = orders.flat_map(|order| (0..=(MAX_LENGTH / order).ilog2()).map(move |doublings| order << doublings));
-    let below = lengths.clone().filter(|&other| other < length).fold(1, usize::max);
-    let above = lengths.filter(|&other| other > length).fold(MAX_LENGTH, usize::min);
+    orders.flat_map(|order| (0..=(MAX_LENGTH / order).ilog2()).map(move |doublings| order << doublings))
+}
+
+/// Why `length` has no default factor, and what to do instead.
+fn unsupported(length: usize) -> Error {
+    let least_order = 4 * (length >> length.trailing_zeros());
+    let cause = if !length.is_multiple_of(4) {
+        "above 2, the order of a Hadamard matrix is a multiple of 4".to_owned()
+    } else if least_order > Factor::MAX_ORDER {
+        format!("it needs a factor of order {least_order} or more, and the largest is {}", Factor::MAX_ORDER)
+    } else {
+        format!("no built-in factor suits it, though your own of order {least_order} would")
+    };
+    let below = supported_lengths().filter(|&other| other < length).fold(1, usize::max);
+    let above = supported_lengths().filter(|&other| other > length).fold(MAX_LENGTH, usize::min);
+    let blocks = match supported_lengths().filter(|&block| length.is_multiple_of(block)).max() {
+        Some(block @ 2..) => format!("Transform it as {} separate blocks of {block}, or pad", length / block),
+        _ => "Pad".to_owned(),
+    };
     Error::invalid(format!(
-        "no Walsh-Hadamard transform has length {length}: the nearest supported lengths are {below} and {above}, and \
-         zeros are added only if you ask for padding"
+        "cannot transform length {length}: {cause}. {blocks} it with zeros; the nearest supported lengths are {below} \
+         and {above}"
     ))
 }

@@ -15,6 +15,7 @@
 
 mod element;
 mod factor;
+mod factor_table;
 mod field;
 mod layout;
 mod pass;
@@ -24,9 +25,12 @@ mod policy;
 mod problem;
 mod source;
 mod spec;
+mod stack;
 mod step;
 
-pub use cl_core::{Buffer, Device, DeviceKind, Error, Event, Limits, Queue, Result, View, ViewMut, bf16, f16};
+pub use cl_core::{
+    Buffer, Device, DeviceKind, Error, Event, Fallback, Limits, Queue, Result, View, ViewMut, bf16, f16,
+};
 pub use element::Scalar;
 pub use factor::Factor;
 pub use plan::Plan;

@@ -1,12 +1,26 @@
 //! One pass over memory, as plain data. `pass.cl` and `registers.cl` explain the terms.
 
+use crate::stack::{Tables, Tensor};
+
+/// The `block` kernel keeps one spare vector after every 2^this.
+pub(crate) const BLOCK_PADDING_BITS: u32 = 6;
+/// The `block_tables` kernel makes this many tables at a time, each of the signed sums of as many rows.
+pub(crate) const BLOCK_TABLE_ROWS: usize = 4;
+/// The rows of the factor that a work-item of the `multiply` kernel takes at a time.
+pub(crate) const MULTIPLY_OUTPUTS: usize = 8;
+
 /// Which kernel runs a pass.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Method {
     Tile { registers: Registers, gather: bool, scatter: bool, fold: bool, fixed: bool },
     Fused { registers: Registers, fixed: bool },
+    Short { group_bits: u32 },
+    Tensor(Tensor),
+    Tables(Tables),
     Block { radix_bits: u32, part_bits: u32 },
-    Factor { group: usize, lane_bits: u32 },
+    BlockTables,
+    Multiply { group: usize },
+    Plain { group: usize },
 }
 
 /// A kernel, and the box of elements that each of its work-groups takes.
@@ -19,7 +33,24 @@ pub(crate) struct Pass {
 impl Pass {
     /// Whether a group reads its neighbour's tile too, so that the pass cannot run in place.
     pub(crate) fn folds(&self) -> bool {
-        matches!(self.method, Method::Tile { fold: true, .. })
+        matches!(self.method, Method::Tile { fold: true, .. } | Method::Tables(Tables { fold: true, .. }))
+    }
+
+    /// How many work-groups cover a piece.
+    pub(crate) fn groups(&self, transforms: usize, columns: usize) -> usize {
+        let tiles = self.tile.count(transforms, columns);
+        if let Method::Plain { group } = self.method { tiles.div_ceil(group) } else { tiles }
+    }
+
+    /// The values of local memory that the kernel takes as an argument, with a factor of `order`.
+    pub(crate) fn local_len(&self, order: usize) -> Option<usize> {
+        let tile_len = 1 << self.tile.bits;
+        match self.method {
+            Method::Block { .. } => Some(tile_len + (tile_len >> BLOCK_PADDING_BITS)),
+            Method::BlockTables => Some((order + (BLOCK_TABLE_ROWS << BLOCK_TABLE_ROWS)) * tile_len),
+            Method::Multiply { .. } => Some(order * tile_len),
+            _ => None,
+        }
     }
 }
 
@@ -53,12 +84,18 @@ impl Tile {
         }
     }
 
+    /// One row of the stack that a factor multiplies: 2^`bits` elements, of which the lowest `stages` are transformed.
+    /// The factor's rows lie 2^`power_bits` positions apart.
+    pub(crate) fn of_stack(bits: u32, stages: u32, power_bits: u32, columns: usize) -> Self {
+        Self { stages: (1 << stages) - 1, ..Self::new(bits, power_bits, 0, 1 << power_bits, columns) }
+    }
+
     pub(crate) fn fields(&self) -> [u32; 4] {
         [self.column_bits, self.low_bits, self.high_start, self.high_bits]
     }
 
     /// How many tiles cover a piece.
-    pub(crate) fn count(&self, transforms: usize, columns: usize) -> usize {
+    fn count(&self, transforms: usize, columns: usize) -> usize {
         let transform_bits = self.bits - self.column_bits - self.low_bits - self.high_bits;
         columns.div_ceil(1 << self.column_bits) * self.position_tiles * transforms.div_ceil(1 << transform_bits)
     }
@@ -118,6 +155,11 @@ impl Registers {
     fn middle_window(&self) -> u32 {
         self.register_bits() - self.chunk_bits
     }
+}
+
+/// Vectors of four from one row to the next in the local memory of `short.cl`. An odd number avoids bank conflicts.
+pub(crate) fn short_pitch(length: usize) -> usize {
+    (length / 4) | 1
 }
 
 pub(crate) fn ceil_log2(count: usize) -> u32 {

@@ -1,11 +1,10 @@
 //! The passes of a transform, one after the other, whatever the element type.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, OnceLock, PoisonError};
 
-use cl_core::{Buffer, Error, Event, Queue, Result};
+use cl_core::{Buffer, Error, Event, Fallback, Queue, Result};
 
 use crate::layout::{Layout, Piece};
-use crate::pass::Pass;
 use crate::policy::Recipe;
 use crate::problem::Problem;
 use crate::step::{Operand, Role, Step};
@@ -17,54 +16,57 @@ const MOST_COLUMNS_A_LAUNCH: usize = 1 << 30;
 #[derive(Debug)]
 pub(crate) struct Pipeline {
     pub problem: Problem,
-    pub variant: &'static str,
     pub column_unit: usize,
-    steps: Vec<Step>,
-    /// The best that can run in place, where `steps` cannot.
-    steps_in_place: Option<Vec<Step>>,
+    built: Built,
+    /// The best that can run in place, where `built` cannot. It is built on first need.
+    built_in_place: OnceLock<Built>,
     signs: Buffer<u32>,
-    /// Holds the values between passes where the output cannot. Locked until a piece's last pass is enqueued.
-    scratch: Option<Mutex<Buffer<u8>>>,
-    /// The most columns that a launch through the scratch takes, over all its transforms.
+}
+
+/// A recipe whose kernels are ready.
+#[derive(Debug)]
+struct Built {
+    recipe: Recipe,
+    steps: Vec<Step>,
+    scratch: Option<Scratch>,
+    fallbacks: Vec<Fallback>,
+}
+
+/// Holds the values between passes where the output cannot.
+#[derive(Debug)]
+struct Scratch {
+    /// Locked until a piece's last pass is enqueued.
+    memory: Mutex<Buffer<u8>>,
+    /// The most columns that a piece may have, over all its transforms.
     capacity: usize,
 }
 
 impl Pipeline {
     pub(crate) fn build(queue: &Queue, problem: Problem, variant: Option<&str>) -> Result<Self> {
-        if let Some(name) = variant.filter(|name| !policy::VARIANTS.contains(name)) {
-            return Err(Error::invalid(format!("no variant {name:?}; there are {}", policy::VARIANTS.join(", "))));
-        }
-        let (variant, steps, steps_in_place) = queue.fit(|limits| {
-            let recipes = policy::recipes(limits, &problem);
-            let Some(recipe) = recipes.iter().find(|recipe| variant.is_none_or(|name| name == recipe.name)) else {
-                let names: Vec<_> = recipes.iter().map(|recipe| recipe.name).collect();
-                return Err(Error::unsupported(match variant {
-                    Some(name) => {
-                        format!("no variant {name:?} runs this transform here; these do: {}", names.join(", "))
-                    }
-                    None => format!("{} bytes of local memory are too few for this transform", limits.local_memory),
-                }));
-            };
-            let build = |Recipe { passes, .. }: &Recipe| {
-                let role = |index| Role { first: index == 0, last: index + 1 == passes.len() };
-                let step = |(index, pass)| Step::build(queue, limits, &problem, pass, role(index));
-                passes.iter().enumerate().map(step).collect::<Result<Vec<_>>>()
-            };
-            let folds = |recipe: &Recipe| recipe.passes.iter().any(Pass::folds);
-            let in_place = recipes.iter().find(|other| folds(recipe) && !folds(other));
-            Ok((recipe.name, build(recipe)?, in_place.map(build).transpose()?))
-        })?;
-        let column_unit = problem.column_unit(queue.limits());
-        let output_cannot_hold = problem.format != problem.format.widened() || problem.order != Order::Natural;
-        let (scratch, capacity) =
-            if steps_in_place.as_ref().unwrap_or(&steps).len().max(steps.len()) > 1 && output_cannot_hold {
-                let (scratch, capacity) = allocate_scratch(queue, &problem, column_unit)?;
-                (Some(Mutex::new(scratch)), capacity)
-            } else {
-                (None, MOST_COLUMNS_A_LAUNCH)
-            };
-        let signs = Buffer::from_slice(queue, &problem.signs)?;
-        Ok(Self { problem, variant, column_unit, steps, steps_in_place, signs, scratch, capacity })
+        let names: Vec<_> = policy::recipes(queue.limits(), &problem).iter().map(|recipe| recipe.name).collect();
+        let built = match variant {
+            None => Built::first_of(queue, &problem, &names),
+            Some(name) if names.contains(&name) => Built::first_of(queue, &problem, &[name]),
+            Some(name) if policy::VARIANTS.contains(&name) => Err(Error::unsupported(format!(
+                "no variant {name:?} runs this transform here; these do: {}",
+                names.join(", ")
+            ))),
+            Some(name) => {
+                Err(Error::invalid(format!("no variant {name:?}; there are {}", policy::VARIANTS.join(", "))))
+            }
+        }?;
+        let (column_unit, signs) = (problem.column_unit(queue.limits()), Buffer::from_slice(queue, &problem.signs)?);
+        Ok(Self { problem, column_unit, built, built_in_place: OnceLock::new(), signs })
+    }
+
+    pub(crate) fn variant(&self) -> &'static str {
+        self.built.recipe.name
+    }
+
+    pub(crate) fn fallbacks(&self) -> Vec<Fallback> {
+        let in_place = self.built_in_place.get().into_iter().flat_map(|built| &built.fallbacks);
+        let more = in_place.filter(|fallback| !self.built.fallbacks.contains(fallback));
+        self.built.fallbacks.iter().chain(more).cloned().collect()
     }
 
     pub(crate) fn queue(&self) -> &Queue {
@@ -84,12 +86,12 @@ impl Pipeline {
         in_place: bool,
         batch: &Piece,
     ) -> Result<Event> {
-        let steps = self.steps_in_place.as_ref().filter(|_| in_place).unwrap_or(&self.steps);
-        let scratch = self.scratch.as_ref().filter(|_| steps.len() > 1);
+        let Built { steps, scratch, .. } = if in_place { self.for_work_in_place()? } else { &self.built };
+        let capacity = scratch.as_ref().map_or(MOST_COLUMNS_A_LAUNCH, |scratch| scratch.capacity);
         let mut event = Event::empty();
-        for piece in batch.split(scratch.map_or(MOST_COLUMNS_A_LAUNCH, |_| self.capacity), self.column_unit) {
+        for piece in batch.split(capacity, self.column_unit) {
             let (input, output) = (self.part(input, &piece)?, self.part(output, &piece)?);
-            let scratch = scratch.map(|scratch| scratch.lock().unwrap_or_else(PoisonError::into_inner));
+            let scratch = scratch.as_ref().map(|scratch| scratch.memory.lock().unwrap_or_else(PoisonError::into_inner));
             let between = scratch.as_ref().map_or(output, |scratch| Operand {
                 bytes: scratch.as_view(),
                 layout: Layout::packed(output.layout.length, piece.columns.len()),
@@ -105,20 +107,60 @@ impl Pipeline {
         Ok(event)
     }
 
+    fn for_work_in_place(&self) -> Result<&Built> {
+        if !self.built.recipe.folds() {
+            return Ok(&self.built);
+        }
+        if let Some(built) = self.built_in_place.get() {
+            return Ok(built);
+        }
+        let recipes = policy::recipes(self.queue().limits(), &self.problem);
+        let names: Vec<_> = recipes.iter().filter(|recipe| !recipe.folds()).map(|recipe| recipe.name).collect();
+        let built = Built::first_of(self.queue(), &self.problem, &names)?;
+        Ok(self.built_in_place.get_or_init(|| built))
+    }
+
     fn part<'a>(&self, operand: Operand<'a>, piece: &Piece) -> Result<Operand<'a>> {
         let (span, size) = (operand.layout.span(piece), self.problem.format.bytes());
         Ok(Operand { bytes: operand.bytes.view(span.start * size..span.end * size)?, ..operand })
     }
 }
 
-/// The scratch memory, and the capacity that pieces must keep to.
-fn allocate_scratch(queue: &Queue, problem: &Problem, column_unit: usize) -> Result<(Buffer<u8>, usize)> {
-    let column_bytes = problem.length() as u64 * problem.format.widened().bytes() as u64;
-    let capacity = (policy::scratch_bytes(queue.limits()) / column_bytes) as usize;
-    let largest = problem.whole.split(capacity, column_unit).next();
-    let bytes = largest.map_or(0, |piece| (piece.transforms.len() * piece.columns.len()) as u64 * column_bytes);
-    let allowed = queue.limits().max_allocation;
-    let len = usize::try_from(bytes).ok().filter(|_| bytes <= allowed);
-    let len = len.ok_or_else(|| Error::too_large("the scratch memory of one transform", bytes.into(), allowed))?;
-    Ok((Buffer::new(queue, len)?, capacity))
+impl Built {
+    /// The first of the recipes with these names that builds and fits.
+    fn first_of(queue: &Queue, problem: &Problem, names: &[&str]) -> Result<Self> {
+        if names.is_empty() {
+            let bytes = queue.limits().local_memory;
+            return Err(Error::unsupported(format!("{bytes} bytes of local memory are too few for this transform")));
+        }
+        let ((recipe, steps), fallbacks) = queue.fit_first(names, |&name, limits| {
+            let recipe = policy::recipes(limits, problem).into_iter().find(|recipe| recipe.name == name);
+            let recipe = recipe.ok_or_else(|| {
+                let (group, bytes) = (limits.max_work_group_size, limits.local_memory);
+                Error::unsupported(format!(
+                    "{name} does not fit work-groups of {group} with {bytes} bytes of local memory"
+                ))
+            })?;
+            let role = |index| Role { first: index == 0, last: index + 1 == recipe.passes.len() };
+            let step = |(index, pass)| Step::build(queue, limits, problem, pass, role(index));
+            let steps = recipe.passes.iter().enumerate().map(step).collect::<Result<Vec<_>>>()?;
+            Ok((recipe, steps))
+        })?;
+        let output_cannot_hold = problem.format != problem.format.widened() || problem.order != Order::Natural;
+        let scratch = (steps.len() > 1 && output_cannot_hold).then(|| Scratch::new(queue, problem)).transpose()?;
+        Ok(Self { recipe, steps, scratch, fallbacks })
+    }
+}
+
+impl Scratch {
+    fn new(queue: &Queue, problem: &Problem) -> Result<Self> {
+        let column_bytes = problem.length() as u64 * problem.format.widened().bytes() as u64;
+        let capacity = (policy::scratch_bytes(queue.limits()) / column_bytes) as usize;
+        let largest = problem.whole.split(capacity, problem.column_unit(queue.limits())).next();
+        let bytes = largest.map_or(0, |piece| (piece.transforms.len() * piece.columns.len()) as u64 * column_bytes);
+        let allowed = queue.limits().max_allocation;
+        let len = usize::try_from(bytes).ok().filter(|_| bytes <= allowed);
+        let len = len.ok_or_else(|| Error::too_large("the scratch memory of one transform", bytes.into(), allowed))?;
+        Ok(Self { memory: Mutex::new(Buffer::new(queue, len)?), capacity })
+    }
 }

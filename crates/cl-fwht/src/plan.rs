@@ -1,7 +1,7 @@
 use std::marker::PhantomData;
 
 use cl_core::host::{Staging, require_len};
-use cl_core::{Error, Event, Queue, Result, View, ViewMut};
+use cl_core::{Error, Event, Fallback, Queue, Result, View, ViewMut};
 
 use crate::layout::{Layout, Piece};
 use crate::pipeline::Pipeline;
@@ -31,12 +31,14 @@ pub struct Plan<T> {
 }
 
 impl<T: Scalar> Plan<T> {
-    /// Checks `spec`, and builds the kernels that suit the queue's device.
+    /// Checks `spec`, and builds the kernels that suit the queue's device or, if that fails,
+    /// [slower ones](Self::fallbacks). Where work in place needs other kernels, its first call builds them.
     pub fn new(queue: &Queue, spec: &Spec) -> Result<Self> {
         Self::build(queue, spec, None)
     }
 
-    /// As [`new`](Self::new), with one of the [`variants`](Self::variants), to test or time it.
+    /// As [`new`](Self::new), with one of the [`variants`](Self::variants), to test or time it. It never
+    /// falls back.
     pub fn with_variant(queue: &Queue, spec: &Spec, variant: &str) -> Result<Self> {
         Self::build(queue, spec, Some(variant))
     }
@@ -50,7 +52,12 @@ impl<T: Scalar> Plan<T> {
 
     /// The kernel that it runs. In place, a related one may run instead.
     pub fn variant(&self) -> &'static str {
-        self.pipeline.variant
+        self.pipeline.variant()
+    }
+
+    /// The faster kernels that have not built or fitted on this device, with the reasons. Usually there are none.
+    pub fn fallbacks(&self) -> Vec<Fallback> {
+        self.pipeline.fallbacks()
     }
 
     /// The elements that the input spans, from its first to its last.

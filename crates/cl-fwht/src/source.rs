@@ -1,12 +1,19 @@
 //! The OpenCL source of a pass.
 
-use cl_core::{Limits, Source};
+use cl_core::{Limits, Source, bf16, f16};
 use cl_kernels::fwht as kernels;
 
 use crate::element::Format;
-use crate::pass::{Method, Pass, Registers};
-use crate::policy;
+use crate::pass::{self, Method, Pass, Registers, ceil_log2};
 use crate::problem::{Problem, minus_bits};
+use crate::stack::{Stack, Tables, Tensor};
+use crate::{factor_table, policy};
+
+// The bits of a pass's flags.
+pub(crate) const SIGNS_ON_LOAD: u32 = 1;
+pub(crate) const SIGNS_ON_STORE: u32 = 2;
+pub(crate) const DYADIC: u32 = 4;
+pub(crate) const SEQUENCY: u32 = 8;
 
 /// Everything that decides a pass's program.
 pub(crate) struct KernelSource<'a> {
@@ -33,27 +40,102 @@ impl KernelSource<'_> {
                 (if fixed { self.fix(source) } else { source }, "tile", 1 << registers.group_bits)
             }
             Method::Fused { registers, fixed } => {
-                let factor = &self.problem.factor;
-                let rows = factor.entries().chunks(factor.order()).map(minus_bits);
-                let source = self
-                    .on_registers(kernels::FUSED, &registers)
-                    .with_define("ORDER", factor.order())
-                    .with_define("FACTOR_ROWS", list(rows.map(|row| format!("{row:#x}ul"))))
-                    .with_define("POWER_BITS", self.problem.power_bits);
+                let rows = 1 << (self.pass.tile.bits - self.problem.power_bits);
+                let source = self.with_small_factor(self.on_registers(kernels::FUSED, &registers), rows);
                 (if fixed { self.fix(source) } else { source }, "fused", 1 << registers.group_bits)
             }
+            Method::Short { group_bits } => (self.short(group_bits), "short_rows", 1 << group_bits),
+            Method::Tensor(tensor) => (self.tensor(&tensor), "tensor", tensor.stack.group),
+            Method::Tables(tables) => (self.tables(&tables), "tables", tables.stack.group),
             Method::Block { radix_bits, part_bits } => {
                 let source = self
                     .on_vectors(kernels::BLOCK, 4)
                     .with_define("STREAM_FROM", policy::CPU_STREAM_FROM)
+                    .with_define("PADDING_BITS", pass::BLOCK_PADDING_BITS)
                     .with_define("RADIX_BITS", radix_bits)
                     .with_define("PART_BITS", part_bits);
                 (source, "block", 1)
             }
-            Method::Factor { group, lane_bits } => {
-                (self.on_vectors(kernels::FACTOR, lane_bits).with_define("GROUP", group), "multiply", group)
+            Method::BlockTables => {
+                let source = self
+                    .on_vectors(kernels::BLOCK_TABLES, 4)
+                    .with_define("TILE_BITS", self.pass.tile.bits)
+                    .with_define("TERMS", pass::BLOCK_TABLE_ROWS)
+                    .with_define("TABLES", pass::BLOCK_TABLE_ROWS);
+                (source, "block_tables", 1)
+            }
+            Method::Multiply { group } => {
+                let source = self.on_vectors(kernels::FACTOR, 2).with_define("OUTPUTS", pass::MULTIPLY_OUTPUTS);
+                (source.with_define("GROUP", group), "multiply", group)
+            }
+            Method::Plain { group } => {
+                let source = self.common(kernels::PLAIN, 1).with_define("TILE_BITS", self.pass.tile.bits);
+                (source, "plain", group)
             }
         }
+    }
+
+    fn short(&self, group_bits: u32) -> Source {
+        let length = self.problem.length();
+        let source = self
+            .common(kernels::SHORT, 2)
+            .with_header(kernels::TRANSFER)
+            .with_define("REGISTER_BITS", ceil_log2(length))
+            .with_define("GROUP_BITS", group_bits)
+            .with_define("PITCH", pass::short_pitch(length));
+        self.fix(self.with_small_factor(source, 1 << group_bits))
+    }
+
+    fn tensor(&self, tensor: &Tensor) -> Source {
+        let (term_format, one) = match self.formats[0] {
+            Format::F16 => ("f16", f16::ONE.to_bits()),
+            _ => ("bf16", bf16::ONE.to_bits()),
+        };
+        self.on_stack(kernels::TENSOR, 3, &tensor.stack)
+            .with_define("DOWN", tensor.down)
+            .with_define("ACROSS", tensor.across)
+            .with_define("SLAB_STEPS", tensor.slab_steps)
+            .with_flag("LOAD_AHEAD", tensor.load_ahead)
+            .with_define("TERMS", tensor.terms)
+            .with_define("TERM_FORMAT", term_format)
+            .with_define("ONE", format!("{one:#x}u"))
+            .with_define("SHARED_CELLS", tensor.shared_cells())
+            .with_define("PREFETCH_DISTANCE", tensor.prefetch_distance)
+            .with_define("PREFETCH_LINE", policy::PREFETCH_LINE_BYTES)
+            .with_flag("TENSOR_CORES", policy::has_tensor_cores(self.limits))
+    }
+
+    fn tables(&self, tables: &Tables) -> Source {
+        self.on_stack(kernels::TABLES, 2, &tables.stack)
+            .with_define("TERMS", tables.terms)
+            .with_define("TABLES", tables.at_once)
+            .with_define("DOWN", tables.down)
+            .with_define("ACROSS", tables.across)
+            .with_flag("FOLD", tables.fold)
+            .with_define("NEGATED", factor_table::NEGATED)
+            .with_define("SHARED_CELLS", tables.shared_cells())
+    }
+
+    fn on_stack(&self, text: &str, lane_bits: u32, stack: &Stack) -> Source {
+        self.fix(self.common(text, lane_bits))
+            .with_header(kernels::STACK)
+            .with_define("ORDER", stack.order)
+            .with_define("WIDTH_BITS", stack.width_bits)
+            .with_define("STAGE_BITS", stack.stage_bits)
+            .with_define("TOP_START", stack.top_start)
+            .with_define("GROUP", stack.group)
+            .with_define("BAND_ROWS", stack.band_rows)
+    }
+
+    fn with_small_factor(&self, source: Source, rows_in_a_tile: usize) -> Source {
+        let factor = &self.problem.factor;
+        let rows = factor.entries().chunks(factor.order()).map(minus_bits);
+        source
+            .with_header(kernels::SMALL_FACTOR)
+            .with_define("ORDER", factor.order())
+            .with_define("FACTOR_ROWS", list(rows.map(|row| format!("{row:#x}ul"))))
+            .with_define("POWER_BITS", self.problem.power_bits)
+            .with_define("ROWS", rows_in_a_tile)
     }
 
     fn on_vectors(&self, text: &str, lane_bits: u32) -> Source {
@@ -62,8 +144,8 @@ impl KernelSource<'_> {
 
     fn on_registers(&self, text: &str, registers: &Registers) -> Source {
         self.common(text, registers.lane_bits)
-            .with_header(kernels::REGISTERS)
             .with_header(kernels::TRANSFER)
+            .with_header(kernels::REGISTERS)
             .with_define("GROUP", 1 << registers.group_bits)
             .with_define("HOLDERS", registers.holders())
             .with_define("REGISTER_BITS", registers.register_bits())
@@ -107,6 +189,10 @@ impl KernelSource<'_> {
             .with_flag("PAIRS", self.limits.ptx >= Some(8))
             .with_define("LANES", 1 << lane_bits)
             .with_define("LANE_BITS", lane_bits)
+            .with_define("SIGNS_ON_LOAD", SIGNS_ON_LOAD)
+            .with_define("SIGNS_ON_STORE", SIGNS_ON_STORE)
+            .with_define("DYADIC", DYADIC)
+            .with_define("SEQUENCY", SEQUENCY)
     }
 }
 

@@ -2,18 +2,13 @@
 
 use cl_core::{Argument, Buffer, Event, Kernel, Limits, LocalMemory, Program, Queue, Result, View};
 
+use crate::Order;
 use crate::element::Format;
+use crate::factor_table::factor_table;
 use crate::layout::{Layout, Piece};
-use crate::pass::{Method, Pass, Tile};
-use crate::problem::{Problem, minus_bits};
-use crate::source::KernelSource;
-use crate::{Factor, Order};
-
-// The flags of `pass.cl`.
-const SIGNS_ON_LOAD: u32 = 1;
-const SIGNS_ON_STORE: u32 = 2;
-const DYADIC: u32 = 4;
-const SEQUENCY: u32 = 8;
+use crate::pass::Pass;
+use crate::problem::Problem;
+use crate::source::{DYADIC, KernelSource, SEQUENCY, SIGNS_ON_LOAD, SIGNS_ON_STORE};
 
 /// Memory that a pass reads or writes, from its first element on.
 #[derive(Debug, Clone, Copy)]
@@ -32,12 +27,14 @@ pub(crate) struct Role {
 #[derive(Debug)]
 pub(crate) struct Step {
     kernel: Kernel,
-    tile: Tile,
+    pass: Pass,
     /// The kernel's `work` parameter.
     work: [u32; 4],
     arithmetic: Format,
     scale: f64,
-    factor: Option<(Buffer<u8>, u32)>,
+    /// The factor, where the kernel reads it from memory.
+    factor: Option<Buffer<u8>>,
+    order: u32,
     local_memory: Option<LocalMemory>,
 }
 
@@ -48,22 +45,17 @@ impl Step {
         let (order, tile) = (problem.factor.order(), pass.tile);
         let work = [tile.bits, tile.stages, flags(problem, role), problem.power_bits];
         let (source, name, group) = KernelSource { pass, problem, limits, formats, work }.assemble();
-        let (factor, local_len) = match pass.method {
-            Method::Tile { .. } | Method::Fused { .. } => (None, None),
-            Method::Block { .. } => (None, Some((1 << tile.bits) + (1 << tile.bits) / 64)),
-            Method::Factor { .. } => {
-                let table = Buffer::from_slice(queue, &factor_table(&problem.factor))?;
-                (Some((table, order as u32)), Some(order << tile.bits))
-            }
-        };
         Ok(Self {
             kernel: Program::build(queue, &source)?.kernel(name, [group])?,
-            tile,
+            pass: *pass,
             work,
             arithmetic,
             scale: if role.last { problem.scale } else { 1.0 },
-            factor,
-            local_memory: local_len.map(|len| LocalMemory::of::<u8>(len * arithmetic.bytes())),
+            factor: factor_table(&problem.factor, &pass.method)
+                .map(|table| Buffer::from_slice(queue, &table))
+                .transpose()?,
+            order: order as u32,
+            local_memory: pass.local_len(order).map(|len| LocalMemory::of::<u8>(len * arithmetic.bytes())),
         })
     }
 
@@ -81,8 +73,8 @@ impl Step {
     ) -> Result<Event> {
         let (transforms, columns) = (piece.transforms.end, piece.columns.end);
         let strides = [from.layout.pitch, from.layout.step, to.layout.pitch, to.layout.step].map(|size| size as u64);
-        let counts = [transforms, columns, from.layout.length, self.tile.position_tiles].map(|count| count as u32);
-        let fields = self.tile.fields();
+        let counts = [transforms, columns, from.layout.length, self.pass.tile.position_tiles].map(|count| count as u32);
+        let fields = self.pass.tile.fields();
         let scale: &dyn Argument = match self.arithmetic {
             Format::F64 => &self.scale,
             Format::I32 => &1u32,
@@ -90,13 +82,15 @@ impl Step {
         };
         let mut arguments: Vec<&dyn Argument> =
             vec![&from.bytes, &to.bytes, signs, &strides, &counts, &fields, &self.work, scale];
-        if let Some((table, order)) = &self.factor {
-            arguments.extend([table as &dyn Argument, order]);
+        arguments.extend(self.factor.iter().map(|table| table as &dyn Argument));
+        // The kernels that take both the factor and their local memory as arguments serve every order.
+        if self.factor.is_some() && self.local_memory.is_some() {
+            arguments.push(&self.order);
         }
         arguments.extend(self.local_memory.iter().map(|memory| memory as &dyn Argument));
         // SAFETY: these are the kernel's parameters. It touches only places within `counts`, which the operands hold,
         // and each work-group writes only what no other one reads.
-        unsafe { self.kernel.launch([self.tile.count(transforms, columns)], &arguments) }
+        unsafe { self.kernel.launch([self.pass.groups(transforms, columns)], &arguments) }
     }
 }
 
@@ -112,11 +106,4 @@ fn flags(problem: &Problem, role: Role) -> u32 {
         Order::Sequency if role.last => signs | SEQUENCY,
         _ => signs,
     }
-}
-
-/// The entries as `factor.cl` reads them.
-fn factor_table(factor: &Factor) -> Vec<u8> {
-    let order = factor.order();
-    let column = |rows: &[i8], column| minus_bits(rows.iter().skip(column).step_by(order)) as u8;
-    factor.entries().chunks(8 * order).flat_map(|rows| (0..order).map(move |index| column(rows, index))).collect()
 }

@@ -14,14 +14,16 @@ fn row_text(factor: &Factor, row: usize) -> String {
 #[test]
 fn the_smallest_order_is_taken() {
     let orders = [(1, 1), (4096, 1), (3072, 12), (3584, 28), (5120, 20), (11008, 344), (13824, 108), (14336, 28)];
-    for (length, order) in orders.into_iter().chain([(18944, 148), (368, 368), (12 << 26, 12)]) {
+    for (length, order) in
+        orders.into_iter().chain([(18944, 148), (10944, 684), (29568, 924), (368, 368), (12 << 26, 12)])
+    {
         assert_eq!(Factor::for_length(length).unwrap().order(), order, "length {length}");
     }
 }
 
 #[test]
 fn every_generated_factor_is_a_hadamard_matrix() {
-    let factors = (3..=128).step_by(2).filter_map(|odd| Factor::for_length(odd << 9).ok());
+    let factors = (3..=256).step_by(2).filter_map(|odd| Factor::for_length(odd << 9).ok());
     let orders: Vec<_> = factors.map(|factor| check_hadamard_matrix(factor.entries()).unwrap()).collect();
     // These need fields of 5^2, 7^2, 13^2, 3^5 and 7^3 elements.
     assert!([52, 100, 340, 244, 344].iter().all(|order| orders.contains(order)), "{orders:?}");
@@ -52,7 +54,7 @@ fn own_factors_need_not_be_symmetric() {
     let skew = [1, 1, 1, 1, -1, 1, -1, 1, -1, 1, 1, -1, -1, -1, 1, 1];
     for (order, entries) in [(1, &[-1][..]), (2, &[1, 1, -1, 1]), (4, &skew)] {
         let case = Case { factor: Some(Factor::new(order, entries).unwrap()), ..rows(7, 1024) };
-        case.check_variants::<f32>(&queue(), &["block", "tile"]);
+        case.check_variants::<f32>(&queue(), &["block", "tile", "plain"]);
         Case { inverse: true, ..case }.check::<f32>(&queue());
     }
 }

@@ -37,8 +37,8 @@ proptest! {
 
     #[test]
     fn any_mix_of_features(case in cases(&[1, 1, 1, 12, 20])) {
-        // These two take every shape as an argument, so the cases share a few programs.
-        case.check_variants::<f32>(&queue(), &["block", "tile"]);
+        // These three take every shape as an argument, so the cases share a few programs.
+        case.check_variants::<f32>(&queue(), &["block", "tile", "plain"]);
     }
 }
 

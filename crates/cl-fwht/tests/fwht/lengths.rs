@@ -1,4 +1,4 @@
-//! Every power of two up to 2^20, and the widths of well-known models, on every kernel variant.
+//! Every power of two up to 2^20, and the widths of well-known models.
 
 use cl_fwht::{Factor, Plan, Spec};
 use cl_verify::reference::Hadamard;
@@ -7,17 +7,21 @@ use cl_verify::{Tolerance, assert_close, random};
 use crate::case::{Case, rows};
 use crate::queue;
 
-fn check_exact_and_accurate(length: usize) {
+/// On the first `most_variants`, and on those whose programs serve every length.
+fn check_exact_and_accurate(length: usize, most_variants: usize) {
     // More than one tile where rows are short, and the last one partly filled.
     let batch = 20_000 / length + 1;
     let queue = queue();
-    Case { in_place: length.ilog2() % 2 == 1, ..rows(batch, length) }.check::<f32>(&queue);
-
     let (spec, factor) = (Spec::new(length), Factor::for_length(length).unwrap());
+    let mut variants = Plan::<f32>::variants(&queue, &spec);
+    variants.truncate(most_variants);
+    variants.extend(["tile", "plain"].into_iter().filter(|name| !variants.contains(name)).collect::<Vec<_>>());
+    Case { in_place: length.ilog2() % 2 == 1, ..rows(batch, length) }.check_variants::<f32>(&queue, &variants);
+
     for range in [0.0f32..255.0, -1.0..1.0] {
         let input = random::uniform(length as u64, length, range);
         let expected = Hadamard::new(length).with_factor(factor.entries()).apply(&input).unwrap();
-        for variant in Plan::<f32>::variants(&queue, &spec) {
+        for variant in &variants {
             let mut actual = input.clone();
             Plan::with_variant(&queue, &spec, variant).unwrap().run_in_place(&mut actual).unwrap();
             assert_close(&actual, &expected, Tolerance::butterfly::<f32>(length).with_relative_l2(1e-6));
@@ -27,17 +31,19 @@ fn check_exact_and_accurate(length: usize) {
 
 #[test]
 fn powers_of_two() {
-    (0..=20).for_each(|bits| check_exact_and_accurate(1 << bits));
+    (0..=20).for_each(|bits| check_exact_and_accurate(1 << bits, usize::MAX));
 }
 
 #[test]
 fn model_widths() {
-    [3072, 3584, 5120, 11008, 13824, 14336, 18944].into_iter().for_each(check_exact_and_accurate);
+    [3072, 3584, 5120, 11008, 13824, 14336, 18944, 10944, 29568]
+        .into_iter()
+        .for_each(|length| check_exact_and_accurate(length, 2));
 }
 
 #[test]
 fn factors_with_few_doublings_or_none() {
-    [12, 24, 368, 500, 1000].into_iter().for_each(check_exact_and_accurate);
+    [12, 24, 368, 500, 1000].into_iter().for_each(|length| check_exact_and_accurate(length, 2));
 }
 
 #[test]

@@ -53,6 +53,7 @@ fn two_tiles_folded_into_one_pass() {
 fn little_local_memory() {
     let queue = queue().with_limits(|limits| limits.local_memory = 32 << 10);
     rows(3, 1 << 14).check_variants::<f64>(&queue, &["block", "tile"]);
+    rows(3, 1 << 14).check::<f32>(&queue.with_limits(|limits| limits.local_memory = 0));
     rows(3, 504 * 4).check_variants::<f64>(&queue, &["block"]);
 }
 

@@ -14,9 +14,12 @@ fn assert_refused<T>(result: Result<T>, cause: &str) {
 fn invalid_specs() {
     let two = Factor::new(2, &[1, 1, -1, 1]).unwrap();
     for (spec, cause) in [
-        (Spec::new(3), "nearest supported lengths are 2 and 4"),
+        (Spec::new(3), "is a multiple of 4. Pad it with zeros; the nearest supported lengths are 2 and 4"),
+        (Spec::new(92), "your own of order 92 would. Transform it as 23 separate blocks of 4, or pad it"),
         (Spec::new(92), "are 88 and 96"),
-        (Spec::new(MAX_LENGTH - 1), "are 1056964608 and 1073741824"),
+        (Spec::new(30208), "no built-in factor suits it, though your own of order 236 would"),
+        (Spec::new(257 * 64), "order 1028 or more, and the largest is 1024. Transform it as 257 separate blocks of 64"),
+        (Spec::new(MAX_LENGTH - 1), "are 1069547520 and 1073741824"),
         (Spec::new(MAX_LENGTH * 2), "the longest transform"),
         (Spec::new(usize::MAX).with_factor(two.clone()), "the longest transform"),
         (Spec::new(12).with_factor(two.clone()), "nearest such are 8 and 16"),
@@ -50,14 +53,14 @@ fn invalid_factors() {
     assert_refused(Factor::new(2, &[1, 1, -1, -1]), "rows 0 and 1 have the dot product -2");
     assert_refused(Factor::new(2, &[1, 0, 0, 1]), "entry [0, 1] of the factor is 0");
     assert_refused(Factor::new(2, &[1, 1, 1]), "has 4 entries, not 3");
-    assert_refused(Factor::new(0, &[]), "1 to 512");
-    assert_refused(Factor::new(usize::MAX, &[]), "1 to 512");
+    assert_refused(Factor::new(0, &[]), "1 to 1024");
+    assert_refused(Factor::new(usize::MAX, &[]), "1 to 1024");
 }
 
 #[test]
 fn what_the_device_lacks() {
     assert_refused(Plan::<f64>::new(&queue().with_limits(|limits| limits.f64 = false), &Spec::new(4)), "no f64");
-    assert_refused(Plan::<f32>::new(&queue().with_limits(|limits| limits.local_memory = 0), &Spec::new(4)), "local");
+    assert_refused(Plan::<f32>::new(&queue().with_limits(|limits| limits.local_memory = 0), &Spec::new(12)), "local");
     assert_refused(Plan::<f32>::with_variant(&queue(), &Spec::new(4), "fused"), "no variant \"fused\"");
 }
 

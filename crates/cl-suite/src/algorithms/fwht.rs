@@ -4,7 +4,7 @@
 
 use std::time::Duration;
 
-use cl_core::{DeviceKind, Queue, bf16, f16};
+use cl_core::{DeviceKind, Fallback, Queue, bf16, f16};
 use cl_fwht::{Factor, Order, Plan, Scale, Spec};
 use cl_verify::guard::{check_padding, poison};
 use cl_verify::reference::{self, Hadamard};
@@ -52,6 +52,13 @@ const FULL: &[&str] = &[
     "f32/5x14336/inverse/signs/offset=1",
     "f32/3x11008/in-place",
     "f32/2x160/columns=20",
+    "f32/2x25600/signs/pad=1001",
+    "f16/3x13824/inverse/signs/scale=ortho/gap=1",
+    "bf16/3x28672/signs/pad=64",
+    "bf16/2x29568/in-place",
+    "bf16/37x1000/offset=1",
+    "bf16/1x4864/columns=24/signs",
+    "f64/5x1088/inverse",
     "f16/5x4096/scale=ortho/offset=1",
     "bf16/65x128/signs",
     "bf16/1x131072/in-place",
@@ -64,6 +71,8 @@ const SANITIZE: &[&str] = &[
     "f32/1x16384/in-place",
     "f32/1x64/columns=5/order=sequency/pad=3/inverse/signs",
     "f16/3x96/in-place",
+    "f32/9x12/signs/gap=1/in-place",
+    "f32/1x1088/signs/offset=1/in-place",
     "f64/1x128/columns=4/gap=4",
 ];
 
@@ -79,9 +88,21 @@ const GPU_BENCH: &[&str] = &[
     "f16/8192x32768",
     "f16/18724x14336",
     "f32/1x268435456",
+    "bf16/55188x4864",
+    "bf16/29959x8960",
+    "bf16/24385x11008",
+    "bf16/19418x13824",
+    "bf16/14169x18944",
+    "bf16/10485x25600",
+    "bf16/9078x29568",
+    "bf16/52428x5120",
+    "bf16/9362x28672",
+    "f32/24385x11008",
+    "f32/22369621x12",
 ];
 
-const CPU_BENCH: &[&str] = &["f32/16384x4096", "f32/16384x4096/in-place", "f32/1x67108864", "f32/1x67108864/in-place"];
+const CPU_BENCH: &[&str] =
+    &["f32/16384x4096", "f32/16384x4096/in-place", "f32/1x67108864", "f32/1x67108864/in-place", "f32/1524x11008"];
 
 fn cases(set: Set, queue: &Queue) -> Vec<String> {
     let listed = |ids: &[&str]| ids.iter().map(|id| format!("fwht/{id}")).collect::<Vec<_>>();
@@ -93,8 +114,8 @@ fn cases(set: Set, queue: &Queue) -> Vec<String> {
         Set::Quick => listed(QUICK),
         Set::Full => on_every_kernel(FULL),
         Set::Sanitize => {
-            let folded = on_every_kernel(&["f32/1x32768"]).into_iter().filter(|id| id.ends_with("folded"));
-            on_every_kernel(SANITIZE).into_iter().chain(folded).collect()
+            let folded = on_every_kernel(&["f32/1x32768", "f32/1x12288/signs"]).into_iter();
+            on_every_kernel(SANITIZE).into_iter().chain(folded.filter(|id| id.contains("=folded"))).collect()
         }
         Set::Bench if queue.limits().kind != DeviceKind::Gpu => listed(CPU_BENCH),
         Set::Bench => listed(GPU_BENCH),
@@ -104,9 +125,13 @@ fn cases(set: Set, queue: &Queue) -> Vec<String> {
 fn variants(id: &str, queue: &Queue) -> Vec<&'static str> {
     let id: CaseId = id.parse().expect("listed ids are well formed");
     let spec = Request::of(&id, 0).expect("listed ids are valid").spec;
-    let wide = if id.element() == "f64" { Plan::<f64>::variants(queue, &spec) } else { Vec::new() };
-    // Without f64 the cases are still listed, to be reported as unsupported.
-    if wide.is_empty() { Plan::<f32>::variants(queue, &spec) } else { wide }
+    match id.element() {
+        "f16" | "bf16" => Plan::<f16>::variants(queue, &spec),
+        "i32" => Plan::<i32>::variants(queue, &spec),
+        "f64" if queue.limits().f64 => Plan::<f64>::variants(queue, &spec),
+        // Without f64 its cases are still listed, to be reported as unsupported.
+        _ => Plan::<f32>::variants(queue, &spec),
+    }
 }
 
 /// One side of a transform, as a matrix.
@@ -214,6 +239,10 @@ fn prepare<T: cl_fwht::Scalar + Scalar>(setup: &Setup) -> Result<Box<dyn Trial>>
 impl<T: cl_fwht::Scalar + Scalar> Trial for Transform<T> {
     fn variant(&self) -> &'static str {
         self.plan.variant()
+    }
+
+    fn fallbacks(&self) -> Vec<Fallback> {
+        self.plan.fallbacks()
     }
 
     fn operands(&mut self) -> Vec<&mut dyn Audit> {

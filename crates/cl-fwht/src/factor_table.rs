@@ -1,0 +1,106 @@
+//! The factor's signs, laid out as each kernel reads them.
+
+use crate::Factor;
+use crate::pass::{BLOCK_TABLE_ROWS, MULTIPLY_OUTPUTS, Method};
+use crate::stack::{PATCH_ROWS, Tables, Tensor, WARP};
+
+/// The bit of a code of `tables.cl` that asks to subtract the table's entry.
+pub(crate) const NEGATED: u8 = 0x80;
+/// The codes that `tables.cl` reads at once.
+const CODES_IN_A_SET: usize = 16;
+/// A word of `tensor.cl` has four pairs of signs for each of this many bands.
+const BANDS_IN_A_WORD: usize = 4;
+
+/// The `factor` argument of the kernels that have one.
+pub(crate) fn factor_table(factor: &Factor, method: &Method) -> Option<Vec<u8>> {
+    match method {
+        Method::Tensor(tensor) => {
+            let stages = (tensor.stack.order / factor.order()).ilog2();
+            Some(for_tensor_cores(&factor.with_stages(stages), tensor))
+        }
+        Method::Tables(tables) => Some(for_tables(factor, tables)),
+        Method::BlockTables => Some(for_block_tables(factor)),
+        Method::Multiply { .. } => Some(for_multiply(factor)),
+        Method::Tile { .. }
+        | Method::Fused { .. }
+        | Method::Short { .. }
+        | Method::Block { .. }
+        | Method::Plain { .. } => None,
+    }
+}
+
+fn for_tensor_cores(factor: &Factor, tensor: &Tensor) -> Vec<u8> {
+    let mut table = Vec::new();
+    for first_column in (0..factor.order()).step_by(PATCH_ROWS) {
+        for warp_row in 0..tensor.warps_down() {
+            for first_band in (0..tensor.down).step_by(BANDS_IN_A_WORD) {
+                let first_row = first_band * tensor.stack.band_rows + warp_row * PATCH_ROWS;
+                for seat in 0..WARP {
+                    let (row, column) = (first_row + seat / 4, first_column + seat % 4 * 2);
+                    table.extend(sign_word(factor, row, column, tensor.stack.band_rows).to_le_bytes());
+                }
+            }
+        }
+    }
+    table
+}
+
+/// The signs of the work-item whose first pair of entries is at `row` and `column`. Each shift to the left brings the
+/// next pair to the sign bits of the word's two halves.
+fn sign_word(factor: &Factor, row: usize, column: usize, band_rows: usize) -> u32 {
+    let mut word = 0;
+    for band in 0..BANDS_IN_A_WORD {
+        for (pair, (down, across)) in [(0, 0), (8, 0), (0, 8), (8, 8)].into_iter().enumerate() {
+            let minus = |side| u32::from(factor.is_minus(row + band * band_rows + down, column + across + side));
+            word |= (minus(0) << 15 | minus(1) << 31) >> (4 * band + pair);
+        }
+    }
+    word
+}
+
+fn for_tables(factor: &Factor, tables: &Tables) -> Vec<u8> {
+    // A table's entries all add their first term, so a row that subtracts it takes the opposite entry, negated.
+    let code = |row, first_column| {
+        let negated = factor.is_minus(row, first_column);
+        let entry = byte((1..tables.terms).map(|term| factor.is_minus(row, first_column + term) != negated));
+        if negated { entry | NEGATED } else { entry }
+    };
+    let mut table = Vec::new();
+    for first_column in (0..factor.order()).step_by(tables.terms) {
+        for first_turn in (0..tables.down).step_by(CODES_IN_A_SET) {
+            for item_row in 0..tables.items_down() {
+                let rows = (first_turn..first_turn + CODES_IN_A_SET).map(|turn| turn * tables.items_down() + item_row);
+                table.extend(rows.map(|row| code(row, first_column)));
+            }
+        }
+    }
+    table
+}
+
+fn for_block_tables(factor: &Factor) -> Vec<u8> {
+    let (terms, step) = (BLOCK_TABLE_ROWS, BLOCK_TABLE_ROWS * BLOCK_TABLE_ROWS);
+    let mut table = Vec::new();
+    for step_start in (0..factor.order()).step_by(step) {
+        for row in 0..factor.order() {
+            for first in (step_start..step_start + step).step_by(terms) {
+                table.push(byte((first..first + terms).map(|column| factor.is_minus(row, column))));
+            }
+        }
+    }
+    table
+}
+
+fn for_multiply(factor: &Factor) -> Vec<u8> {
+    let mut table = Vec::new();
+    for first in (0..factor.order()).step_by(MULTIPLY_OUTPUTS) {
+        for column in 0..factor.order() {
+            table.push(byte((first..first + MULTIPLY_OUTPUTS).map(|row| factor.is_minus(row, column))));
+        }
+    }
+    table
+}
+
+/// Up to eight bits, from the lowest.
+fn byte(bits: impl Iterator<Item = bool>) -> u8 {
+    bits.enumerate().map(|(place, bit)| u8::from(bit) << place).sum()
+}

@@ -1,0 +1,168 @@
+//! Chooses the passes of a transform from the device's limits. Every tuning number is in this module.
+//!
+//! GPU times are for 2^28 elements, on an H200 unless an H100 is named. A pass that is bound by memory takes 525 µs in
+//! `f32` on the one, and 713 µs on the other. CPU times are for 2^26 `f32` in place, on two Skylake cores under PoCL,
+//! where such a pass takes 22 ms.
+
+mod butterflies;
+mod factor;
+mod tables;
+mod tensor;
+#[cfg(test)]
+mod tests;
+
+use cl_core::{DeviceKind, Limits};
+
+use crate::pass::{Pass, Tile};
+use crate::problem::Problem;
+
+/// `f16` rows of 32768 take 414 µs in groups of 256, and 468 µs in groups of 512, which need one more exchange.
+const GROUP: usize = 256;
+const SMALLEST_GROUP_BITS: u32 = 5;
+/// What a work-item holds at most: half of an NVIDIA thread's registers.
+const NVIDIA_REGISTER_BYTES: usize = 512;
+/// Other GPUs are untried, and a CPU runtime takes a minute to compile the larger size.
+const REGISTER_BYTES: usize = 256;
+/// From this many elements, a pass that is short of instructions gets a program for its shape, which takes a second to
+/// build: `f16` rows of 4096 then take a fifth less time.
+const FIXED_FROM: usize = 1 << 20;
+/// Prefetching every 64 or 32 bytes is no faster.
+pub(crate) const PREFETCH_LINE_BYTES: usize = 128;
+/// An output of this many elements would not stay in the cache anyway.
+pub(crate) const CPU_STREAM_FROM: usize = 1 << 22;
+
+/// Drivers count a few bytes of their own against the local memory.
+const LOCAL_MEMORY_RESERVE: usize = 256;
+
+/// The smallest order that Paley's constructions are needed for. Below it, the plain product is bound by memory.
+const LEAST_STACK_ORDER: usize = 12;
+/// Above this order, the plain product costs more than the pass that folding saves.
+const MOST_ORDER_TO_FOLD: usize = 32;
+/// Tensor cores beat the fused kernel on 16-bit rows of at least this many doublings. Shorter ones give them runs of
+/// memory under 32 bytes: rows of 96 then take 633 µs on an H100, where those of 320 take 375 µs.
+const TENSOR_BEFORE_FUSED_FROM_BITS: u32 = 4;
+
+/// A way to compute a problem.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) struct Recipe {
+    pub name: &'static str,
+    pub passes: Vec<Pass>,
+}
+
+impl Recipe {
+    /// Whether it needs a separate output.
+    pub(crate) fn folds(&self) -> bool {
+        self.passes.iter().any(Pass::folds)
+    }
+}
+
+/// The name of every recipe.
+pub(crate) const VARIANTS: [&str; 10] =
+    ["tile", "wide", "folded", "short", "fused", "tensor", "tables", "folded-tables", "block", "plain"];
+
+/// Every recipe that the device can run, the fastest first.
+pub(crate) fn recipes(limits: &Limits, problem: &Problem) -> Vec<Recipe> {
+    let planner = Planner { limits, problem, word: problem.format.widened().bytes() };
+    let block = recipe("block", planner.blocks().and_then(|passes| planner.with_block_tables(passes)));
+    let plain = recipe("plain", planner.with_multiply(planner.plain()));
+    if limits.kind == DeviceKind::Cpu {
+        // With its instructions imitated, the tensor kernel is only there to be tested.
+        let imitation = recipe("tensor", planner.tensor());
+        let mut recipes: Vec<_> = block.into_iter().chain(planner.for_gpus()).chain(plain).chain(imitation).collect();
+        // Rows of 12 take a third of the time of `block`, which gathers them element by element.
+        recipes.sort_by_key(|recipe| !(recipe.name == "short" && problem.elements() >= FIXED_FROM));
+        recipes
+    } else {
+        planner.for_gpus().into_iter().chain(plain).chain(block).collect()
+    }
+}
+
+/// The scratch memory to allow: what a CPU's cache holds, or what dwarfs the cost of a GPU's launches.
+pub(crate) fn scratch_bytes(limits: &Limits) -> u64 {
+    let wanted = if limits.kind == DeviceKind::Cpu { 8 << 20 } else { 256 << 20 };
+    limits.max_allocation.min(limits.global_memory / 8).min(wanted)
+}
+
+/// Whether the device multiplies `f16` and `bf16` matrices, as NVIDIA's do from compute capability 8.0.
+pub(crate) fn has_tensor_cores(limits: &Limits) -> bool {
+    limits.ptx >= Some(8)
+}
+
+fn recipe(name: &'static str, passes: Option<Vec<Pass>>) -> Option<Recipe> {
+    passes.map(|passes| Recipe { name, passes })
+}
+
+struct Planner<'a> {
+    limits: &'a Limits,
+    problem: &'a Problem,
+    /// Bytes in a value of the arithmetic.
+    word: usize,
+}
+
+impl Planner<'_> {
+    /// The recipes for GPUs: those with the fewest passes first, and then as listed here.
+    fn for_gpus(&self) -> Vec<Recipe> {
+        let tiles = |register_bits, fold| self.tiles(register_bits, fold).and_then(|passes| self.with_multiply(passes));
+        let most_register_bits = self.most_registers().ilog2();
+        let tile = recipe("tile", tiles(butterflies::REGISTER_BITS, false));
+        let wide = recipe("wide", tiles(most_register_bits, false));
+        let wide = wide.filter(|wide| tile.as_ref().is_none_or(|tile| tile.passes != wide.passes));
+
+        let fused = recipe("fused", self.fused());
+        let tensor = recipe("tensor", self.tensor().filter(|_| has_tensor_cores(self.limits)));
+        let prefers_tensor = self.has_halves() && self.problem.power_bits >= TENSOR_BEFORE_FUSED_FROM_BITS;
+        let [first, second] = if prefers_tensor { [tensor, fused] } else { [fused, tensor] };
+
+        let short = recipe("short", self.short());
+        let (folded_tables, tables) = (recipe("folded-tables", self.folded_tables()), recipe("tables", self.tables()));
+        let mut recipes: Vec<_> =
+            [short, first, second, folded_tables, tables, tile, wide].into_iter().flatten().collect();
+
+        // Worth it where it saves a pass. H100, one row of 2^28 `f32`: 734 µs and 954 µs, against 2180 µs in three passes.
+        let fewest_passes = recipes.iter().map(|recipe| recipe.passes.len()).min();
+        let is_cheap_to_multiply = self.problem.factor.order() <= MOST_ORDER_TO_FOLD;
+        let folded = recipe("folded", tiles(most_register_bits, true).filter(|_| is_cheap_to_multiply));
+        recipes.extend(folded.filter(|folded| Some(folded.passes.len()) < fewest_passes));
+        recipes.sort_by_key(|recipe| recipe.passes.len());
+        recipes
+    }
+
+    /// A first pass for the factor alone, and then the fewest passes of butterflies.
+    fn then_butterflies(&self, factor_pass: Pass) -> Option<Vec<Pass>> {
+        let choices = [butterflies::REGISTER_BITS, self.most_registers().ilog2()].map(|bits| self.tiles(bits, false));
+        let butterflies = choices.into_iter().flatten().min_by_key(Vec::len)?;
+        Some([factor_pass].into_iter().chain(butterflies.into_iter().filter(|pass| pass.tile.stages != 0)).collect())
+    }
+
+    /// One row of a stack of 2^`width_bits` columns, whose lowest `stages` bits are transformed.
+    fn stack_row(&self, width_bits: u32, stages: u32) -> Tile {
+        Tile::of_stack(width_bits, stages, self.problem.power_bits, self.problem.columns())
+    }
+
+    /// The most values that a work-item holds without spilling.
+    fn most_registers(&self) -> usize {
+        let bytes = if self.limits.ptx.is_some() { NVIDIA_REGISTER_BYTES } else { REGISTER_BYTES };
+        bytes / self.word
+    }
+
+    fn has_halves(&self) -> bool {
+        self.problem.format.bytes() < self.word
+    }
+
+    fn pads_within_a_vector(&self) -> bool {
+        self.problem.is_along_rows() && !self.problem.input.length.is_multiple_of(4)
+    }
+
+    fn is_gpu(&self) -> bool {
+        self.limits.kind != DeviceKind::Cpu
+    }
+
+    fn fits(&self, local_values: usize) -> bool {
+        local_values <= self.local_values()
+    }
+
+    /// How many values of the arithmetic the local memory holds.
+    fn local_values(&self) -> usize {
+        self.limits.local_memory.saturating_sub(LOCAL_MEMORY_RESERVE) / self.word
+    }
+}

@@ -1,0 +1,283 @@
+// A Kronecker factor of any order on NVIDIA's tensor cores, with the butterflies that follow it if they fit.
+//
+// Builds on element.cl, pass.cl and stack.cl, with LANES = 8 and T = float. The factor comes first, so it meets the
+// 16-bit inputs as they are stored, its products are exact, and its sums are floats. An f32 input is split into three
+// bf16 terms.
+//
+// The stack enters local memory a slab of rows at a time. One instruction has a warp of 32 work-items multiply 16 x 16
+// entries of the factor by 16 x 8 inputs, and add that to a patch of 16 x 8 products. Each warp keeps DOWN x ACROSS
+// patches. With two warps each way and DOWN = 2:
+//
+//            <- ACROSS x 8 ->                       a patch, by work-item:
+//   band 0   | warp 0        | warp 1        |      row 0    0  0  1  1  2  2  3  3
+//            | warp 2        | warp 3        |      row 1    4  4  5  5  6  6  7  7
+//   band 1   | warp 0        | warp 1        |      ...
+//            | warp 2        | warp 3        |      row 8    0  0  1  1  2  2  3  3
+//
+// Macros:
+//   DOWN, ACROSS        see above
+//   SLAB_STEPS          a slab has this many steps of 16 rows
+//   LOAD_AHEAD          load each slab into registers during the work on the one before
+//   TERMS               1 for a 16-bit input, or 3
+//   TERM_FORMAT, ONE    f16 or bf16, and the bits of 1.0 in it
+//   SHARED_CELLS        cells of local memory, for a slab and later for a band
+//   PREFETCH_DISTANCE   how many groups ahead to fetch into the cache, or 0; only where stacks are whole transforms
+//   PREFETCH_LINE       bytes that one prefetch brings
+//   TENSOR_CORES        0 replaces the instructions by slow, plain code, so that a CPU can test the rest
+//
+// `factor` has a word for each step, row of warps, four bands and work-item of a warp; `entry_pair` gives its bits.
+//
+// Launch: one group a stack.
+// Speed: bound by memory up to an order of about 150, and then by the tensor cores.
+
+#define WARP 32
+#define STEPS DIV_CEIL(ORDER, 16)
+#define WARPS_ACROSS (WIDTH / 8 / ACROSS)
+#define WARPS_DOWN (GROUP / WARP / WARPS_ACROSS)
+#define SIGN_WORDS DIV_CEIL(DOWN, 4)
+#define SLAB_ROWS (16 * SLAB_STEPS)
+// A slab is kept in octets of eight 16-bit terms, with a plane for each term.
+#define ROW_OCTETS (WIDTH / 8)
+#define PLANE (SLAB_ROWS * ROW_OCTETS)
+#define ROWS_A_TURN (GROUP / ROW_OCTETS)
+#define TURNS DIV_CEIL(PLANE, GROUP)
+
+#if LANES != 8 || (TERMS != 1 && TERMS != 3) || (ACROSS != 4 && ACROSS != 8)
+#error "the kernel needs vectors of 8, one term or three, and 4 or 8 patches across"
+#endif
+#if GROUP != WARP * WARPS_DOWN * WARPS_ACROSS || BAND_ROWS != 16 * WARPS_DOWN || DOWN * BAND_ROWS < ORDER
+#error "the warps' patches must cover the stack"
+#endif
+#if SHARED_CELLS < TERMS * PLANE || SHARED_CELLS < BAND_LEN / 4
+#error "SHARED_CELLS must hold a slab, and a band"
+#endif
+#if 1 << TOP_START > 8 * ACROSS
+#error "a warp must hold all that the stages below TOP_START combine"
+#endif
+
+#if TENSOR_CORES
+#define EACH(index, count) UNROLL for (uint index = 0; index < (count); index++)
+#else
+#define EACH(index, count) _Pragma("unroll 1") for (uint index = 0; index < (count); index++)
+#endif
+
+// A work-item's place in its warp, and the warp's place in a band.
+#define SEAT (ITEM % WARP)
+#define WARP_ROW (ITEM / WARP / WARPS_ACROSS)
+#define WARP_OCTET (ITEM / WARP % WARPS_ACROSS * ACROSS)
+
+// Puts the same octet of eight neighbouring rows in different banks. The pattern repeats with every step.
+INLINE uint slab_slot(uint row, uint octet) {
+    const uint number = row * ROW_OCTETS + octet;
+    return number ^ (number / max(8, ROW_OCTETS) & 7);
+}
+
+// Each term of an f32 is the leading eight bits of what the earlier ones leave. It is raised by a power of two, which
+// the factor's entries undo, so that those of a tiny input do not underflow.
+#define RAISED_BITS(term) ((term) == 0 ? 0 : (term) == 1 ? 7 : 15)
+
+INLINE ushort take_term(float *rest, uint term) {
+    const uint bits = as_uint(*rest);
+    const float taken = as_float(bits & 0xffff0000u);
+    // An infinity leaves nothing, though subtracting it would give NaN.
+    *rest = *rest == taken ? 0 : (*rest - taken) * (1 << (RAISED_BITS(term + 1) - RAISED_BITS(term)));
+    return bits >> 16;
+}
+
+INLINE void put_packet(Pass pass, Place place, InPacket packet, local uint4 *to) {
+#if TERMS == 1
+    if (pass.flags & SIGNS_ON_LOAD) {
+        const uint8 minus = lane_signs(pass, sign_position(pass, place)) & 0x80000000u;
+        packet ^= minus.even >> 16 | minus.odd;
+    }
+    *to = packet;
+#else
+    Lanes rest = {pass.flags & SIGNS_ON_LOAD ? with_signs(pass, sign_position(pass, place), packet) : packet};
+    UNROLL for (uint term = 0; term < TERMS; term++) {
+        uint words[4];
+        UNROLL for (uint pair = 0; pair < 4; pair++) {
+            words[pair] = upsample(take_term(&rest.lane[2 * pair + 1], term), take_term(&rest.lane[2 * pair], term));
+        }
+        to[term * PLANE] = (uint4)(words[0], words[1], words[2], words[3]);
+    }
+#endif
+}
+
+// This work-item's share of a slab: the same octet of rows that lie ROWS_A_TURN apart.
+typedef struct {
+    InPacket packets[TURNS];
+} Share;
+
+// Nothing branches between the loads, so all of them are in flight at once. A source without packets is read later.
+INLINE Share load_share(Pass pass, Place origin, uint first_row) {
+    const uint row = source_has_packets(pass) ? first_row + ITEM / ROW_OCTETS : ORDER;
+    const Place place = stack_place(pass, origin, row, ITEM % ROW_OCTETS * 8);
+    Share share;
+    EACH(turn, TURNS) {
+        const bool in_slab = (turn + 1) * GROUP <= PLANE || turn * GROUP + ITEM < PLANE;
+        share.packets[turn] = read_packet(pass, place, in_slab ? row : ORDER, turn * ROWS_A_TURN);
+    }
+    return share;
+}
+
+INLINE void fill_slab(Pass pass, Place origin, uint first_row, Share share, local uint4 *slab) {
+    const uint own_row = ITEM / ROW_OCTETS, octet = ITEM % ROW_OCTETS;
+    if (source_has_packets(pass)) {
+        EACH(turn, TURNS) {
+            const uint rows_on = turn * ROWS_A_TURN;
+            const Place place = stack_place(pass, origin, first_row + own_row + rows_on, 8 * octet);
+            local uint4 *to = slab + slab_slot(own_row + rows_on % 16, octet) + rows_on / 16 * 16 * ROW_OCTETS;
+            if (own_row + rows_on < SLAB_ROWS) put_packet(pass, place, share.packets[turn], to);
+        }
+    } else {
+        _Pragma("unroll 2") for (uint row = own_row; row < SLAB_ROWS; row += ROWS_A_TURN) {
+            const Place place = stack_place(pass, origin, first_row + row, 8 * octet);
+            put_packet(pass, place, gather_packet(pass, place, first_row + row), slab + slab_slot(row, octet));
+        }
+    }
+}
+
+// Few groups fit a compute unit, and none loads while it computes. Asking for a later group's rows keeps memory busy.
+INLINE void prefetch_stack(Pass pass) {
+#if PREFETCH_DISTANCE
+    const Place origin = tile_origin(pass, get_group_id(0) + PREFETCH_DISTANCE);
+    const uint line = PREFETCH_LINE / sizeof(In), length = ORDER << STAGE_BITS;
+    UNROLL for (uint step = 0; step < ORDER * WIDTH; step += GROUP * line) {
+        const uint number = step + ITEM * line;
+        const Place place = {origin.transform + number / length, number % length, 0};
+        if (number < ORDER * WIDTH) prefetch_line(pass, place);
+    }
+#endif
+}
+
+// Two neighbouring entries of the factor, made from their sign bits. For each band, a work-item has four such pairs:
+// at its two places in a patch, and then eight columns further on.
+INLINE uint entry_pair(uint signs, uint band, uint pair, uint term) {
+    return (signs << (band % 4 * 4 + pair) & 0x80008000u) | (ONE - (RAISED_BITS(term) << 7)) * 0x10001u;
+}
+
+typedef struct {
+    global const uint *first;
+    uint words[SIGN_WORDS];
+} Signs;
+
+// This work-item's words of the factor for a step.
+INLINE Signs read_signs(global const uint *factor, uint step) {
+    Signs signs = {factor + (min(step, STEPS - 1u) * WARPS_DOWN + WARP_ROW) * SIGN_WORDS * WARP + SEAT};
+    EACH(word, SIGN_WORDS) signs.words[word] = signs.first[word * WARP];
+    return signs;
+}
+
+#if TENSOR_CORES
+#define QUOTE(text) #text
+#define MMA(format) "mma.sync.aligned.m16n8k16.row.col.f32." QUOTE(format) "." QUOTE(format) ".f32"
+
+// Reads the inputs of two patches. Each work-item names one octet, and receives its share of them all.
+INLINE uint4 read_inputs(local const uint4 *octet) {
+    uint a, b, c, d;
+    asm volatile("ldmatrix.sync.aligned.m8n8.x4.trans.shared.b16 {%0, %1, %2, %3}, [%4];"
+                 : "=r"(a), "=r"(b), "=r"(c), "=r"(d) : "r"((uint)(size_t)octet) : "memory");
+    return (uint4)(a, b, c, d);
+}
+
+INLINE float4 multiply_add(uint signs, uint band, uint term, uint2 inputs, float4 sums) {
+    float a = sums.x, b = sums.y, c = sums.z, d = sums.w;
+    asm volatile(MMA(TERM_FORMAT) " {%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%0, %1, %2, %3};"
+                 : "+f"(a), "+f"(b), "+f"(c), "+f"(d)
+                 : "r"(entry_pair(signs, band, 0, term)), "r"(entry_pair(signs, band, 1, term)),
+                   "r"(entry_pair(signs, band, 2, term)), "r"(entry_pair(signs, band, 3, term)),
+                   "r"(inputs.x), "r"(inputs.y));
+    return (float4)(a, b, c, d);
+}
+
+// Adds the products of one step's `rows`.
+INLINE void add_step(local const uint4 *rows, Signs signs, float4 sums[DOWN][ACROSS]) {
+    EACH(pair, ACROSS / 2) {
+        uint4 inputs[TERMS];
+        local const uint4 *octet = rows + slab_slot(SEAT % 16, WARP_OCTET + 2 * pair + SEAT / 16);
+        EACH(term, TERMS) inputs[term] = read_inputs(octet + term * PLANE);
+        EACH(band, DOWN) EACH(side, 2) {
+            float4 *patch = &sums[band][2 * pair + side];
+            // Tensor cores cut their sums short where a float would round. That shows in an f32 result, unless each
+            // step is summed by itself, from its smallest term up.
+            float4 sum = TERMS == 1 ? *patch : 0;
+            EACH(turn, TERMS) {
+                const uint term = TERMS - 1 - turn;
+                sum = multiply_add(signs.words[band / 4], band, term, side ? inputs[term].hi : inputs[term].lo, sum);
+            }
+            *patch = TERMS == 1 ? sum : *patch + sum;
+        }
+    }
+}
+#else
+INLINE float2 widen_terms(uint pair) {
+    const ushort2 bits = as_ushort2(pair);
+#if TERMS == 1
+    return (float2)(widen(bits.x), widen(bits.y));
+#else
+    return as_float2(convert_uint2(bits) << 16);
+#endif
+}
+
+INLINE void add_step(local const uint4 *rows, Signs signs, float4 sums[DOWN][ACROSS]) {
+    EACH(band, DOWN) EACH(patch, ACROSS) {
+        float4 sum = 0;
+        EACH(term, TERMS) EACH(row, 16) {
+            // Four neighbouring work-items share two rows of the factor between them.
+            const uint word = (signs.first - SEAT % 4)[band / 4 * WARP + row / 2 % 4];
+            const float2 upper = widen_terms(entry_pair(word, band, row / 8 * 2, term));
+            const float2 lower = widen_terms(entry_pair(word, band, row / 8 * 2 + 1, term));
+            local const uint4 *octet = rows + term * PLANE + slab_slot(row, WARP_OCTET + patch);
+            const float2 inputs = widen_terms(((local const uint *)octet)[SEAT % 4]);
+            sum += (float4)(inputs * (row % 2 ? upper.y : upper.x), inputs * (row % 2 ? lower.y : lower.x));
+        }
+        sums[band][patch] += sum;
+    }
+}
+#endif
+
+// Does the butterflies between a work-item's patches of one band, which are eight columns apart, and hands them over.
+INLINE void put_patches(local Cell *band, float4 *patches) {
+    UNROLL for (uint bit = 1; 8 * bit < 1 << TOP_START; bit *= 2) EACH(patch, ACROSS) {
+        if (!(patch & bit)) BUTTERFLY(float4, patches[patch], patches[patch | bit]);
+    }
+    const uint own = (16 * WARP_ROW + SEAT / 4) * WIDTH + 8 * WARP_OCTET + SEAT % 4 * 2;
+    EACH(patch, ACROSS) {
+        ((local float2 *)(band + band_slot_at(own / 4, 2 * patch)))[SEAT % 2] = patches[patch].lo;
+        ((local float2 *)(band + band_slot_at(own / 4, 2 * patch + 2 * WIDTH)))[SEAT % 2] = patches[patch].hi;
+    }
+}
+
+kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void tensor(
+    PASS_PARAMETERS, global const uint *restrict factor) {
+    local Cell shared[SHARED_CELLS];
+    local uint4 *slab = (local uint4 *)shared;
+    const Pass pass = PASS;
+    const Place origin = tile_origin(pass, get_group_id(0));
+    float4 sums[DOWN][ACROSS];
+    EACH(band, DOWN) EACH(patch, ACROSS) sums[band][patch] = 0;
+
+    Share share;
+    if (LOAD_AHEAD) share = load_share(pass, origin, 0);
+    Signs next = read_signs(factor, 0);
+    _Pragma("unroll 1") for (uint first_step = 0; first_step < STEPS; first_step += SLAB_STEPS) {
+        if (!LOAD_AHEAD) share = load_share(pass, origin, 16 * first_step);
+        fill_slab(pass, origin, 16 * first_step, share, slab);
+        if (LOAD_AHEAD) share = load_share(pass, origin, 16 * first_step + SLAB_ROWS);
+        if (first_step == 0) prefetch_stack(pass);
+        barrier(CLK_LOCAL_MEM_FENCE);
+        _Pragma("unroll 1") for (uint step = 0; step < min((uint)SLAB_STEPS, STEPS - first_step); step++) {
+            const Signs signs = next;
+            next = read_signs(factor, first_step + step + 1);
+            add_step(slab + step * 16 * ROW_OCTETS, signs, sums);
+        }
+        // In place, the global fence is what puts every load of the stack before its stores.
+        barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+    }
+
+    EACH(band, DOWN) {
+        put_patches(shared, sums[band]);
+        store_band(pass, origin, shared, band * BAND_ROWS);
+        barrier(CLK_LOCAL_MEM_FENCE);
+    }
+}
