@@ -1,4 +1,4 @@
-//! The rate at which an edge list becomes a graph, at two sizes a factor of ten apart.
+//! The rate at which a text file becomes a graph, at two sizes a factor of ten apart.
 
 use std::fmt::Write;
 use std::time::Duration;
@@ -22,15 +22,30 @@ fn table(edges: usize, delimiter: char, decimal_mark: char) -> String {
     text
 }
 
+/// A road network's shape: a few edges a node, to nodes close by.
+fn matrix_market(edges: usize) -> String {
+    let mut random = Xoshiro256PlusPlus::seed_from_u64(1);
+    let nodes = edges * 2 / 5;
+    let mut text = format!("%%MatrixMarket matrix coordinate integer general\n{nodes} {nodes} {edges}\n");
+    for edge in 0..edges {
+        let from = edge * 2 / 5;
+        let (to, cost) = ((from + random.random_range(1..1000)) % nodes, random.random_range(100..3000));
+        writeln!(text, "{} {} {cost}", from + 1, to + 1).unwrap();
+    }
+    text
+}
+
 fn main() {
     let mut criterion =
         Criterion::default().sample_size(10).warm_up_time(Duration::from_millis(500)).configure_from_args();
-    let mut group = criterion.benchmark_group("read_edge_list");
+    let mut group = criterion.benchmark_group("read");
     group.sampling_mode(SamplingMode::Flat);
-    for (name, delimiter, decimal_mark) in [("commas", ',', '.'), ("semicolons", ';', ',')] {
+    let commas: fn(usize) -> String = |edges| table(edges, ',', '.');
+    let files = [("commas", commas), ("semicolons", |edges| table(edges, ';', ',')), ("matrix_market", matrix_market)];
+    for (name, write) in files {
         for edges in [1_000_000, 10_000_000] {
             // Made on first use, so that a filter skips it.
-            let text = std::cell::LazyCell::new(|| table(edges, delimiter, decimal_mark));
+            let text = std::cell::LazyCell::new(|| write(edges));
             group.throughput(Throughput::Elements(edges as u64));
             group.bench_function(BenchmarkId::new(name, edges), |bencher| {
                 let (bytes, options) = (text.as_bytes(), Options::default());

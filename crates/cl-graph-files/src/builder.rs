@@ -56,6 +56,11 @@ impl<'a> Builder<'a> {
         }
     }
 
+    /// The number of entries so far.
+    pub(crate) fn listed(&self) -> usize {
+        self.listed
+    }
+
     fn undirected(&self) -> bool {
         self.symmetric || self.options.undirected
     }
@@ -112,7 +117,9 @@ impl<'a> Builder<'a> {
 
     fn ensure_edges_fit(&self) -> Result<()> {
         let directed = (self.listed + self.ways_back) as u64 * if self.undirected() { 2 } else { 1 };
-        self.options.ensure_fits(&format!("a graph of {directed} edges or more"), [directed, BYTES_AN_EDGE]).map(drop)
+        self.options
+            .ensure_fits(format_args!("a graph of {directed} edges or more"), [directed, BYTES_AN_EDGE])
+            .map(drop)
     }
 
     fn ensure_is_first(&mut self, line: Option<usize>, from: u32, to: u32) -> Result<()> {

@@ -50,12 +50,20 @@ choice! {
     Format {
         /// A table with one edge a row.
         Edges = "edges",
+        /// A square table of costs, with names above, beside, both or neither. It is read only when asked for.
+        Table = "table",
         /// DIMACS shortest paths.
         Dimacs = "dimacs",
         /// Matrix Market.
         MatrixMarket = "matrix-market",
+        /// A TNTP road network, with its zones.
+        Tntp = "tntp",
+        /// GraphML.
+        GraphMl = "graphml",
         /// A square NumPy array.
         Npy = "npy",
+        /// A square sparse matrix from `scipy.sparse.save_npz`.
+        Npz = "npz",
     }
 }
 

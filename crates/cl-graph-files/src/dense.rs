@@ -1,6 +1,8 @@
 //! A square array as a graph. It stays an array, since a list of its edges would be several times its size.
 
-use cl_npy::{Array, Dtype, Shape, memory, with_real_type};
+use std::io::Read;
+
+use cl_npy::{Array, Dtype, Header, Shape, memory, with_real_type};
 use half::{bf16, f16};
 use rayon::prelude::*;
 use sealed::Stored;
@@ -72,13 +74,15 @@ impl Matrix {
     }
 }
 
-pub(crate) fn read(array: Array, options: &Options) -> Result<Graph> {
-    let dtype = array.dtype();
-    let nodes = match *array.shape() {
+pub(crate) fn read(reader: &mut dyn Read, header: &Header, options: &Options) -> Result<Graph> {
+    let dtype = header.dtype;
+    let nodes = match *header.shape {
         [rows, columns] if rows == columns => rows,
-        _ => bail!("not a square matrix, so not a graph: shape {}", Shape(array.shape())),
+        _ => bail!("not a square matrix, so not a graph: shape {}", Shape(&header.shape)),
     };
     ensure!(dtype.part() == dtype, "{dtype} values cannot be costs");
+    options.ensure_fits(format_args!("a matrix of {nodes} x {nodes} {dtype}"), [header.element_bytes()])?;
+    let array = cl_npy::read_elements(reader, header).map_err(Error::from_npy)?;
     let options = options.clone().with_zero_is_missing(options.zero_is_missing || dtype == Dtype::Bool);
     let mut array = if dtype == Dtype::Bool { array.reinterpret(Dtype::U8).map_err(Error::from_npy)? } else { array };
     let (zeros, missing) =
@@ -114,11 +118,9 @@ fn apply_to_row<T: Cell>(row: usize, cells: &mut [T], options: &Options) -> Resu
     let (mut zeros, mut missing) = (0, 0);
     for (column, cell) in cells.iter_mut().enumerate() {
         let weight = cell.weight();
-        let is_named = named.iter().any(|value| value == cell || (value.is_nan() && cell.is_nan()));
-        let cost = if is_named { None } else { options.cost(weight) };
-        if cost.is_some() && (weight.to_f64().is_nan() || weight.to_f64() == f64::NEG_INFINITY) {
-            let cause = format!("row {row}, column {column}: {cell} cannot be a cost");
-            return Err(Error::invalid(cause).remedy("if it means \"no edge\"", [Setting::Missing(cell.to_string())]));
+        let cost = if is_named_missing(*cell, named.iter().copied()) { None } else { options.cost(weight) };
+        if cost.is_some() {
+            ensure_is_cost(*cell, weight, row, column)?;
         }
         zeros += usize::from(cost.is_some() && weight == Weight::ZERO && row != column);
         missing += usize::from(cost.is_none() && row != column);
@@ -129,6 +131,26 @@ fn apply_to_row<T: Cell>(row: usize, cells: &mut [T], options: &Options) -> Resu
         }
     }
     Ok((zeros, missing))
+}
+
+/// A cell's number, where an integer type's largest value is no different from the others.
+#[inline]
+pub(crate) fn value<T: Cell>(cell: T) -> Weight {
+    cell.value()
+}
+
+#[inline]
+pub(crate) fn is_named_missing<T: Cell>(cell: T, mut named: impl Iterator<Item = T>) -> bool {
+    named.any(|value| value == cell || (value.is_nan() && cell.is_nan()))
+}
+
+#[inline]
+pub(crate) fn ensure_is_cost<T: Cell>(cell: T, weight: Weight, row: usize, column: usize) -> Result<()> {
+    if weight.to_f64() > f64::NEG_INFINITY {
+        return Ok(());
+    }
+    let cause = format!("row {row}, column {column}: {cell} cannot be a cost");
+    Err(Error::invalid(cause).remedy("if it means \"no edge\"", [Setting::Missing(cell.to_string())]))
 }
 
 fn keep_cheaper_direction<T: Cell>(cells: &mut [T], nodes: usize) {
@@ -157,7 +179,12 @@ mod sealed {
         const ONE: Self;
 
         /// NaN for a value that no weight can hold.
-        fn weight(self) -> Weight;
+        fn value(self) -> Weight;
+
+        #[inline]
+        fn weight(self) -> Weight {
+            if self == Self::NO_EDGE { Weight::NO_EDGE } else { self.value() }
+        }
 
         fn is_nan(&self) -> bool {
             self.partial_cmp(self).is_none()
@@ -175,9 +202,8 @@ macro_rules! cells {
             const ONE: Self = 1;
 
             #[inline]
-            fn weight(self) -> Weight {
-                let value = i64::try_from(i128::from(self)).map_or(Weight::Real(f64::NAN), Weight::Integer);
-                if self == Self::MAX { Weight::NO_EDGE } else { value }
+            fn value(self) -> Weight {
+                i64::try_from(i128::from(self)).map_or(Weight::Real(f64::NAN), Weight::Integer)
             }
         })*
         $(impl Cell for $float {}
@@ -188,7 +214,7 @@ macro_rules! cells {
             const ONE: Self = $one;
 
             #[inline]
-            fn weight(self) -> Weight {
+            fn value(self) -> Weight {
                 Weight::from_f64(self.into())
             }
         })*

@@ -86,6 +86,12 @@ impl Error {
         self
     }
 
+    /// Adds to the cause.
+    pub(crate) fn explain(mut self, more: &str) -> Self {
+        self.message.cause += more;
+        self
+    }
+
     pub(crate) fn remedy(mut self, purpose: impl Into<String>, settings: impl IntoIterator<Item = Setting>) -> Self {
         self.message.add_remedy(purpose, settings);
         self

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::{Edges, Format, Matrix, Names, Result, Warning, Weight};
+use crate::{Costs, Edges, Format, Matrix, Names, Result, Setting, Warning, WarningKind, Weight};
 
 /// A directed graph with no repeated edge, and with no loop that costs zero or more.
 ///
@@ -104,6 +104,24 @@ impl Graph {
         match &self.storage {
             Storage::Sparse(edges) => edges.second_costs()?.get(edges.find(from, to)?),
             Storage::Dense(_) => None,
+        }
+    }
+
+    /// Warns if the only negative cost is one that people write for "no edge".
+    pub(crate) fn suspect_negative_marks(&mut self) {
+        const MARKS: [f64; 4] = [-1.0, -99.0, -999.0, -9999.0];
+        let Storage::Sparse(edges) = &self.storage else { return };
+        let mut negatives: Vec<f64> = match edges.costs() {
+            Costs::Integers(costs) => costs.iter().filter(|&&cost| cost < 0).map(|&cost| cost as f64).collect(),
+            Costs::Reals(costs) => costs.iter().copied().filter(|&cost| cost < 0.0).collect(),
+        };
+        negatives.dedup();
+        if let [mark] = *negatives
+            && MARKS.contains(&mark)
+        {
+            let doubt =
+                Warning::new(WarningKind::Missing, format!("{mark} is read as a cost, and is the only negative one"));
+            self.warnings.push(doubt.remedy("if it means \"no edge\"", [Setting::Missing(mark.to_string())]));
         }
     }
 }

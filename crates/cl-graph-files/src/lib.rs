@@ -21,20 +21,28 @@
 
 mod adjacency;
 mod builder;
+mod cells;
 mod choices;
 mod dense;
 mod dimacs;
 mod edge_list;
 mod edges;
+mod entries;
 mod error;
+mod foreign;
 mod graph;
+mod graphml;
 mod input;
 mod matrix_market;
 mod message;
 mod names;
+mod npz;
 mod options;
 mod setting;
+mod square;
 mod text;
+mod tntp;
+mod vocabulary;
 mod warning;
 mod weight;
 

@@ -1,6 +1,7 @@
 //! Matrix Market files. The entry in row i and column j is the edge from i to j.
 
 use crate::builder::{Builder, Listed};
+use crate::entries::{self, Promise};
 use crate::error::{bail, ensure};
 use crate::text::{self, Lines};
 use crate::{Error, Format, Graph, Names, Options, Result, Warning, Weight, quoted};
@@ -28,14 +29,14 @@ pub(crate) fn opens(lines: Lines) -> bool {
     first.is_some_and(|(_, line)| line.to_lowercase().replacen("%%", "%", 1).starts_with("%matrixmarket"))
 }
 
-pub(crate) fn read(lines: Lines, options: &Options) -> Result<Graph> {
+pub(crate) fn read(mut lines: Lines, options: &Options) -> Result<Graph> {
     let (number, line) = lines.clone().significant(&[]).next().ok_or_else(|| Error::invalid("the file is empty"))?;
     ensure!(opens(lines.clone()), "line {number}: expected \"{BANNER}\", and found {}", quoted(line));
     let banner = text::on_line(number, || Banner::parse(line))?;
 
-    let mut lines = lines.significant(COMMENT_MARKS);
-    let (size_line, line) =
-        lines.next().ok_or_else(|| Error::invalid("the file is truncated: no line gives the matrix's size"))?;
+    let (size_line, line) = lines
+        .next_significant(COMMENT_MARKS)
+        .ok_or_else(|| Error::invalid("the file is truncated: no line gives the matrix's size"))?;
     let (nodes, entries) = text::on_line(size_line, || banner.parse_size(line, options))?;
 
     let mut builder = Builder::new(options, banner.symmetry == Symmetry::Symmetric);
@@ -48,15 +49,18 @@ pub(crate) fn read(lines: Lines, options: &Options) -> Result<Graph> {
         (first_row..nodes as u32).map(move |row| (row, column))
     });
     let (mut zeros, mut infinities) = (0, 0);
-    text::parse_promised(lines, (size_line, entries), "entries", |number, line| {
-        let (row, column, weight) = if banner.array {
+    let parse = |line: &str| {
+        if banner.array {
             let [value] = text::words(line, "VALUE")?;
-            let (row, column) = cells.next().ok_or_else(|| Error::invalid("more entries than cells"))?;
-            (row, column, options.parse_weight(value)?)
+            Ok((None, options.parse_weight(value)?))
         } else {
-            banner.parse_coordinates(line, nodes, options)?
-        };
-        if row != column {
+            banner.parse_coordinates(line, nodes, options).map(|(row, column, weight)| (Some((row, column)), weight))
+        }
+    };
+    let promise = Promise { line: size_line, count: entries, items: "entries" };
+    entries::for_each(lines, COMMENT_MARKS, Some(promise), options, parse, |number, (cell, weight)| {
+        let (row, column) = cell.or_else(|| cells.next()).ok_or_else(|| Error::invalid("more entries than cells"))?;
+        if banner.array && row != column {
             zeros += usize::from(weight == Weight::ZERO) * if banner.symmetry == Symmetry::General { 1 } else { 2 };
             infinities += usize::from(options.cost(weight).is_none());
         }

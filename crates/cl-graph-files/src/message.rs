@@ -3,6 +3,8 @@
 use crate::Setting;
 
 const MAX_QUOTED_CHARACTERS: usize = 60;
+/// A message lists no more columns or cells than this.
+pub(crate) const MAX_LISTED: usize = 12;
 
 /// Another way to read a file. Add its settings with [`Options::with`](crate::Options::with), and read again.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -47,9 +49,10 @@ impl Message {
             text += &format!("{}: ", spell(setting));
         }
         text += &self.cause;
-        for Remedy { purpose, settings } in &self.remedies {
-            let settings: Vec<String> = settings.iter().map(spell).collect();
-            text += &format!("; {purpose}, pass {}", settings.join(" "));
+        for alternatives in self.remedies.chunk_by(|a, b| a.purpose == b.purpose) {
+            let spelt = |remedy: &Remedy| remedy.settings.iter().map(spell).collect::<Vec<_>>().join(" ");
+            let settings: Vec<String> = alternatives.iter().map(spelt).collect();
+            text += &format!("; {}, pass {}", alternatives[0].purpose, settings.join(" or "));
         }
         text
     }
@@ -59,6 +62,15 @@ impl Message {
 pub fn quoted(text: &str) -> String {
     let shown: String = text.chars().take(MAX_QUOTED_CHARACTERS).collect();
     format!("{shown:?}{}", if shown.len() < text.len() { "..." } else { "" })
+}
+
+/// The first few items, with commas between.
+pub(crate) fn listed(items: impl Iterator<Item = String>) -> String {
+    let mut items: Vec<String> = items.take(MAX_LISTED + 1).collect();
+    if let Some(extra) = items.get_mut(MAX_LISTED) {
+        *extra = "...".to_owned();
+    }
+    items.join(", ")
 }
 
 /// A count and its noun: `1 loop`, `2 loops`.

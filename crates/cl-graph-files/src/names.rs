@@ -1,4 +1,10 @@
 //! What the nodes are called, and finding one by name.
+//!
+//! | Two names differ only in | Decision |
+//! |---|---|
+//! | White space, or how an accent is encoded | One node |
+//! | How a number is written: `2`, `002`, `2.0` | Two nodes, with a warning, since `1.1` and `1.10` can be two stops |
+//! | Case, letter width or a last full stop | Two nodes, with a warning |
 
 use std::borrow::Cow;
 use std::io::Read;
@@ -6,8 +12,9 @@ use std::io::Read;
 use foldhash::HashMap;
 use unicode_normalization::UnicodeNormalization;
 
+use crate::error::ensure;
 use crate::text::{self, Lines, trim};
-use crate::{Error, ErrorKind, Options, Result, quoted};
+use crate::{Error, ErrorKind, Options, Result, Setting, Warning, WarningKind, Weight, quoted};
 
 /// How alike two names must be, from 0 to 1, for one to be offered for the other.
 const MIN_SIMILARITY: f64 = 0.6;
@@ -60,15 +67,17 @@ pub struct Names {
     names: Vec<String>,
     /// Each spelling met so far, and its [`canonical`] form.
     positions: Positions,
+    /// Whether all spellings of a number are one node.
+    by_value: bool,
 }
 
 impl Names {
-    pub(crate) fn new() -> Self {
-        Self { numbered: None, names: Vec::new(), positions: Positions::default() }
+    pub(crate) fn new(options: &Options) -> Self {
+        Self { numbered: None, names: Vec::new(), positions: Positions::default(), by_value: options.numeric_names }
     }
 
     pub(crate) fn numbered(first: usize, count: usize) -> Self {
-        Self { numbered: Some((first, count)), ..Self::new() }
+        Self { numbered: Some((first, count)), ..Self::new(&Options::new()) }
     }
 
     /// The position of a name that was added in just this spelling.
@@ -78,24 +87,56 @@ impl Names {
     }
 
     /// Adds a spelling. It is a new node, unless it only differs from a known one in ways that cannot be seen.
-    pub(crate) fn add(&mut self, name: &str) -> u32 {
-        let canonical = canonical(name);
-        let position = self.positions.get(&canonical).unwrap_or_else(|| {
-            self.names.push(name.to_owned());
+    pub(crate) fn add(&mut self, name: &str) -> Result<u32> {
+        if name.contains(char::REPLACEMENT_CHARACTER) {
+            let cause = format!("the name {} is not valid UTF-8, or not in the encoding that was given", quoted(name));
+            let western = [Setting::Encoding("windows-1252".to_owned())];
+            return Err(Error::invalid(cause).remedy("for a Western European file from Windows", western));
+        }
+        let has_control = name.contains(|character: char| character.is_control() && character != '\t');
+        ensure!(!has_control, "the name {} has a line break or another control character", quoted(name));
+        let key = self.key(name);
+        let position = self.positions.get(&key).unwrap_or_else(|| {
+            let is_number = self.by_value && as_number(name).is_some();
+            self.names.push(if is_number { &key } else { name }.to_owned());
+            self.positions.insert(&key, self.names.len() as u32 - 1);
             self.names.len() as u32 - 1
         });
-        self.positions.insert(&canonical, position);
-        self.positions.insert(name, position);
-        position
+        if key != name {
+            self.positions.insert(name, position);
+        }
+        Ok(position)
     }
 
-    /// A few pairs of names that differ only in case, letter width or a last full stop.
-    pub(crate) fn near_twins(&self) -> Vec<[&str; 2]> {
+    /// What all the spellings of a node's name have in common.
+    fn key<'a>(&self, name: &'a str) -> Cow<'a, str> {
+        self.by_value.then(|| as_number(name)).flatten().map_or_else(|| canonical(name), Cow::Owned)
+    }
+
+    /// Warnings of a few pairs of names that may be one node.
+    pub(crate) fn doubts(&self) -> Vec<Warning> {
+        let two_nodes =
+            |[one, other]: [&str; 2]| format!("{} and {} are read as two nodes", quoted(one), quoted(other));
+        let by_value = self.twins(as_number).take(1).map(|pair| {
+            Warning::new(WarningKind::Names, two_nodes(pair) + ", though they are the same number")
+                .remedy("to make such names one node", [Setting::NumericNames])
+        });
+        let by_case = self.twins(|name| Some(loose(name))).take(MAX_SUGGESTIONS);
+        by_value.chain(by_case.map(|pair| Warning::new(WarningKind::Names, two_nodes(pair)))).collect()
+    }
+
+    /// The pairs of names that `simplify` makes the same.
+    fn twins(&self, simplify: fn(&str) -> Option<String>) -> impl Iterator<Item = [&str; 2]> {
+        // Nearly all names of a large graph are plain whole numbers, which are as simple as can be.
+        let is_plain =
+            |name: &str| name.bytes().all(|byte| byte.is_ascii_digit()) && (name == "0" || !name.starts_with('0'));
         let mut seen = HashMap::default();
-        let key =
-            |name: &str| name.trim_end_matches(['.', ',']).nfkc().flat_map(char::to_lowercase).collect::<String>();
-        let twins = self.names.iter().filter_map(|name| Some([seen.insert(key(name), name.as_str())?, name]));
-        twins.take(MAX_SUGGESTIONS).collect()
+        self.names.iter().filter(move |name| !is_plain(name)).filter_map(move |name| {
+            let simple = simplify(name)?;
+            let plain_twin = is_plain(&simple).then(|| self.known(&simple)).flatten();
+            let twin = plain_twin.map(|position| self.names[position as usize].as_str());
+            Some([twin.or_else(|| seen.insert(simple, name.as_str())).filter(|twin| twin != name)?, name])
+        })
     }
 
     /// Sorts the names, and gives each old position's new one. Numbered nodes are in order already.
@@ -159,7 +200,7 @@ impl Names {
         let name = trim(name);
         match self.numbered {
             Some((first, count)) => name.parse::<usize>().ok()?.checked_sub(first).filter(|&position| position < count),
-            None => self.known(name).or_else(|| self.known(&canonical(name))).map(|position| position as usize),
+            None => self.known(name).or_else(|| self.known(&self.key(name))).map(|position| position as usize),
         }
     }
 
@@ -213,8 +254,27 @@ impl Names {
 }
 
 /// One form for all spellings that look the same: accents composed, and any run of white space one blank.
-pub(crate) fn canonical(name: &str) -> String {
-    name.split_whitespace().collect::<Vec<_>>().join(" ").nfc().collect()
+pub(crate) fn canonical(name: &str) -> Cow<'_, str> {
+    if name.split(' ').all(|word| !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_graphic())) {
+        return name.into();
+    }
+    name.split_whitespace().collect::<Vec<_>>().join(" ").nfc().collect::<String>().into()
+}
+
+/// One form for all spellings of a number, if the name is one.
+fn as_number(name: &str) -> Option<String> {
+    let value: f64 = name.parse().ok().filter(|value: &f64| value.is_finite())?;
+    match Weight::parse_whole(name) {
+        Some(whole) => Some(whole.to_string()),
+        // Longer ids could differ past the digits that a float holds.
+        None => (name.len() <= 16).then(|| value.to_string()),
+    }
+}
+
+/// Without case, letter width and a last full stop.
+fn loose(name: &str) -> String {
+    let name = name.trim_end_matches(['.', ',']);
+    if name.is_ascii() { name.to_ascii_lowercase() } else { name.nfkc().flat_map(char::to_lowercase).collect() }
 }
 
 /// Without case, spaces and punctuation, and short enough to compare quickly.
@@ -230,7 +290,7 @@ mod tests {
     fn names_that_differ_in_one_byte_or_in_length_are_different_nodes() {
         let with_b_at = |len, at| (0..len).map(|index| if index == at { 'b' } else { 'a' }).collect::<String>();
         let spellings: Vec<String> = (1..20).flat_map(|len| (0..=len).map(move |at| with_b_at(len, at))).collect();
-        let mut names = Names::new();
-        assert!(spellings.iter().map(|name| names.add(name)).eq(0..spellings.len() as u32));
+        let mut names = Names::new(&Options::new());
+        assert!(spellings.iter().map(|name| names.add(name).unwrap()).eq(0..spellings.len() as u32));
     }
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use cl_npy::memory;
 use encoding_rs::Encoding;
 
-use crate::{DecimalMark, Delimiter, Duplicates, Error, ErrorKind, Format, Result, Setting, Weight};
+use crate::{DecimalMark, Delimiter, Duplicates, Error, ErrorKind, Format, Result, Setting, Weight, vocabulary};
 
 /// Positions must fit an `i32`, as SciPy's predecessors do.
 const MAX_NODES: u64 = i32::MAX as u64;
@@ -35,6 +35,7 @@ pub struct Options {
     pub(crate) undirected: bool,
     pub(crate) duplicates: Duplicates,
     pub(crate) sort_nodes: bool,
+    pub(crate) numeric_names: bool,
     pub(crate) skip_rows: usize,
     pub(crate) header: Option<bool>,
     pub(crate) delimiter: Option<Delimiter>,
@@ -133,6 +134,11 @@ impl Options {
         Self { sort_nodes, ..self }
     }
 
+    /// Whether names that are the same number, such as `2`, `002` and `2.0`, are one node.
+    pub fn with_numeric_names(self, numeric_names: bool) -> Self {
+        Self { numeric_names, ..self }
+    }
+
     /// The number of lines to ignore at the start of a text.
     pub fn with_skip_rows(self, skip_rows: usize) -> Self {
         Self { skip_rows, ..self }
@@ -191,6 +197,7 @@ impl Options {
             Setting::Undirected => self.with_undirected(true),
             Setting::Duplicates(rule) => self.with_duplicates(rule),
             Setting::SortNodes => self.with_sort_nodes(true),
+            Setting::NumericNames => self.with_numeric_names(true),
             Setting::SkipRows(rows) => self.with_skip_rows(rows),
             Setting::Header => self.with_header(true),
             Setting::NoHeader => self.with_header(false),
@@ -215,6 +222,7 @@ impl Options {
     }
 
     /// Whether a text was given as one that means "no edge".
+    #[inline]
     pub(crate) fn is_missing(&self, text: &str) -> bool {
         self.missing.iter().any(|missing| missing.eq_ignore_ascii_case(text))
     }
@@ -227,6 +235,9 @@ impl Options {
                 Ok(Weight::parse_whole(text).unwrap_or(Weight::Real(real)))
             }
             Err(_) if self.is_missing(text) => Ok(Weight::NO_EDGE),
+            Err(error) if vocabulary::suggests_no_value(text) => {
+                Err(error.remedy("if it means \"no edge\"", [Setting::Missing(text.to_owned())]))
+            }
             other => other,
         }
     }
@@ -249,18 +260,55 @@ impl Options {
     }
 
     /// Refuses `what` if the product of `factors` is more bytes than there are.
-    pub(crate) fn ensure_fits(&self, what: &str, factors: impl IntoIterator<Item = u64>) -> Result<usize> {
+    pub(crate) fn ensure_fits(&self, what: impl fmt::Display, factors: impl IntoIterator<Item = u64>) -> Result<usize> {
         memory::ensure_within(self.memory_limit(), what, factors).map_err(Error::from_npy)
     }
 
     /// Refuses more nodes than could be held.
     pub(crate) fn ensure_nodes_fit(&self, nodes: u64) -> Result<usize> {
-        self.ensure_fits(&format!("a graph of {nodes} nodes"), [nodes, BYTES_A_NODE])?;
+        self.ensure_fits(format_args!("a graph of {nodes} nodes"), [nodes, BYTES_A_NODE])?;
         if nodes > MAX_NODES {
             let cause = format!("the graph has {nodes} nodes, and the limit is {MAX_NODES}");
             return Err(Error::new(ErrorKind::TooLarge, cause));
         }
         Ok(nodes as usize)
+    }
+
+    /// Refuses settings that contradict each other.
+    pub(crate) fn ensure_consistent(&self) -> Result<()> {
+        self.encoding()?;
+        let by_row = [
+            self.reverse_weight.clone().map(Setting::ReverseWeight),
+            self.two_way.clone().map(Setting::TwoWay),
+            self.one_way.clone().map(Setting::OneWay),
+        ];
+        let (setting, cause) = match (by_row.into_iter().flatten().next(), &self.one_way) {
+            (Some(setting), _) if self.undirected => {
+                (setting, "every edge of an undirected graph is the same both ways")
+            }
+            (_, Some(column)) if self.two_way.is_some() => {
+                (Setting::OneWay(column.clone()), "another column already says which rows are two-way")
+            }
+            _ => return Ok(()),
+        };
+        Err(Error::in_setting(setting, cause))
+    }
+
+    /// The columns that are given by name or position.
+    pub(crate) fn columns(&self) -> impl Iterator<Item = &String> {
+        let Self { source, target, weight, along, reverse_weight, two_way, one_way, .. } = self;
+        [source, target, weight, along, reverse_weight, two_way, one_way].into_iter().flatten()
+    }
+
+    pub(crate) fn lays_out_an_edge_list(&self) -> bool {
+        self.skip_rows > 0
+            || self.table_settings().any(|setting| !matches!(setting, Setting::Weight(_) | Setting::Along(_)))
+    }
+
+    pub(crate) fn settings_that_need_weights(&self) -> impl Iterator<Item = Setting> {
+        let zero = self.zero_is_missing.then_some(Setting::ZeroIsMissing);
+        let missing = self.missing.iter().cloned().map(Setting::Missing);
+        zero.into_iter().chain(missing).chain(self.reverse_weight.clone().map(Setting::ReverseWeight))
     }
 
     /// The settings that only some formats have a use for.

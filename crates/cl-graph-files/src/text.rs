@@ -6,10 +6,13 @@ use std::io::Read;
 use encoding_rs::UTF_8;
 
 use crate::error::{bail, ensure};
-use crate::{Error, ErrorKind, Options, Result, Setting, quoted};
+use crate::{Error, Options, Result, Setting, foreign, quoted};
 
 /// A text and its edges take about this many times the file's size in memory.
-const MEMORY_FOR_A_BYTE: u64 = 4;
+pub(crate) const MEMORY_FOR_A_BYTE: u64 = 4;
+/// A piece's text, names and edges stay in one core's cache.
+const PIECE_BYTES: usize = 1 << 15;
+const PIECES_A_THREAD: usize = 16;
 
 /// Reads a whole stream of `length` bytes, if that is known.
 pub(crate) fn read_bytes(reader: &mut dyn Read, length: Option<u64>, options: &Options) -> Result<Vec<u8>> {
@@ -17,15 +20,9 @@ pub(crate) fn read_bytes(reader: &mut dyn Read, length: Option<u64>, options: &O
     options.ensure_fits("reading this file", [length, MEMORY_FOR_A_BYTE])?;
     let mut bytes = Vec::with_capacity(length as usize + 1);
     reader.take(options.memory_limit() / MEMORY_FOR_A_BYTE + 1).read_to_end(&mut bytes)?;
-    options.ensure_fits("the text so far already", [bytes.len() as u64, MEMORY_FOR_A_BYTE])?;
-    match *bytes {
-        [b'P', b'K', 3, 4, ..] | [0xD0, 0xCF, 0x11, 0xE0, ..] => {
-            let cause = "this is a spreadsheet or a zip archive, not text; save the sheet as CSV, or unzip it";
-            Err(Error::new(ErrorKind::Unsupported, cause))
-        }
-        [0x1F, 0x8B, ..] => Err(Error::new(ErrorKind::Unsupported, "this file is compressed; unpack it")),
-        _ => Ok(bytes),
-    }
+    options.ensure_fits("what has been read of this file already", [bytes.len() as u64, MEMORY_FOR_A_BYTE])?;
+    foreign::refuse_binary(&bytes)?;
+    Ok(bytes)
 }
 
 /// Bytes that the encoding lacks become U+FFFD, which matters only in a node's name.
@@ -56,15 +53,22 @@ impl<'a> Lines<'a> {
     }
 
     /// The lines that are neither blank nor start with one of `comment_marks`, trimmed.
-    pub(crate) fn significant(self, comment_marks: &[char]) -> impl Iterator<Item = (usize, &'a str)> {
-        let trimmed = self.map(|(number, line)| (number, trim(line)));
-        trimmed.filter(move |(_, line)| !line.is_empty() && !line.starts_with(comment_marks))
+    pub(crate) fn significant(mut self, comment_marks: &[char]) -> impl Iterator<Item = (usize, &'a str)> {
+        std::iter::from_fn(move || self.next_significant(comment_marks))
+    }
+
+    /// The first of those lines.
+    #[inline]
+    pub(crate) fn next_significant(&mut self, comment_marks: &[char]) -> Option<(usize, &'a str)> {
+        let mut trimmed = self.map(|(number, line)| (number, trim(line)));
+        trimmed.find(|(_, line)| !line.is_empty() && !line.starts_with(comment_marks))
     }
 }
 
 impl<'a> Iterator for Lines<'a> {
     type Item = (usize, &'a str);
 
+    #[inline]
     fn next(&mut self) -> Option<Self::Item> {
         if self.rest.is_empty() {
             return None;
@@ -98,11 +102,15 @@ pub(crate) fn on_line<T>(number: usize, parse: impl FnOnce() -> Result<T>) -> Re
 }
 
 /// The words of a line that must have exactly `N`. `form` shows the user what it should look like.
+#[inline]
 pub(crate) fn words<'a, const N: usize>(line: &'a str, form: &str) -> Result<[&'a str; N]> {
-    let mut all = line.split_whitespace();
-    let words = [(); N].map(|()| all.next().unwrap_or_default());
-    ensure!(!words.contains(&"") && all.next().is_none(), "expected \"{form}\", and found {}", quoted(line));
-    Ok(words)
+    fn exactly<'a, const N: usize>(mut all: impl Iterator<Item = &'a str>) -> Option<[&'a str; N]> {
+        let words = [(); N].map(|()| all.next().unwrap_or_default());
+        (!words[N - 1].is_empty() && all.next().is_none()).then_some(words)
+    }
+    // The first way is several times faster.
+    let words = exactly(line.split_ascii_whitespace()).or_else(|| exactly(line.split_whitespace()));
+    words.ok_or_else(|| Error::invalid(format!("expected \"{form}\", and found {}", quoted(line))))
 }
 
 /// Parses one of a header's counts.
@@ -111,6 +119,7 @@ pub(crate) fn count(word: &str) -> Result<u64> {
 }
 
 /// Parses a node's number, from 1 to `nodes`, into its position.
+#[inline]
 pub(crate) fn node_position(word: &str, nodes: usize) -> Result<u32> {
     match word.parse::<u32>() {
         Ok(number) if (1..=nodes).contains(&(number as usize)) => Ok(number - 1),
@@ -118,26 +127,13 @@ pub(crate) fn node_position(word: &str, nodes: usize) -> Result<u32> {
     }
 }
 
-/// Feeds `parse` exactly the `promised` number of lines. `items` names them in a message.
-pub(crate) fn parse_promised<'a>(
-    lines: impl Iterator<Item = (usize, &'a str)>,
-    (header_line, promised): (usize, u64),
-    items: &str,
-    mut parse: impl FnMut(usize, &str) -> Result<()>,
-) -> Result<()> {
-    let mut found = 0;
-    let mut lines = lines.peekable();
-    while let Some((number, line)) = lines.next() {
-        ensure!(found < promised, "line {number}: more than the {promised} {items} that line {header_line} promises");
-        found += 1;
-        // A last line that comes too early was probably cut, and that is the cause to report.
-        if found == promised || lines.peek().is_some() {
-            on_line(number, || parse(number, line))?;
-        }
-    }
-    ensure!(
-        found == promised,
-        "line {header_line} promises {promised} {items}, but there are {found}: the file is truncated"
-    );
-    Ok(())
+/// The next pieces of a text, each cut after a line's end: enough to keep all cores busy.
+pub(crate) fn batch_of_pieces(mut text: &str) -> Vec<&str> {
+    let pieces = std::iter::from_fn(move || {
+        let after = Lines::new(&text[text.floor_char_boundary(PIECE_BYTES)..], 1).rest;
+        let piece = &text[..text.len() - after.len()];
+        text = after;
+        (!piece.is_empty()).then_some(piece)
+    });
+    pieces.take(PIECES_A_THREAD * rayon::current_num_threads()).collect()
 }

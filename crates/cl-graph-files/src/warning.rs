@@ -9,10 +9,18 @@ use crate::{Remedy, Setting};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum WarningKind {
+    /// The format, or what separates the columns.
+    Format,
     /// Whether a row is an edge, or a header, title or comment.
     Row,
     /// Which columns hold the source and the target.
     Ends,
+    /// Which column holds the cost.
+    Weight,
+    /// Whether a mark starts decimals or groups thousands.
+    Decimal,
+    /// Whether edges also run backwards.
+    Direction,
     /// Whether two names are one node.
     Names,
     /// Whether a value is a cost or means "no edge".

@@ -62,6 +62,9 @@ impl Weight {
         let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
         let digits = format!("{whole}{fraction}");
         let significant = digits.trim_end_matches('0');
+        if significant.trim_start_matches(['+', '-']).is_empty() {
+            return Some(Self::ZERO);
+        }
         let shift = (digits.len() - significant.len()) as i64 - fraction.len() as i64;
         let zeros = exponent.parse::<i64>().ok()?.checked_add(shift)?;
         significant.parse::<i64>().ok()?.checked_mul(10i64.checked_pow(zeros.try_into().ok()?)?).map(Self::Integer)

@@ -1,19 +1,26 @@
 //! Refusing what cannot fit, before the system kills the process for trying.
 
+use std::fmt::Display;
 use std::sync::LazyLock;
 
-use sysinfo::System;
+use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
 
 use crate::{Error, Result};
 
 static LIMIT: LazyLock<u64> = LazyLock::new(|| {
     let Ok(mut system) = System::new() else { return u64::MAX };
     system.refresh_memory();
-    let bytes = system.cgroup_limits().map_or(system.total_memory(), |limits| limits.total_memory);
+    // A batch system such as SLURM limits a job's own cgroup, below the root that a container's limit is on.
+    let own_limits = sysinfo::get_current_pid().ok().and_then(|pid| {
+        system.refresh_processes_specifics(ProcessesToUpdate::Some(&[pid]), false, ProcessRefreshKind::nothing());
+        system.process(pid)?.cgroup_limits()
+    });
+    let limits = own_limits.into_iter().chain(system.cgroup_limits());
+    let bytes = limits.map(|limits| limits.total_memory).fold(system.total_memory(), u64::min);
     if bytes == 0 { u64::MAX } else { bytes }
 });
 
-/// The machine's memory in bytes, or the limit of the process's container. Unknown counts as unlimited.
+/// The machine's memory in bytes, or the limit of the process's container or cgroup. Unknown counts as unlimited.
 pub fn limit() -> u64 {
     *LIMIT
 }
@@ -24,7 +31,7 @@ pub fn ensure_fits(what: &str, factors: impl IntoIterator<Item = u64>) -> Result
 }
 
 /// As [`ensure_fits`], with a limit of the caller's.
-pub fn ensure_within(limit: u64, what: &str, factors: impl IntoIterator<Item = u64>) -> Result<usize> {
+pub fn ensure_within(limit: u64, what: impl Display, factors: impl IntoIterator<Item = u64>) -> Result<usize> {
     let bytes = factors.into_iter().fold(1, u64::saturating_mul);
     let limit = limit.min(isize::MAX as u64);
     if bytes > limit {

@@ -15,7 +15,7 @@ mod isolation;
 pub mod npy;
 pub mod output;
 mod paths;
-pub mod reading;
+mod reading;
 mod spreadsheet;
 pub mod terminal;
 

@@ -11,10 +11,12 @@ use indicatif::ProgressBar;
 
 use crate::array::Array;
 use crate::output::{self, Output};
-use crate::terminal;
+use crate::{memory, terminal};
 
 /// Large enough that calls cost nothing, and small enough that a progress bar moves.
 const BYTES_A_STEP: usize = 16 << 20;
+/// About what an OpenCL runtime takes for itself.
+const RUNTIME_BYTES: u64 = 64 << 20;
 
 /// Reads a `.npy` file of any version, order and byte order; `-` is standard input.
 pub fn read(path: &Path) -> Result<Array> {
@@ -52,6 +54,24 @@ impl<'a> Input<'a> {
         let array = cl_npy::read_elements(&mut bar.wrap_read(self.reader), &self.header);
         array.with_context(|| self.path.display().to_string())
     }
+}
+
+/// Refuses to start work on a device if arrays of these sizes in bytes would not all fit in the host's memory.
+pub(crate) fn ensure_room(work: &str, arrays: &[u64]) -> Result<()> {
+    memory::ensure_fits(work, [arrays.iter().copied().fold(RUNTIME_BYTES, u64::saturating_add)])?;
+    Ok(())
+}
+
+/// Starts the output of a command that writes only `.npy`, and warns if its name promises something else.
+pub(crate) fn create(path: &Path) -> Result<Output> {
+    let output = Output::create(path)?;
+    if !["npy", ""].contains(&output::extension(path).as_str()) {
+        terminal::note(format_args!(
+            "warning: {} will be a .npy file, the only kind that -o writes here",
+            path.display()
+        ));
+    }
+    Ok(output)
 }
 
 /// Writes an array and commits the output.

@@ -1,18 +1,14 @@
-//! How an edge list is laid out, judged from its first rows.
+//! An edge list's header and first rows, and what they show about each column.
 
-use super::header::Opening;
-use super::numbers::is_number;
-use super::rows::{Row, Rows, later_half};
+use std::collections::HashSet;
+
+use crate::cells::attributes::{self, are_attributes};
+use crate::cells::numbers::is_numeric;
+use crate::cells::rows::Row;
 use crate::error::ensure;
-use crate::message::counted;
-use crate::text::Lines;
-use crate::{Delimiter, Options, Result, quoted};
-
-/// The rows that the layout is judged from.
-const SAMPLE_ROWS: usize = 1000;
-const MAX_SHOWN_CELLS: usize = 8;
-/// The rarer characters come first, since names and decimals hold commas.
-const DELIMITERS: [Delimiter; 4] = [Delimiter::Tab, Delimiter::Semicolon, Delimiter::Comma, Delimiter::Bar];
+use crate::message::{counted, listed};
+use crate::vocabulary::same_name;
+use crate::{Delimiter, Error, Result, Setting, quoted};
 
 pub(super) struct Layout<'a> {
     pub(super) delimiter: Delimiter,
@@ -23,49 +19,150 @@ pub(super) struct Layout<'a> {
     pub(super) titles: usize,
     /// No row may have a filled cell past this many.
     pub(super) width: usize,
-    /// Whether the first edge might be a header, for all that the rows show.
-    pub(super) first_row_is_doubtful: bool,
 }
 
-impl<'a> Layout<'a> {
-    pub(super) fn judge(lines: &Lines<'a>, options: &Options) -> Result<Self> {
-        let delimiter = options.delimiter.unwrap_or_else(|| judge_delimiter(lines));
-        let rows: Vec<Row> = sample(lines, delimiter).flatten().collect();
-        let opening = Opening::new(&rows, delimiter);
-        let (start, has_header) = opening.as_ref().map_or((0, false), |opening| opening.first_edge(options));
-        let mut reader = Rows::new(lines.clone(), delimiter);
-        if start == rows.len() {
-            // Rows that cannot be split are the better explanation.
-            while reader.advance(&mut Row::default())? {}
-        }
-        let opening = opening.ok_or_else(|| crate::Error::invalid("the file has no edges"))?;
-        ensure!(start < rows.len(), "the file has a header and no edges");
+/// Where a row holds a value: in a column, or under a key in a column of networkx's attributes.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct Field {
+    pub(super) column: usize,
+    pub(super) key: Option<String>,
+}
 
-        let mut header = has_header.then(|| rows[start - 1].clone());
-        let width = match &header {
-            Some(header) if delimiter != Delimiter::Space => header.cells.len(),
-            _ => opening.width,
-        };
-        // Between blanks, a name of two words cannot be told from two names.
-        if let Some(header) = header.as_mut().filter(|header| header.cells.len() != width) {
-            header.cells.clear();
-        }
-        if start == 0 && options.header != Some(false) && reader.advance(&mut Row::default())? {
-            header = reader.last_comment.and_then(|comment| opening.commented_header(comment));
-        }
-        Ok(Self {
-            delimiter,
-            first_row_is_doubtful: header.is_none() && options.header != Some(false) && opening.is_doubtful(start),
-            header,
-            sample: rows[start..].to_vec(),
-            titles: start - usize::from(has_header),
-            width,
-        })
+impl Field {
+    pub(super) fn at(column: usize) -> Self {
+        Self { column, key: None }
     }
 
-    /// Files that were joined end to end repeat their header.
+    #[inline]
+    pub(super) fn in_row<'r>(&self, row: &'r Row) -> &'r str {
+        let cell = row.cell(self.column);
+        self.key.as_ref().map_or(cell, |key| attributes::value(cell, key))
+    }
+}
+
+/// The columns' names.
+impl Layout<'_> {
+    pub(super) fn has_names(&self) -> bool {
+        self.header.as_ref().is_some_and(|header| !header.cells.is_empty())
+    }
+
+    pub(super) fn name<'s>(&'s self, field: &'s Field) -> &'s str {
+        field.key.as_deref().unwrap_or(self.column_name(field.column))
+    }
+
+    pub(super) fn column_name(&self, column: usize) -> &str {
+        self.header.as_ref().map_or("", |header| header.cell(column))
+    }
+
+    /// A field for a message: `"time" (column 4)`, or `column 4`.
+    pub(super) fn label(&self, field: &Field) -> String {
+        match self.name(field) {
+            "" => format!("column {}", field.column + 1),
+            name => format!("{} (column {})", quoted(name), field.column + 1),
+        }
+    }
+
+    pub(super) fn labels<'f>(&self, fields: impl IntoIterator<Item = &'f Field>) -> String {
+        listed(fields.into_iter().map(|field| self.label(field)))
+    }
+
+    /// What a setting calls a field: its name where that is short and finds it, and otherwise its position.
+    pub(super) fn selector(&self, field: &Field) -> String {
+        let name = self.name(field);
+        let is_handy = name.len() <= 40 && name.starts_with(char::is_alphanumeric) && !name.contains(char::is_control);
+        if field.key.is_some() || (is_handy && self.find(Setting::Weight, name).is_ok_and(|found| found == *field)) {
+            name.to_owned()
+        } else {
+            (field.column + 1).to_string()
+        }
+    }
+
+    /// The field that a setting names.
+    pub(super) fn find(&self, setting: fn(String) -> Setting, name: &str) -> Result<Field> {
+        let all: Vec<Field> = (0..self.width).map(Field::at).chain(self.attributes()).collect();
+        let mut named: Vec<&Field> =
+            all.iter().filter(|field| !self.name(field).is_empty() && same_name(self.name(field), name)).collect();
+        // A column of attributes may have a header that is also one of its keys.
+        if named.iter().any(|field| field.key.is_some()) {
+            named.retain(|field| field.key.is_some());
+        }
+        let cause = match (named.as_slice(), name.parse::<usize>()) {
+            (&[field], _) => return Ok(field.clone()),
+            (_, Ok(position)) if (1..=self.width).contains(&position) => return Ok(Field::at(position - 1)),
+            ([], Ok(_)) => format!("the columns are numbered from 1 to {}", self.width),
+            ([], _) if all.iter().all(|field| self.name(field).is_empty()) => {
+                format!("no header names the columns, so give a position from 1 to {}", self.width)
+            }
+            ([], _) => format!("no such column; there are {}", self.labels(&all)),
+            _ => format!("that could be {}; give a position", self.labels(named)),
+        };
+        Err(Error::in_setting(setting(name.to_owned()), cause))
+    }
+}
+
+/// What the first edges show.
+impl Layout<'_> {
+    /// The columns with anything in them, after a data frame's row names.
+    pub(super) fn columns_in_use(&self) -> Vec<usize> {
+        let has_name = |column: usize| !self.column_name(column).is_empty();
+        let is_index = |column: usize| !has_name(column) || self.column_name(column).starts_with("Unnamed: ");
+        let first = (0..self.width).find(|&column| !is_index(column)).unwrap_or(0);
+        let is_filled = |column| self.sample.iter().any(|row| !row.cell(column).is_empty());
+        (first..self.width).filter(|&column| has_name(column) || is_filled(column)).collect()
+    }
+
+    /// Those columns, with the keys of any column of attributes in its place.
+    pub(super) fn fields_in_use(&self) -> Vec<Field> {
+        let plain = self.columns_in_use().into_iter().filter(|&column| !self.holds_attributes(column));
+        plain.map(Field::at).chain(self.attributes()).collect()
+    }
+
+    pub(super) fn holds_attributes(&self, column: usize) -> bool {
+        are_attributes(self.sample[0].cell(column))
+    }
+
+    fn attributes(&self) -> Vec<Field> {
+        let Some(column) = (0..self.width).find(|&column| self.holds_attributes(column)) else { return Vec::new() };
+        let mut seen = HashSet::new();
+        let keys = self.sample.iter().flat_map(|row| attributes::entries(row.cell(column))).map(|(key, _)| key);
+        // Each is looked for in every row, so their number must be bounded.
+        keys.filter(|key| seen.insert(*key)).take(100).map(|key| Field { column, key: Some(key.to_owned()) }).collect()
+    }
+
+    /// A field's filled cells.
+    pub(super) fn values<'s>(&'s self, field: &'s Field) -> impl Iterator<Item = &'s str> + Clone {
+        self.sample.iter().map(|row| field.in_row(row)).filter(|cell| !cell.is_empty())
+    }
+
+    pub(super) fn is_numeric(&self, field: &Field) -> bool {
+        is_numeric(self.values(field))
+    }
+
+    /// Whether no two rows have the same value.
+    pub(super) fn is_unique(&self, field: &Field) -> bool {
+        self.values(field).collect::<HashSet<_>>().len() == self.sample.len()
+    }
+
+    /// Whether a column numbers the rows from 0 or 1.
+    pub(super) fn counts_rows(&self, column: usize) -> bool {
+        let counts_from =
+            |first| self.sample.iter().zip(first..).all(|(row, number)| row.cell(column).parse() == Ok(number));
+        self.sample.len() > 1 && (counts_from(0usize) || counts_from(1))
+    }
+
+    /// Whether a name is in both columns, as it is in the ends of nearly any graph.
+    pub(super) fn share_a_node(&self, (source, target): (usize, usize)) -> bool {
+        let sources: HashSet<&str> = self.sample.iter().map(|row| row.cell(source)).collect();
+        self.sample.iter().any(|row| sources.contains(row.cell(target)))
+    }
+}
+
+/// What every row must be like.
+impl Layout<'_> {
+    /// Files that were joined end to end repeat their header. One of numbers could be an edge.
+    #[inline]
     pub(super) fn is_header(&self, row: &Row) -> bool {
-        self.header.as_ref().is_some_and(|header| header.cells == row.cells)
+        self.header.as_ref().is_some_and(|header| header.cells == row.cells && header.cell(0) != "0")
     }
 
     /// Refuses a row that has another shape than the table.
@@ -82,40 +179,9 @@ impl<'a> Layout<'a> {
             fits,
             "{} where the table has {width}: {}{}",
             counted(row.extent(), "cell"),
-            row.cells.iter().take(MAX_SHOWN_CELLS).map(|cell| quoted(cell)).collect::<Vec<_>>().join(", "),
+            listed(row.cells[..row.extent()].iter().map(|cell| quoted(cell))),
             if row.cells.len() > width { "; a cell that holds the delimiter needs double quotes" } else { "" }
         );
         Ok(())
     }
-}
-
-fn sample<'a>(lines: &Lines<'a>, delimiter: Delimiter) -> impl Iterator<Item = Option<Row<'a>>> {
-    Rows::new(lines.clone(), delimiter).attempts().take(SAMPLE_ROWS)
-}
-
-fn judge_delimiter(lines: &Lines) -> Delimiter {
-    // A row that cannot be split counts as one without cells.
-    let sample = |delimiter| sample(lines, delimiter).map(Option::unwrap_or_default).collect::<Vec<Row>>();
-    let spaced = sample(Delimiter::Space);
-    let is_name = |cell: &str| !cell.contains([',', ';', '|']);
-    let is_triple =
-        |row: &Row| row.cells.len() == 3 && is_name(row.cell(0)) && is_name(row.cell(1)) && is_number(row.cell(2));
-    let spaced_triples = !spaced.is_empty() && later_half(&spaced).iter().all(is_triple);
-
-    // The share of the rows that a delimiter splits.
-    let share = |delimiter: Delimiter| {
-        let rows = sample(delimiter);
-        let rows = later_half(&rows);
-        // "a b 1,5" and "a b<tab>3" are three cells, not two, and so is a row whose columns are lined up with tabs.
-        let is_triple = |row: &Row| row.filled() == 3 && row.extent() == rows[0].leading_gap() + 3;
-        if spaced_triples && !rows.iter().all(is_triple) {
-            return 0.0;
-        }
-        // A tab after a comma only lines the columns up.
-        let is_split = |row: &&Row| row.filled() >= 2 && !row.cell(0).ends_with([',', ';']) && !row.hides_a_cell();
-        rows.iter().filter(is_split).count() as f64 / rows.len().max(1) as f64
-    };
-    let shares = DELIMITERS.map(|delimiter| (delimiter, share(delimiter)));
-    let first_with = |least: f64| shares.iter().find(|&&(_, share)| share >= least).map(|&(delimiter, _)| delimiter);
-    first_with(0.9).or(first_with(0.5)).unwrap_or(Delimiter::Space)
 }

@@ -1,27 +1,23 @@
 //! The fast way through a long file: stretches of rows that hold no surprise are parsed on all cores.
 //!
-//! A plain row has every cell, two names and a simple number. Anything else is left to the careful reader, so
+//! A plain row has every cell, two names and costs that parse. Anything else is left to the careful reader, so
 //! the result is the same as if it had read everything.
 
 use std::borrow::Cow;
 
 use rayon::prelude::*;
 
-use super::rows::{Row, Rows};
-use super::{Reader, numbers};
-use crate::builder::Builder;
+use super::reader::Reader;
+use crate::Result;
+use crate::builder::{Builder, Listed};
+use crate::cells::rows::{Row, Rows};
 use crate::text::{self, Lines};
-use crate::{Result, Weight};
-
-/// A piece's text, names and edges stay in one core's cache.
-const PIECE_BYTES: usize = 1 << 15;
-const PIECES_A_THREAD: usize = 16;
 
 struct Piece<'a> {
     first_line: usize,
     lines: usize,
-    /// Each edge's line, counted from the piece's first as 0, and its weight.
-    edges: Vec<(usize, Weight)>,
+    /// Each edge's line, counted from the piece's first as 0, and its costs.
+    edges: Vec<(usize, Listed)>,
     /// Each edge's source and target.
     ends: Vec<u32>,
     /// The names that were not known when it was parsed, and their places in `ends`.
@@ -30,26 +26,20 @@ struct Piece<'a> {
 
 impl Piece<'_> {
     fn add_to(self, builder: &mut Builder) -> Result<()> {
-        for (&(line, weight), &[from, to]) in self.edges.iter().zip(self.ends.as_chunks().0) {
+        for (&(line, listed), &[from, to]) in self.edges.iter().zip(self.ends.as_chunks().0) {
             let line = self.first_line + line;
-            text::on_line(line, || builder.add(Some(line), from, to, weight.into()))?;
+            text::on_line(line, || builder.add(Some(line), from, to, listed))?;
         }
         Ok(())
     }
 }
 
 impl Reader<'_> {
-    /// Adds pieces of `lines`, up to the first that is not plain. `on_progress` gets the bytes that are left.
-    pub(super) fn take_plain(
-        &mut self,
-        lines: &mut Lines,
-        builder: &mut Builder,
-        on_progress: impl Fn(usize),
-    ) -> Result<()> {
+    /// Adds pieces of `lines`, up to the first that is not plain. The whole text has so many `bytes`.
+    pub(super) fn take_plain(&mut self, lines: &mut Lines, builder: &mut Builder, bytes: usize) -> Result<()> {
         let (mut waiting, mut is_plain): (Vec<Piece>, _) = (Vec::new(), true);
         while is_plain || !waiting.is_empty() {
-            let count = if is_plain { PIECES_A_THREAD * rayon::current_num_threads() } else { 0 };
-            let texts: Vec<&str> = pieces(lines.rest).take(count).collect();
+            let texts = if is_plain { text::batch_of_pieces(lines.rest) } else { Vec::new() };
             // One core adds the last pieces' edges while the others parse the next.
             let (added, parsed): (_, Vec<Option<Piece>>) = rayon::join(
                 || waiting.drain(..).try_for_each(|piece| piece.add_to(builder)),
@@ -64,7 +54,7 @@ impl Reader<'_> {
             }
             is_plain = !texts.is_empty() && waiting.len() == texts.len();
             text::on_line(lines.number - 1, || self.options.ensure_nodes_fit(self.names.count() as u64))?;
-            on_progress(lines.rest.len());
+            self.options.report_progress(bytes - lines.rest.len(), bytes);
         }
         Ok(())
     }
@@ -85,11 +75,7 @@ impl Reader<'_> {
             if row.cells.len() != self.layout.width || self.layout.is_header(&row) {
                 return None;
             }
-            let weight = match self.columns.weight {
-                Some(column) => numbers::parse_simple(row.cell(column), self.decimal)?,
-                None => Weight::ONE,
-            };
-            edges.push((row.line, weight));
+            edges.push((row.line, self.listed(&row).ok()?));
             for (column, _) in self.ends() {
                 names.push(row.cells.get_mut(column).map(std::mem::take).filter(|name| !name.is_empty())?);
             }
@@ -104,14 +90,4 @@ impl Reader<'_> {
         }
         rows.last_comment.is_none().then_some(Piece { first_line: 0, lines: rows.lines.number, edges, ends, new_names })
     }
-}
-
-/// Cuts a text after line ends.
-fn pieces(mut text: &str) -> impl Iterator<Item = &str> {
-    std::iter::from_fn(move || {
-        let after = Lines::new(&text[text.floor_char_boundary(PIECE_BYTES)..], 1).rest;
-        let piece = &text[..text.len() - after.len()];
-        text = after;
-        (!piece.is_empty()).then_some(piece)
-    })
 }

@@ -8,7 +8,6 @@ use cl_vector_add::Plan;
 
 use crate::array::Shape;
 use crate::device::DeviceArg;
-use crate::output::Output;
 use crate::{npy, with_real_type};
 
 /// Add two arrays, element by element
@@ -36,8 +35,10 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: Args) -> Result<ExitCode> {
-    let output = Output::create(&args.output)?;
-    let (mut a, b) = (npy::read(&args.a)?, npy::read(&args.b)?);
+    let output = npy::create(&args.output)?;
+    let a = npy::Input::open(&args.a)?;
+    npy::ensure_room("adding two such arrays", &[a.header.element_bytes(); 2])?;
+    let (mut a, b) = (a.read()?, npy::read(&args.b)?);
     let (a_name, b_name) = (args.a.display(), args.b.display());
     ensure!(
         a.shape() == b.shape(),

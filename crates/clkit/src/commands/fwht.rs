@@ -10,7 +10,6 @@ use clap::ValueEnum;
 
 use crate::array::{Array, Dtype, Shape};
 use crate::device::DeviceArg;
-use crate::output::Output;
 use crate::{npy, with_real_type};
 
 const EXAMPLES: &str = "\
@@ -76,7 +75,7 @@ fn parse_scale(text: &str) -> Result<Scale, &'static str> {
 }
 
 pub(super) fn run(args: Args) -> Result<ExitCode> {
-    let output = Output::create(&args.output)?;
+    let output = npy::create(&args.output)?;
     let input = args.read_input()?;
     let transform = match input.dtype().part() {
         Dtype::F16 => transform::<f16>,
@@ -96,6 +95,7 @@ pub(super) fn run(args: Args) -> Result<ExitCode> {
     };
     let (spec, shape) = args.spec(&input)?;
     let (queue, data) = (args.device.queue()?, padded(input, &shape)?);
+    args.ensure_room_for_scratch(&queue, &data)?;
     let result = match data.dtype() {
         Dtype::F16 if args.is_smaller_in_f32(&queue, &shape) => in_f32(&queue, &spec, data, f16::to_f32, f16::from_f32),
         Dtype::Bf16 if args.is_smaller_in_f32(&queue, &shape) => {
@@ -121,6 +121,7 @@ fn in_f32<T: Pod>(queue: &Queue, spec: &Spec, data: Array, widen: fn(T) -> f32, 
 /// Lengthens one axis with zeros. The plan could pad, but the input would then stay in memory beside its scratch.
 fn padded(input: Array, shape: &[usize]) -> Result<Array> {
     let Some(axis) = input.shape().iter().zip(shape).position(|(old, new)| old != new) else { return Ok(input) };
+    npy::ensure_room("padding this array", &[bytes(input.dtype(), input.shape()), bytes(input.dtype(), shape)])?;
     let mut output = Array::zeroed(input.dtype(), shape)?;
     let block = |shape: &[usize]| shape[axis..].iter().product::<usize>().max(1) * input.dtype().size();
     let blocks = input.values::<u8>().chunks(block(input.shape()));
@@ -130,9 +131,21 @@ fn padded(input: Array, shape: &[usize]) -> Result<Array> {
     Ok(output)
 }
 
+/// Whether an array is one long vector, or a few.
+fn is_long(shape: &[usize]) -> bool {
+    let longest = shape.iter().copied().max().unwrap_or(1);
+    longest >= LONG_VECTOR && shape.iter().product::<usize>() <= 4 * longest
+}
+
+fn bytes(dtype: Dtype, shape: &[usize]) -> u64 {
+    shape.iter().fold(dtype.size() as u64, |bytes, &length| bytes.saturating_mul(length as u64))
+}
+
 impl Args {
     fn read_input(&self) -> Result<Array> {
-        let input = npy::read(&self.input)?;
+        let input = npy::Input::open(&self.input)?;
+        npy::ensure_room("transforming this array", &[input.header.element_bytes()])?;
+        let input = input.read()?;
         if self.dtype.is_none() {
             return Ok(input);
         }
@@ -144,10 +157,20 @@ impl Args {
     /// Whether a 16-bit plan would hold the whole array again, as `f32` in the host's memory. It does for one long
     /// vector, or for a few long columns.
     fn is_smaller_in_f32(&self, queue: &Queue, shape: &[usize]) -> bool {
-        let (elements, longest) = (shape.iter().product::<usize>(), shape.iter().copied().max().unwrap_or(1));
-        let is_long = longest >= LONG_VECTOR && elements <= 4 * longest;
-        let fits = 4 * elements as u64 <= queue.limits().max_allocation;
-        is_long && fits && queue.limits().shares_host_memory && matches!(self.order, OrderArg::Natural)
+        let fits = bytes(Dtype::F32, shape) <= queue.limits().max_allocation;
+        is_long(shape) && fits && queue.limits().shares_host_memory && matches!(self.order, OrderArg::Natural)
+    }
+
+    /// On a device that shares the host's memory, a long vector is held as `f32` if it has 16 bits, and again if it is
+    /// reordered.
+    fn ensure_room_for_scratch(&self, queue: &Queue, data: &Array) -> Result<()> {
+        if !queue.limits().shares_host_memory || !is_long(data.shape()) {
+            return Ok(());
+        }
+        let own = bytes(data.dtype(), data.shape());
+        let working = if data.dtype().size() == 2 { 2 * own } else { own };
+        let beside = if matches!(self.order, OrderArg::Natural) { 0 } else { own };
+        npy::ensure_room("transforming this array", &[working, beside])
     }
 
     /// The transform, and the shape of its output.

@@ -9,7 +9,6 @@ use cl_transpose::{Element, Plan, Queue, Spec};
 use crate::array::{Array, Shape};
 use crate::device::DeviceArg;
 use crate::npy;
-use crate::output::Output;
 
 /// Swap an array's last two axes
 #[derive(Debug, clap::Args)]
@@ -32,8 +31,10 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: Args) -> Result<ExitCode> {
-    let output = Output::create(&args.output)?;
-    let input = npy::read(&args.input)?;
+    let output = npy::create(&args.output)?;
+    let input = npy::Input::open(&args.input)?;
+    npy::ensure_room("holding this array and its transpose", &[input.header.element_bytes(); 2])?;
+    let input = input.read()?;
     let [ref batch @ .., rows, columns] = *input.shape() else {
         bail!(
             "{}: a transpose needs two axes or more, and the shape is {}",

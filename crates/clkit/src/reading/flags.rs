@@ -9,7 +9,7 @@ use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 #[derive(Clone, Debug, clap::Args)]
 #[command(next_help_heading = "Reading")]
 #[group(id = "reading")]
-pub struct Flags {
+pub(crate) struct Flags {
     /// The file's format [default: judged from its contents]
     #[arg(long, value_name = "NAME", value_parser = one_of(Format::ALL, Format::names))]
     format: Option<Format>,
@@ -38,6 +38,18 @@ pub struct Flags {
     #[arg(long, value_name = "COL")]
     along: Option<String>,
 
+    /// The column of the cost of the way back
+    #[arg(long, value_name = "COL", conflicts_with_all = ["undirected", "unweighted"])]
+    reverse_weight: Option<String>,
+
+    /// A column of 1/0, true/false or yes/no that says which rows also run backwards
+    #[arg(long, value_name = "COL", conflicts_with = "undirected")]
+    two_way: Option<String>,
+
+    /// A column of 1/0, true/false or yes/no that says which rows do not also run backwards
+    #[arg(long, value_name = "COL", conflicts_with_all = ["undirected", "two_way"])]
+    one_way: Option<String>,
+
     /// Which of several edges between the same nodes counts
     #[arg(long, default_value_t, value_name = "RULE", value_parser = one_of(Duplicates::ALL, Duplicates::names))]
     duplicates: Duplicates,
@@ -53,6 +65,10 @@ pub struct Flags {
     /// Order named nodes by value if every name is a number, and otherwise by text [default: as they first appear]
     #[arg(long)]
     sort_nodes: bool,
+
+    /// Names that are the same number, such as 2, 002 and 2.0, are one node
+    #[arg(long)]
+    numeric_names: bool,
 
     /// Ignore the first N lines
     #[arg(long, default_value_t = 0, value_name = "N", hide_default_value = true)]
@@ -81,7 +97,7 @@ pub struct Flags {
 
 impl Flags {
     /// The library's options for these flags.
-    pub fn options(&self) -> Options {
+    pub(super) fn options(&self) -> Options {
         let flags = self.clone();
         let settings = [
             flags.format.map(Setting::Format),
@@ -91,6 +107,10 @@ impl Flags {
             flags.weight.map(Setting::Weight),
             flags.unweighted.then_some(Setting::Unweighted),
             flags.along.map(Setting::Along),
+            flags.reverse_weight.map(Setting::ReverseWeight),
+            flags.two_way.map(Setting::TwoWay),
+            flags.one_way.map(Setting::OneWay),
+            flags.numeric_names.then_some(Setting::NumericNames),
             Some(Setting::Duplicates(flags.duplicates)),
             flags.zero_is_missing.then_some(Setting::ZeroIsMissing),
             flags.sort_nodes.then_some(Setting::SortNodes),

@@ -8,7 +8,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, anyhow};
 use cl_graph_files::{Error, Graph, Names, Setting};
-pub use flags::Flags;
+pub(crate) use flags::Flags;
 
 use crate::{output, terminal};
 
@@ -62,7 +62,7 @@ pub(crate) fn warn_of_node_order(names: &Names) {
 }
 
 /// A setting as it is typed in a shell.
-pub fn as_flag(setting: &Setting) -> String {
+fn as_flag(setting: &Setting) -> String {
     let flag = format!("--{}", setting.name().replace('_', "-"));
     let is_bare = |character: char| character.is_alphanumeric() || "_-+.".contains(character);
     match setting.value() {

@@ -27,6 +27,20 @@ fn every_header_version_and_byte_order_reads_alike() {
 }
 
 #[test]
+fn headers_that_numpy_loads_but_no_longer_writes_are_read() {
+    let data = [1.5f32; 6].map(f32::to_ne_bytes).concat();
+    for (descr, shape) in
+        [("'=f4'", "(2L, 3L)"), ("'f4'", "(2,3)"), ("'|f4'", "(2, 3,)"), ("\"f\"", "(2, 3)"), ("'float32'", "(2, 3)")]
+    {
+        let array = read(&raw_npy(1, descr, false, shape, &data)).unwrap();
+        assert_eq!((array.shape(), array.values::<f32>()), (&[2, 3][..], &[1.5; 6][..]), "{descr}");
+    }
+    for (descr, dtype) in [("'?'", Dtype::Bool), ("'|?'", Dtype::Bool), ("'b'", Dtype::I8), ("'u1'", Dtype::U8)] {
+        assert_eq!(read(&raw_npy(1, descr, false, "(1L,)", &[1])).unwrap().dtype(), dtype);
+    }
+}
+
+#[test]
 fn big_endian_complex_numbers_keep_their_parts_in_order() {
     let data = [1f32.to_be_bytes(), 2f32.to_be_bytes()].concat();
     assert_eq!(read(&raw_npy(1, "'>c8'", false, "()", &data)).unwrap().values::<f32>(), [1.0, 2.0]);

@@ -6,24 +6,34 @@ use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
 
-use crate::graph_formats::{edges, read};
-use crate::support::raw_npy;
+use crate::support::{edges, gzip, npy, read};
+use crate::{graphml, sparse, tntp};
 
 const DIMACS: &str = "c roads\np sp 4 3\na 1 2 4\na 2 3 -1\na 4 1 7\n";
 const COORDINATES: &str = "%%MatrixMarket matrix coordinate real skew-symmetric\n%\n3 3 2\n2 1 .5\n3 2 7\n";
 const ARRAY: &str = "%%MatrixMarket matrix array integer symmetric\n2 2\n0\n4\n0\n";
 
-fn samples() -> Vec<(Vec<u8>, &'static str)> {
-    vec![
-        (DIMACS.into(), "gr"),
-        (COORDINATES.into(), "mtx"),
-        (ARRAY.into(), "mtx"),
-        ("\u{FEFF}Links,,\r\nfrom,to,time\r\n\"Café, \"\"A\"\"\",b,4\r\nb,c,2.5\r\n,,\r\n".into(), "csv"),
-        ("Von;Nach;Zeit;Linie\na;b;1.234,5;7\nb;c;0,5;8\n".into(), "csv"),
-        ("# from to\na \"b c\" # note\n% more\nb\td\n".into(), "txt"),
-        (raw_npy(1, "'>f2'", true, "(2, 2)", &[0x3C; 8]), "npy"),
-        (raw_npy(3, "'<u8'", false, "(1, 1)", &[0; 8]), "npy"),
-    ]
+fn samples() -> Vec<Vec<u8>> {
+    let texts = [
+        DIMACS,
+        COORDINATES,
+        ARRAY,
+        tntp::NETWORK,
+        graphml::ROADS,
+        "a 0 1 4\na 1 2 3\n",
+        "\u{FEFF}Links,,\r\nfrom,to,time\r\n\"Café, \"\"A\"\"\",b,4\r\nb,c,2.5\r\n,,\r\n",
+        "Von;Nach;Zeit;Linie\na;b;1.234,5;7\nb;c;0,5;8\n",
+        "# from to\na \"b c\" # note\n% more\nb\td\n",
+        "id,from,to,cost,back,both\n1,a,b,4,-1,1\n2,b,c,2,3,0\n",
+        "a b {'weight': 2.5, 'at': (1, 'é')}\nb c {'weight': 4}\n",
+        "\"from\" \"to\" \"w\"\n\"1\" \"A\" \"B\" 5\n",
+        ",a,b\na,0,1\nb,,0\n",
+        "0 5 9\n5 0 2\n9 2 0\n",
+        "3 2 011 1\n9 2 5\n9 1 5 3 7\n9 2 7\n",
+    ];
+    let binary =
+        [npy(">f2", true, "(2, 2)", &[0x3C; 8]), npy("<u8", false, "(1, 1)", &[0; 8]), gzip(DIMACS.as_bytes())];
+    texts.into_iter().map(Vec::from).chain(binary).chain(sparse::every_layout()).collect()
 }
 
 /// What is put in place of the bytes that a change removes.
@@ -58,22 +68,24 @@ fn config(cases: u32) -> ProptestConfig {
 }
 
 proptest! {
-    #![proptest_config(config(4000))]
+    #![proptest_config(config(12_000))]
 
     #[test]
     fn mangled_files_never_panic(
-        (mut file, extension) in select(samples()),
+        mut file in select(samples()),
         changes in prop::collection::vec((any::<Index>(), 0..6usize, insertion()), 0..5),
         cut in prop::option::weighted(0.3, any::<Index>()),
-        flags in select(vec!["", "--undirected", "--weight 3", "--header", "--no-header", "--source to", "--skip-rows 2",
-                             "--duplicates error", "--delimiter space", "--encoding utf-16be"]),
+        settings in select(vec!["", "undirected", "weight=3", "header", "no_header", "source=to", "skip_rows=2",
+                             "duplicates=error", "delimiter=space", "encoding=utf-16be",
+                                "format=table", "format=table header", "format=tntp", "format=graphml", "along=4", "sort_nodes",
+                                "numeric_names", "reverse_weight=5 two_way=6 missing=-1 duplicates=last"]),
     ) {
         for (place, removed, inserted) in changes {
             let start = place.index(file.len() + 1);
             file.splice(start..file.len().min(start + removed), inserted);
         }
         file.truncate(cut.map_or(usize::MAX, |cut| cut.index(file.len() + 1)));
-        if let Ok(graph) = read(&file, extension, flags) {
+        if let Ok(graph) = read(&file, &format!("{settings} memory_limit=100000000")) {
             prop_assert!(graph.edges().unwrap().len() <= graph.nodes().pow(2));
         }
     }
@@ -96,15 +108,17 @@ proptest! {
         if delimiter == ";" {
             saved = saved.replace('.', ",");
         }
-        prop_assert_eq!(edges(&saved, "csv", ""), edges(&clean, "csv", "--no-header --delimiter bar"));
+        prop_assert_eq!(edges(&saved, ""), edges(&clean, "no_header delimiter=bar"));
     }
 }
 
 #[test]
 fn a_file_that_counts_its_entries_is_an_error_wherever_it_is_cut() {
-    for (file, extension) in [(DIMACS, "dimacs"), (COORDINATES, "matrix-market"), (ARRAY, "matrix-market")] {
+    for (file, format) in
+        [(DIMACS, "dimacs"), (COORDINATES, "matrix-market"), (ARRAY, "matrix-market"), (graphml::ROADS, "graphml")]
+    {
         for length in 0..file.trim_end().len() {
-            assert!(read(&file[..length], "", &format!("--format {extension}")).is_err(), "{:?}", &file[..length]);
+            assert!(read(&file.as_bytes()[..length], &format!("format={format}")).is_err(), "{format} cut at {length}");
         }
     }
 }
@@ -112,11 +126,13 @@ fn a_file_that_counts_its_entries_is_an_error_wherever_it_is_cut() {
 #[test]
 fn long_runs_of_one_pattern_take_linear_time() {
     let start = Instant::now();
-    for pattern in ["\"", "\"\n", "\"a\"b\n", ",", "1,", "a,", "1 ", "#\n", "\r", "a", "9", "a,b,\"1,234\"\n"] {
+    for pattern in
+        ["\"", "\"\n", "\"a\"b\n", ",", "1,", "a,", "1 ", "#\n", "{',", "<a>", "\r", "a", "9", "a,b,\"1,234\"\n"]
+    {
         let run = pattern.repeat(200_000 / pattern.len());
         for file in [format!("from,to,cost\na,b,1\n{run}"), format!("{run}\n{run}"), run] {
-            if let Err(error) = read(file, "csv", "") {
-                assert!(format!("{error:#}").len() < 1000, "{pattern:?}");
+            if let Err(error) = read(file, "") {
+                assert!(format!("{error:#}").len() < 2000, "{pattern:?}");
             }
         }
     }

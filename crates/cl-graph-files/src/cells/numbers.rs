@@ -1,32 +1,39 @@
 //! Numbers as people and spreadsheets write them: `1,5`, `1.234,5`, `1 234.5`, `−3`.
 
-use super::rows::Row;
-use crate::error::bail;
-use crate::{DecimalMark, Delimiter, Result, Weight, quoted};
+use crate::{DecimalMark, Weight};
 
 /// Besides the point or comma that is not the decimal mark.
 const GROUP_MARKS: [char; 6] = [' ', '\u{A0}', '\u{202F}', '\u{2009}', '\'', '\u{2019}'];
 
 /// Whether a cell is a number under either decimal mark.
-pub(super) fn is_number(cell: &str) -> bool {
-    [DecimalMark::Point, DecimalMark::Comma].into_iter().any(|mark| plain(cell, mark).is_some())
+pub(crate) fn is_number(cell: &str) -> bool {
+    parse_short(cell, Some(DecimalMark::Point)).is_some()
+        || [DecimalMark::Point, DecimalMark::Comma].into_iter().any(|mark| plain(cell, mark).is_some())
 }
 
 /// Whether a cell is meant as an amount, if not a number that we can read: `3 min`, `£4`, `0:05`.
-pub(super) fn is_amount(cell: &str) -> bool {
+pub(crate) fn is_amount(cell: &str) -> bool {
     cell.chars().find(|character| character.is_alphanumeric()).is_some_and(char::is_numeric)
 }
 
+/// Whether a cell is a time, or one number with a unit or a currency: `0:05`, `3 min`, `4km`, `EUR 5`.
+pub(crate) fn has_a_number(cell: &str) -> bool {
+    let number = cell.trim_matches(|character: char| !character.is_ascii_digit());
+    // `M25` is a road.
+    let is_code = cell.find(number).is_some_and(|start| cell[..start].ends_with(char::is_alphabetic));
+    !is_code && number.split(':').all(is_number)
+}
+
 /// Whether at least half of a column's filled cells are numbers.
-pub(super) fn is_numeric(rows: &[Row], column: usize) -> bool {
-    let filled = rows.iter().map(|row| row.cell(column)).filter(|cell| !cell.is_empty());
+pub(crate) fn is_numeric<'a>(column: impl Iterator<Item = &'a str> + Clone) -> bool {
+    let filled = column.filter(|cell| !cell.is_empty());
     let numbers = filled.clone().filter(|cell| is_number(cell)).count();
     numbers > 0 && 2 * numbers >= filled.count()
 }
 
-/// Parses the forms that nearly every cell has, several times faster than [`parse`].
+/// Parses the forms that nearly every cell has, several times faster than by way of [`plain`].
 #[inline]
-pub(super) fn parse_simple(cell: &str, mark: Option<DecimalMark>) -> Option<Weight> {
+pub(crate) fn parse_simple(cell: &str, mark: Option<DecimalMark>) -> Option<Weight> {
     parse_short(cell, mark).or_else(|| parse_ungrouped(cell, mark))
 }
 
@@ -68,45 +75,8 @@ fn parse_ungrouped(cell: &str, mark: Option<DecimalMark>) -> Option<Weight> {
     (value.abs() < Weight::EXACT_F64_LIMIT as f64).then(|| Weight::from_f64(value))
 }
 
-/// Parses a cell whose decimal mark is known.
-pub(super) fn parse(cell: &str, mark: DecimalMark) -> Result<Weight> {
-    match plain(cell, mark) {
-        Some(text) => Weight::parse(&text),
-        None if is_number(cell) => {
-            let name = if mark == DecimalMark::Point { "point" } else { "comma" };
-            bail!("the weight {} does not fit the column's decimal {name}; use one mark throughout", quoted(cell))
-        }
-        None => Weight::parse(cell),
-    }
-}
-
-/// Finds a column's decimal mark from `first`, a cell that has a point or a comma, and the cells after it.
-pub(super) fn decimal_mark(
-    first: &str,
-    later: impl Iterator<Item = String>,
-    delimiter: Delimiter,
-) -> Result<DecimalMark> {
-    if !is_number(first) {
-        return Ok(DecimalMark::Point);
-    }
-    if let Some(mark) = only_possible_mark(first).or_else(|| later.filter_map(|cell| only_possible_mark(&cell)).next())
-    {
-        return Ok(mark);
-    }
-    // Every mark has three digits after it. Semicolons go with decimal commas, and other delimiters with points.
-    match (first.contains(','), delimiter == Delimiter::Semicolon) {
-        (true, true) => Ok(DecimalMark::Comma),
-        (false, false) => Ok(DecimalMark::Point),
-        _ => Err(crate::Error::ambiguous(format!(
-            "the mark in {} could start decimals or group thousands",
-            quoted(first)
-        ))
-        .remedy("if the decimal mark is a point", [crate::Setting::Decimal(DecimalMark::Point)])
-        .remedy("if a comma", [crate::Setting::Decimal(DecimalMark::Comma)])),
-    }
-}
-
-fn only_possible_mark(cell: &str) -> Option<DecimalMark> {
+/// The decimal mark, if the cell is a number under just one.
+pub(super) fn only_possible_mark(cell: &str) -> Option<DecimalMark> {
     match (plain(cell, DecimalMark::Point), plain(cell, DecimalMark::Comma)) {
         (Some(_), None) => Some(DecimalMark::Point),
         (None, Some(_)) => Some(DecimalMark::Comma),
@@ -115,7 +85,7 @@ fn only_possible_mark(cell: &str) -> Option<DecimalMark> {
 }
 
 /// The number as a program would write it, if the cell is one under this decimal mark.
-fn plain(cell: &str, mark: DecimalMark) -> Option<String> {
+pub(super) fn plain(cell: &str, mark: DecimalMark) -> Option<String> {
     let (decimal, group) = if mark == DecimalMark::Point { ('.', ',') } else { (',', '.') };
     let cell = cell.replace(['\u{2212}', '\u{2013}'], "-").replace('∞', "inf");
     let (whole, fraction) = cell.split_once(decimal).map_or((&*cell, None), |(whole, rest)| (whole, Some(rest)));
@@ -149,7 +119,7 @@ mod tests {
         fn the_fast_ways_agree_with_the_careful_one(cell in "-?[0-9]{0,10}[.,]{0,2}[0-9]{0,9}") {
             for mark in [DecimalMark::Point, DecimalMark::Comma] {
                 if let Some(weight) = parse_simple(&cell, Some(mark)) {
-                    prop_assert_eq!(weight, parse(&cell, mark).unwrap());
+                    prop_assert_eq!(weight, Weight::parse(&plain(&cell, mark).unwrap()).unwrap());
                 }
             }
         }

@@ -5,75 +5,104 @@
 
 use std::borrow::Cow;
 
-use crate::error::bail;
+use super::attributes::are_attributes;
+use crate::error::{bail, ensure};
 use crate::text::{self, Lines};
 use crate::{Delimiter, Result};
 
 const COMMENT_MARKS: [char; 2] = ['#', '%'];
+/// A layout is judged from this many rows, or from fewer that have this many cells.
+const SAMPLE_ROWS: usize = 1000;
+const SAMPLE_CELLS: usize = 1 << 18;
+/// Empty cells at a row's end are not kept past this column. A spreadsheet may write 16,000 of them.
+const MAX_PADDED_CELLS: usize = 256;
+/// A square table this wide would not fit in any memory.
+const MAX_CELLS: usize = 1 << 20;
 
 #[derive(Clone, Default)]
-pub(super) struct Row<'a> {
-    pub(super) line: usize,
+pub(crate) struct Row<'a> {
+    pub(crate) line: usize,
     /// Trimmed and unquoted.
-    pub(super) cells: Vec<Cow<'a, str>>,
+    pub(crate) cells: Vec<Cow<'a, str>>,
+    /// The number of cells, with the empty ones that were not kept.
+    pub(crate) width: usize,
+    pub(crate) starts_quoted: bool,
 }
 
-impl Row<'_> {
+impl<'a> Row<'a> {
+    fn push(&mut self, cell: Cow<'a, str>) -> Result<()> {
+        if !cell.is_empty() || self.width < MAX_PADDED_CELLS {
+            ensure!(self.width < MAX_CELLS, "the row has more than {MAX_CELLS} cells, which is the limit");
+            self.cells.resize(self.width, Cow::Borrowed(""));
+            self.cells.push(cell);
+        }
+        self.width += 1;
+        Ok(())
+    }
+
     /// A cell past the row's end is empty.
-    pub(super) fn cell(&self, column: usize) -> &str {
+    #[inline]
+    pub(crate) fn cell(&self, column: usize) -> &str {
         self.cells.get(column).map_or("", |cell| cell)
     }
 
-    pub(super) fn filled(&self) -> usize {
+    pub(crate) fn filled(&self) -> usize {
         self.cells.iter().filter(|cell| !cell.is_empty()).count()
     }
 
-    /// Whether an unquoted cell holds an end of a quoted one, which is a sign of the wrong delimiter.
-    pub(super) fn hides_a_cell(&self) -> bool {
+    /// Whether an unquoted cell holds an end of a quoted one or of attributes, which is a sign of the wrong delimiter.
+    pub(crate) fn hides_a_cell(&self) -> bool {
         let is_quote_at_an_edge = |pair: &[u8]| pair.contains(&b'"') && pair.iter().any(|byte| b",;|\t".contains(byte));
         let hides = |cell: &str| {
             cell.as_bytes().windows(2).any(is_quote_at_an_edge)
                 || (cell.contains(" \"") && cell.matches('"').count() == 1)
+                || (!are_attributes(cell) && (cell.contains("{'") || cell.ends_with(" {}")))
         };
         self.cells.iter().any(|cell| matches!(cell, Cow::Borrowed(cell) if hides(cell)))
     }
 
-    pub(super) fn leading_gap(&self) -> usize {
+    pub(crate) fn leading_gap(&self) -> usize {
         self.cells.iter().take_while(|cell| cell.is_empty()).count()
     }
 
     /// The number of cells up to the last that is filled.
-    pub(super) fn extent(&self) -> usize {
+    pub(crate) fn extent(&self) -> usize {
         self.cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1)
     }
 }
 
 /// The rows that are surely below any title and header.
-pub(super) fn later_half<'r, 'a>(rows: &'r [Row<'a>]) -> &'r [Row<'a>] {
+pub(crate) fn later_half<'r, 'a>(rows: &'r [Row<'a>]) -> &'r [Row<'a>] {
     &rows[rows.len() / 2..]
 }
 
 /// Whether text starts with what a spreadsheet puts in place of a value that it could not compute.
-pub(super) fn is_spreadsheet_error(text: &str) -> bool {
+pub(crate) fn is_spreadsheet_error(text: &str) -> bool {
     ["#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "#NUM!", "#NULL!"].iter().any(|error| text.starts_with(error))
 }
 
 #[derive(Clone)]
-pub(super) struct Rows<'a> {
-    pub(super) lines: Lines<'a>,
+pub(crate) struct Rows<'a> {
+    pub(crate) lines: Lines<'a>,
     delimiter: Delimiter,
+    keeps_bare_rows: bool,
     /// The last comment passed: its line, and its text without the mark.
-    pub(super) last_comment: Option<(usize, &'a str)>,
+    pub(crate) last_comment: Option<(usize, &'a str)>,
 }
 
 impl<'a> Rows<'a> {
-    pub(super) fn new(lines: Lines<'a>, delimiter: Delimiter) -> Self {
-        Self { lines, delimiter, last_comment: None }
+    pub(crate) fn new(lines: Lines<'a>, delimiter: Delimiter) -> Self {
+        Self { lines, delimiter, keeps_bare_rows: false, last_comment: None }
+    }
+
+    /// Makes a line of bare delimiters a row too.
+    pub(crate) fn keeping_bare_rows(self) -> Self {
+        Self { keeps_bare_rows: true, ..self }
     }
 
     /// Reads the next row that has a filled cell into `row`; false at the end. An error leaves its line behind.
     #[inline]
-    pub(super) fn advance(&mut self, row: &mut Row<'a>) -> Result<bool> {
+    pub(crate) fn advance(&mut self, row: &mut Row<'a>) -> Result<bool> {
         if self.take_tidy(row).is_some() { Ok(true) } else { self.take_any(row) }
     }
 
@@ -91,11 +120,11 @@ impl<'a> Rows<'a> {
                     let len = find_stop(&bytes[1..], b'"').filter(|&len| bytes[len + 1] == b'"')?;
                     (&rest[1..=len], len + 2)
                 }
-                b' ' | b'\t' | b'#' | b'%' => return None,
+                b' ' | b'\t' | b'#' | b'%' | b'{' => return None,
                 _ => find_stop(bytes, separator).map(|len| (&rest[..len], len))?,
             };
             let cell = text::trim(cell);
-            if cell.is_empty() && (spaced || row.cells.is_empty()) {
+            if (cell.is_empty() && (spaced || row.cells.is_empty())) || row.cells.len() == MAX_PADDED_CELLS {
                 return None;
             }
             row.cells.push(Cow::Borrowed(cell));
@@ -108,7 +137,8 @@ impl<'a> Rows<'a> {
                 }
                 _ => return None,
             };
-            row.line = self.lines.number;
+            (row.line, row.width, row.starts_quoted) =
+                (self.lines.number, row.cells.len(), self.lines.rest.starts_with('"'));
             self.lines = Lines { rest: &rest[end + ending..], number: row.line + 1 };
             return Some(());
         }
@@ -122,12 +152,12 @@ impl<'a> Rows<'a> {
                 self.last_comment = comment.map(|(line, text)| (line, text.trim().trim_start_matches(COMMENT_MARKS)));
                 continue;
             }
-            row.line = self.lines.number;
+            (row.line, row.width, row.starts_quoted) = (self.lines.number, 0, start.starts_with('"'));
             row.cells.clear();
-            let split = self.split(&mut row.cells);
+            let split = self.split(row);
             self.lines.next();
             text::on_line(row.line, || split)?;
-            if row.cells.iter().any(|cell| !cell.is_empty()) {
+            if row.cells.iter().any(|cell| !cell.is_empty()) || (self.keeps_bare_rows && row.width > 1) {
                 return Ok(true);
             }
         }
@@ -135,15 +165,25 @@ impl<'a> Rows<'a> {
     }
 
     /// Each row, or `None` for one that cannot be split.
-    pub(super) fn attempts(mut self) -> impl Iterator<Item = Option<Row<'a>>> {
+    fn attempts(mut self) -> impl Iterator<Item = Option<Row<'a>>> {
         std::iter::from_fn(move || {
             let mut row = Row::default();
             self.advance(&mut row).map_or(Some(None), |found| found.then_some(Some(row)))
         })
     }
 
+    /// The first of those.
+    pub(crate) fn sample(self) -> impl Iterator<Item = Option<Row<'a>>> {
+        let mut cells = 0;
+        self.attempts().take(SAMPLE_ROWS).take_while(move |row| {
+            let has_room = cells < SAMPLE_CELLS;
+            cells += row.as_ref().map_or(0, |row| row.cells.len());
+            has_room
+        })
+    }
+
     /// The rows, without those that cannot be split.
-    pub(super) fn readable(self) -> impl Iterator<Item = Row<'a>> {
+    pub(crate) fn readable(self) -> impl Iterator<Item = Row<'a>> {
         self.attempts().flatten()
     }
 
@@ -158,24 +198,31 @@ impl<'a> Rows<'a> {
     }
 
     /// Takes cells up to the end of the line, or to a comment after them.
-    fn split(&mut self, cells: &mut Vec<Cow<'a, str>>) -> Result<()> {
+    fn split(&mut self, row: &mut Row<'a>) -> Result<()> {
         let (separator, other_separator) = self.separators();
         let spaced = self.delimiter == Delimiter::Space;
         let ends_cell = |byte| byte == separator || byte == other_separator || text::ends_line(byte);
         let at_end = |rest: &str| rest.bytes().next().is_none_or(text::ends_line);
+        let mut has_brace = false;
         loop {
             self.take_until(|byte| byte != b' ' && (byte != b'\t' || separator == b'\t'));
-            if spaced && (at_end(self.lines.rest) || (cells.len() >= 2 && self.lines.rest.starts_with(COMMENT_MARKS))) {
+            if spaced && (at_end(self.lines.rest) || (row.width >= 2 && self.lines.rest.starts_with(COMMENT_MARKS))) {
                 return Ok(());
             }
             if self.lines.rest.starts_with('"') {
-                cells.push(self.take_quoted()?);
+                row.push(self.take_quoted()?)?;
                 let after = text::trim(self.take_until(ends_cell));
                 if !after.is_empty() {
                     bail!("{} follows a closing quote; write a quote inside a name as two", crate::quoted(after));
                 }
             } else {
-                cells.push(Cow::Borrowed(text::trim(self.take_until(ends_cell))));
+                // networkx does not quote the attributes that end a row.
+                let may_be_attributes = row.width >= 2 && !has_brace && self.lines.rest.starts_with('{');
+                has_brace |= may_be_attributes;
+                let are_last = may_be_attributes
+                    && self.lines.clone().next().is_some_and(|(_, rest)| are_attributes(text::trim(rest)));
+                let cell = if are_last { self.take_until(text::ends_line) } else { self.take_until(ends_cell) };
+                row.push(Cow::Borrowed(text::trim(cell)))?;
             }
             if at_end(self.lines.rest) {
                 return Ok(());
@@ -245,7 +292,7 @@ mod tests {
                 let (mut careful, mut row, mut expected) = (fast.clone(), Row::default(), Row::default());
                 if fast.take_tidy(&mut row).is_some() {
                     prop_assert!(careful.take_any(&mut expected).unwrap() && careful.last_comment.is_none());
-                    prop_assert_eq!((row.line, row.cells), (expected.line, expected.cells));
+                    prop_assert_eq!((row.line, row.width, row.cells), (expected.line, expected.width, expected.cells));
                     prop_assert_eq!((fast.lines.number, fast.lines.rest), (careful.lines.number, careful.lines.rest));
                 }
             }

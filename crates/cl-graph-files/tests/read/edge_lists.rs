@@ -1,18 +1,17 @@
 //! Edge lists as people save and type them.
 
-use crate::graph_formats::{assert_refused, edges, read};
+use crate::support::{assert_refused, edges, read};
 
 #[track_caller]
-fn assert_reads(files: &[&str], flags: &str, expected: &str) {
+fn assert_reads(files: &[&str], settings: &str, expected: &str) {
     for file in files {
-        assert_eq!(edges(file, "csv", flags), expected, "{file:?}");
+        assert_eq!(edges(file, settings), expected, "{file:?}");
     }
 }
 
-fn notes(file: &str, flags: &str) -> String {
-    let graph = read(file, "csv", flags).unwrap();
-    let warnings =
-        graph.warnings().iter().map(|warning| format!("warning: {}", warning.describe(clkit::reading::as_flag)));
+fn notes(file: &str, settings: &str) -> String {
+    let graph = read(file, settings).unwrap();
+    let warnings = graph.warnings().iter().map(|warning| format!("warning: {warning}"));
     graph.notes().iter().cloned().chain(warnings).collect::<Vec<_>>().join("\n")
 }
 
@@ -54,8 +53,8 @@ fn typed_columns_may_be_lined_up_in_any_way() {
 fn without_a_column_of_numbers_every_edge_costs_1() {
     let files = ["a,b\nb,c", "Source,TARGET\na,b\nb,c", "a b\nb c", "a,b,\nb,c,", "from,to,line\na,b,Red\nb,c,Blue"];
     assert_reads(&files, "", "a>b:1 b>c:1");
-    assert_reads(&["x,y\na,b\nb,c"], "--header", "a>b:1 b>c:1");
-    assert!(notes("x,y\na,b\nb,c", "").contains("if it is a header, pass --header"));
+    assert_reads(&["x,y\na,b\nb,c"], "header", "a>b:1 b>c:1");
+    assert!(notes("x,y\na,b\nb,c", "").contains("if it is a header, pass header"));
 }
 
 #[test]
@@ -64,28 +63,23 @@ fn an_edge_is_never_taken_for_a_header() {
     assert_reads(&["a,b,w\na,b,3"], "", "a>b:3");
     assert_reads(&["start,end,3"], "", "start>end:3");
     assert_reads(&["a,b\nstart,end\nb,c"], "", "a>b:1 b>c:1 start>end:1");
-    assert_reads(&["from,to\nx,y"], "--no-header", "from>to:1 x>y:1");
-    assert_refused("a,b,four\nb,c,2\nc,a,1", "csv", "", r#"line 1: the weight "four" is not a number"#);
+    assert_reads(&["from,to\nx,y"], "no_header", "from>to:1 x>y:1");
+    assert_refused("a,b,four\nb,c,2\nc,a,1", "", r#"line 1: the weight "four" is not a number"#);
 }
 
 #[test]
 fn columns_are_chosen_by_name_in_any_case_or_by_position() {
     let file = "A,B,Line,Travel  Time\nx,y,7,3\n";
-    assert_refused(
-        file,
-        "csv",
-        "",
-        r#"several columns could be the weight: "Line" (column 3), "Travel  Time" (column 4)"#,
-    );
-    assert_reads(&[file], "--weight LINE", "x>y:7");
-    assert_reads(&[file], "--source b --target 1 --weight 4", "y>x:3");
-    assert_reads(&[file], "--unweighted", "x>y:1");
-    assert_reads(&["# a,b,km,min\nx,y,7,3", "a,b,km,min\nx,y,7,3"], "--weight min", "x>y:3");
-    assert_reads(&["from,to,2023,2024\nx,y,7,3"], "--weight 2024", "x>y:3");
-    assert_reads(&["2 1\nx y 3"], "--skip-rows 1", "x>y:3");
-    assert_refused(file, "csv", "--weight cost", r#"no such column; there are "A" (column 1)"#);
-    assert_refused(file, "csv", "--weight 5", "from 1 to 4");
-    assert_refused(file, "csv", "--source a --target 1", "two roles");
+    assert_refused(file, "", r#"several columns could be the weight: "Line" (column 3), "Travel  Time" (column 4)"#);
+    assert_reads(&[file], "weight=LINE", "x>y:7");
+    assert_reads(&[file], "source=b target=1 weight=4", "y>x:3");
+    assert_reads(&[file], "unweighted", "x>y:1");
+    assert_reads(&["# a,b,km,min\nx,y,7,3", "a,b,km,min\nx,y,7,3"], "weight=min", "x>y:3");
+    assert_reads(&["from,to,2023,2024\nx,y,7,3"], "weight=2024", "x>y:3");
+    assert_reads(&["2 1\nx y 3"], "skip_rows=1", "x>y:3");
+    assert_refused(file, "weight=cost", r#"no such column; there are "A" (column 1)"#);
+    assert_refused(file, "weight=5", "from 1 to 4");
+    assert_refused(file, "source=a target=1", "two roles");
 }
 
 #[test]
@@ -94,37 +88,37 @@ fn decimal_marks_come_from_the_whole_column() {
     assert_reads(&["a;b;1,234", "a,b,1.234", "a\tb\t1.234"], "", "a>b:1.234");
     assert_reads(&["a;b;\u{2212}1.234,5", "a,b,-1'234.5", "a b -1.2345E+3"], "", "a>b:-1234.5");
     for ambiguous in ["a;b;1.234", "a,b,\"1,234\"", "a\tb\t1,234"] {
-        assert_refused(ambiguous, "csv", "", "--decimal");
+        assert_refused(ambiguous, "", "decimal=");
     }
-    assert_reads(&["a;b;1.234"], "--decimal comma", "a>b:1234");
-    assert_refused("a;b;1,5\nb;c;2.5", "csv", "", "line 2: the weight \"2.5\" does not fit the column's decimal comma");
+    assert_reads(&["a;b;1.234"], "decimal=comma", "a>b:1234");
+    assert_refused("a;b;1,5\nb;c;2.5", "", "line 2: the weight \"2.5\" does not fit the column's decimal comma");
 }
 
 #[test]
 fn repeated_edges_follow_the_rule() {
     let file = "a,b,4\nb,a,1\na,b,9\nc,a,inf\n";
     assert_reads(&[file], "", "a>b:4 b>a:1");
-    assert_reads(&[file], "--duplicates last", "a>b:9 b>a:1");
-    assert_reads(&[file], "--undirected", "a>b:1 b>a:1");
-    assert_reads(&[file], "--undirected --duplicates last", "a>b:9 b>a:9");
-    assert_refused(file, "csv", "--duplicates error", "line 3: this edge repeats the one on line 1");
+    assert_reads(&[file], "duplicates=last", "a>b:9 b>a:1");
+    assert_reads(&[file], "undirected", "a>b:1 b>a:1");
+    assert_reads(&[file], "undirected duplicates=last", "a>b:9 b>a:9");
+    assert_refused(file, "duplicates=error", "line 3: this edge repeats the one on line 1");
     assert!(notes(file, "").contains("4 listed, directed; 1 repeated (the cheapest counts)"));
 }
 
 #[test]
-fn text_is_decoded_by_its_mark_or_by_the_flag() {
+fn text_is_decoded_by_its_mark_or_by_the_setting() {
     let utf16: Vec<u8> = "Café\tb\t1\r\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
-    assert_eq!(edges([&[0xFF, 0xFE], &utf16[..]].concat(), "txt", ""), "Café>b:1");
-    assert_refused(&utf16, "txt", "", "--encoding utf-16le");
-    assert_eq!(edges(b"Caf\xE9,b,1", "csv", "--encoding windows-1252"), "Café>b:1");
-    assert_refused(b"a,b,1\nCaf\xE9,b,1", "csv", "", "line 2: the name \"Caf\u{FFFD}\" is not valid UTF-8");
+    assert_eq!(edges([&[0xFF, 0xFE], &utf16[..]].concat(), ""), "Café>b:1");
+    assert_refused(&utf16, "", "encoding=utf-16le");
+    assert_eq!(edges(b"Caf\xE9,b,1", "encoding=windows-1252"), "Café>b:1");
+    assert_refused(b"a,b,1\nCaf\xE9,b,1", "", "line 2: the name \"Caf\u{FFFD}\" is not valid UTF-8");
     assert_reads(&["Café,b,1\nb,Cafe\u{301},2"], "", "Café>b:1 b>Café:2");
 }
 
 #[test]
 fn what_might_be_misread_gets_a_warning() {
     assert!(notes("Quay,b,1\nb,quay,2", "").contains(r#""Quay" and "quay" are read as two nodes"#));
-    assert!(notes("id,a,b,km\n1,x,y,3\n2,y,z,4", "").contains(r#"if edges run from "a" (column 2) to "b""#));
+    assert!(notes("day,p,q,km\nMon,x,y,3\nTue,y,z,4", "").contains(r#"if they run from "p" (column 2) to "q""#));
     assert!(notes("#12,b,1\nb,c,2", "").contains("line 1 is read as a comment"));
     assert!(!notes("# from,to,cost\n# roads\nb,c,2", "").contains("warning"));
 }
@@ -154,18 +148,17 @@ fn faults_name_their_line_and_cause() {
         ("from,to,cost\n", "a header and no edges"),
         ("# nothing\n", "no edges"),
         ("one\ntwo\n", "needs a source and a target"),
-        ("PK\x03\x04", "save the sheet as CSV"),
         (" \n", "empty"),
     ];
-    cases.into_iter().for_each(|(file, cause)| assert_refused(file, "csv", "", cause));
+    cases.into_iter().for_each(|(file, cause)| assert_refused(file, "", cause));
 }
 
 #[test]
 fn rows_past_the_sample_are_read_by_the_same_rules() {
     let whole: String = (0..3000).map(|node| format!("{node};{};1\n", node + 1)).collect();
-    let graph = read(format!("{whole}0;9;1.250\n0;8;0,5\n"), "csv", "").unwrap();
+    let graph = read(format!("{whole}0;9;1.250\n0;8;0,5\n"), "").unwrap();
     assert_eq!(graph.weight(0, 9).unwrap().to_f64(), 1250.0);
-    assert_refused(format!("{whole}0;9;x\n"), "csv", "", "line 3001");
+    assert_refused(format!("{whole}0;9;x\n"), "", "line 3001");
 }
 
 #[test]
@@ -180,13 +173,13 @@ fn a_long_file_is_read_in_parallel_with_the_same_result() {
     rows[100_000] = format!("é0;é2;1;\"\n{}\"\n", "é0;é4;1;\n".repeat(40_000));
     let file = format!("from;to;cost;note\n{}", rows.concat());
 
-    let graph = read(&file, "csv", "--duplicates last").unwrap();
+    let graph = read(&file, "duplicates=last").unwrap();
     let weight =
         |from, to| graph.weight(graph.names().find(&name(from)).unwrap(), graph.names().find(&name(to)).unwrap());
     assert_eq!((graph.nodes(), graph.edges().unwrap().len(), weight(0, 4)), (700, 120_000, None));
     for index in (30_000..ROWS).step_by(97) {
         assert_eq!(weight(index / 400 % 300, 300 + index % 400).unwrap().to_f64(), index as f64 + 0.5);
     }
-    assert_refused(&file, "csv", "--duplicates error", "line 160003: this edge repeats the one on line 2");
-    assert_refused(format!("{file}é0;é2;x;\n"), "csv", "", "line 190003");
+    assert_refused(&file, "duplicates=error", "line 160003: this edge repeats the one on line 2");
+    assert_refused(format!("{file}é0;é2;x;\n"), "", "line 190003");
 }

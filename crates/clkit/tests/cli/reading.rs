@@ -1,0 +1,68 @@
+//! The flags that say how to read a graph, and the messages that name them. `cl-graph-files` tests the readers.
+
+use assert_cmd::Command;
+
+use crate::support::{Folder, Run};
+
+/// The distance from one node to another.
+#[track_caller]
+fn distance(file: &str, flags: &str, ends: &str) -> serde_json::Value {
+    let folder = Folder::new();
+    folder.write("graph", file);
+    folder.run(&format!("apsp graph --json --route {ends} {flags}")).exits(0).json()["routes"][0]["distance"].clone()
+}
+
+#[test]
+fn each_message_names_flags_that_give_the_right_answer() {
+    let gates = "from,to,is_bidirectional,secs\nGATE,HALL,1,20\nHALL,PLAT,0,15\nHALL,PLAT,1,40";
+    let roads = "source,target,cost,reverse_cost\n1,2,4,4\n2,3,-1,2\n1,3,7,-1";
+    let cases = [
+        (gates, "--weight secs", "--two-way is_bidirectional", "PLAT GATE", 60),
+        ("from,to,oneway,km\na,b,no,2", "", "--one-way oneway", "b a", 2),
+        (roads, "--weight cost", "--reverse-weight reverse_cost --missing -1", "3 1", 6),
+        ("0,5,9\n5,0,2\n9,2,0", "", "--format table", "0 2", 7),
+        ("von\tnach\tm\nA\tB\t1.200\nB\tC\t800", "", "--decimal comma", "A C", 2000),
+        ("from,to,w\n1,2.0,3\n2,3.0,4", "", "--numeric-names", "1 3", 7),
+        ("city1,city2,2024\nA,B,5\nB,C,2", "", "--header", "A C", 7),
+        ("A,B,four\nC,D,2\nD,E,3", "", "--no-header --missing four", "C E", 5),
+        ("1,10,11\n2,11,12", "", "--source 2 --target 3 --unweighted", "10 12", 2),
+    ];
+    for (file, flags, advice, ends, expected) in cases {
+        let folder = Folder::new();
+        folder.write("graph", file);
+        folder.run(&format!("apsp graph {flags}")).exits(0).says("warning: ").says(&format!(", pass {advice}"));
+        assert_eq!(distance(file, &format!("{flags} {advice}"), ends), expected, "{file:?}");
+    }
+}
+
+#[test]
+fn a_value_is_quoted_for_the_shell() {
+    let folder = Folder::new();
+    folder.write("graph", "from,to,Bob's time,km\na,b,1,2");
+    folder.run("apsp graph").exits(2).says(r"pass --weight 'Bob'\''s time' or --weight km");
+}
+
+#[test]
+fn a_whole_number_with_an_exponent_fits_an_integer_type() {
+    assert_eq!(distance("A,B,1e18", "--dtype i64", "A B"), 10i64.pow(18));
+}
+
+#[test]
+fn an_array_of_unsorted_numbered_nodes_gets_a_warning() {
+    let folder = Folder::new();
+    folder.write("graph", "2,0,1\n0,1,1");
+    folder.run("apsp graph -o d.npy").exits(0).says("warning: ").says("--sort-nodes");
+    assert_eq!(folder.npy("d.npy").values::<f64>()[..3], [0.0, 1.0, 2.0]);
+    for flags in ["--labels names.txt", "--sort-nodes"] {
+        assert!(!folder.run(&format!("apsp graph -o d.npy {flags}")).exits(0).stderr.contains("warning"));
+    }
+    assert_eq!(folder.npy("d.npy").values::<f64>()[..3], [0.0, 1.0, f64::INFINITY]);
+}
+
+#[test]
+fn a_list_of_nodes_may_come_from_standard_input() {
+    let folder = Folder::new();
+    folder.write("graph", "a,b,1\nb,c,2");
+    let mut command: Command = folder.command("apsp graph --from-file - --to c --long -o -");
+    Run::of(command.write_stdin("b\r\n")).exits(0).prints("cost\nb,c,2\n");
+}
