@@ -7,6 +7,7 @@ pub mod add;
 pub mod ceilings;
 pub mod floyd_warshall;
 pub mod fwht;
+pub mod paths;
 pub mod transpose;
 
 /// The first header of every program.

@@ -48,7 +48,8 @@ enum Task {
     },
     /// Compile the programs that the plans would build on AMD, Intel, Apple and Arm GPUs, without those GPUs
     Portability(portability::Args),
-    /// Time clkit beside other libraries, and print the ratios: `peers/peers.py ARGS`, with the Rust peers too
+    /// Time clkit beside other libraries, and print the ratios: `peers/peers.py ARGS`, with the Rust peers too;
+    /// or, after the word `tables`, `peers/tables.py ARGS`
     Peers(Forwarded),
     /// Install clkit from its packages and from git, and import the libraries, outside the checkout
     PackageCheck,

@@ -63,8 +63,14 @@ pub(crate) fn build_clkit() -> Result<PathBuf> {
 }
 
 pub(crate) fn build_clkit_in(profile: &str) -> Result<PathBuf> {
-    let build = ["build", "--profile", profile, "--locked", "--package", "clkit"];
-    let messages = cargo().args(build).args(["--message-format", "json-render-diagnostics"]).read()?;
+    build(&["--profile", profile, "--package", "clkit"])
+}
+
+/// Builds the one program that `arguments` select, and returns its path.
+pub(crate) fn build(arguments: &[&str]) -> Result<PathBuf> {
+    let mut build = cargo();
+    let messages =
+        build.args(["build", "--locked", "--message-format", "json-render-diagnostics"]).args(arguments).read()?;
     let executable = |line| Some(PathBuf::from(serde_json::from_str::<Value>(line).ok()?["executable"].as_str()?));
-    messages.lines().find_map(executable).context("cargo built no clkit")
+    messages.lines().find_map(executable).context("cargo built no program")
 }

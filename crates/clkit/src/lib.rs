@@ -12,6 +12,7 @@ pub mod device;
 mod error_plot;
 pub mod exit;
 mod isolation;
+pub mod network;
 pub mod npy;
 pub mod output;
 mod paths;

@@ -4,26 +4,37 @@ use crate::{Element, Error, Result};
 
 /// A vector of `len` zeros, or an error where `vec!` would abort for lack of memory.
 pub fn zeroed<T: Element>(len: usize) -> Result<Vec<T>> {
-    let mut zeros: Vec<T> = bytemuck::try_zeroed_vec(len).map_err(|()| {
-        Error::invalid(format!("the host has no memory for {len} elements of {} bytes", size_of::<T>()))
-    })?;
-    prefer_huge_pages(bytemuck::cast_slice_mut(&mut zeros));
+    let mut zeros: Vec<T> = bytemuck::try_zeroed_vec(len).map_err(|()| no_memory::<T>(len))?;
+    prefer_huge_pages(&mut zeros);
     Ok(zeros)
+}
+
+/// An empty vector with room for `len` values of any type, or an error where `Vec` would abort for lack of memory.
+pub fn reserved<T>(len: usize) -> Result<Vec<T>> {
+    let mut values = Vec::new();
+    values.try_reserve_exact(len).map_err(|_| no_memory::<T>(len))?;
+    prefer_huge_pages(values.spare_capacity_mut());
+    Ok(values)
+}
+
+fn no_memory<T>(len: usize) -> Error {
+    Error::invalid(format!("the host has no memory for {len} elements of {} bytes", size_of::<T>()))
 }
 
 /// Faulting a large array in by small pages can take longer than computing it.
 #[cfg(target_os = "linux")]
-fn prefer_huge_pages(bytes: &mut [u8]) {
+fn prefer_huge_pages<T>(values: &mut [T]) {
     const HUGE_PAGE: usize = 2 << 20;
-    let aligned = bytes.as_ptr().align_offset(HUGE_PAGE);
-    if let Some(pages) = bytes.get_mut(aligned..).filter(|pages| pages.len() >= HUGE_PAGE) {
+    let start = values.as_mut_ptr().cast::<u8>();
+    let aligned = start.align_offset(HUGE_PAGE);
+    if let Some(len) = size_of_val(values).checked_sub(aligned).filter(|&len| len >= HUGE_PAGE) {
         // SAFETY: the range is ours, and the advice changes none of its contents. A refusal costs only speed.
-        unsafe { libc::madvise(pages.as_mut_ptr().cast(), pages.len(), libc::MADV_HUGEPAGE) };
+        unsafe { libc::madvise(start.add(aligned).cast(), len, libc::MADV_HUGEPAGE) };
     }
 }
 
 #[cfg(not(target_os = "linux"))]
-fn prefer_huge_pages(_: &mut [u8]) {}
+fn prefer_huge_pages<T>(_: &mut [T]) {}
 
 /// Copies without first reading `to` into the cache, which makes an addition of host data on an H100 a sixth faster.
 #[cfg(target_arch = "x86_64")]

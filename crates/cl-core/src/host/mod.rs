@@ -20,7 +20,7 @@ mod transfer;
 
 pub use lanes::in_pieces;
 pub use link::LinkRates;
-pub use memory::zeroed;
+pub use memory::{reserved, zeroed};
 pub(crate) use pinned::PinnedRing;
 pub use region::Region;
 pub use staging::{Staged, Staging};

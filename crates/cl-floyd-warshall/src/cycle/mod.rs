@@ -8,6 +8,7 @@ mod units;
 use std::fmt;
 
 use self::adjacency::Adjacency;
+use self::search::Found;
 use self::units::Scale;
 use crate::{Error, Graph, Result, Weight};
 
@@ -105,25 +106,10 @@ impl NegativeCycle {
     }
 
     fn find_with_discounts<T: Weight>(graph: Graph<'_, T>, nodes: usize, discounts: &[u32]) -> Result<Option<Self>> {
-        if nodes >= u32::MAX as usize {
-            return Err(Error::invalid(format!("a graph has fewer than {} nodes, not {nodes}", u32::MAX)));
+        match search_at_all_scales(graph, nodes, discounts) {
+            Err(Error::NegativeCycle(cycle)) => Ok(Some(cycle)),
+            outcome => outcome.map(|_| None),
         }
-        graph.check(nodes)?;
-        graph.check_matrix_weights(nodes)?;
-        let scales = Scale::all_for(graph);
-        if scales.is_empty() {
-            return Ok(None);
-        }
-        let adjacency = Adjacency::of(graph, nodes)?;
-        for discount in std::iter::once(None).chain(discounts.iter().copied().map(Some)) {
-            for scale in &scales {
-                let cost = |weight: T| scale.units(weight).map(|units| units::discounted(units, discount));
-                if let Some(cycle) = search::negative_cycle(&adjacency, cost)? {
-                    return Ok(Some(Self::through(cycle, &adjacency)));
-                }
-            }
-        }
-        Ok(None)
     }
 
     fn through<T: Weight>(mut nodes: Vec<usize>, adjacency: &Adjacency<'_, T>) -> Self {
@@ -138,6 +124,49 @@ impl NegativeCycle {
         });
         Self { nodes, total, within_rounding }
     }
+}
+
+/// Johnson's potentials: each node's least distance from any node, which is zero or less. Adding that of an edge's start
+/// to its weight, and taking away that of its end, leaves no weight negative.
+///
+/// It is the search of [`NegativeCycle::find`], and fails with [`Error::NegativeCycle`] where that finds one.
+///
+/// ```
+/// use cl_floyd_warshall::{Edge, Graph, Total, potentials};
+///
+/// let edges = [Edge::new(0, 1, -0.5), Edge::new(1, 2, 0.25), Edge::new(2, 0, 4.0)];
+/// assert_eq!(potentials(Graph::Edges(&edges), 3)?, [0.0, -0.5, -0.25].map(Total::Float));
+/// # Ok::<(), cl_floyd_warshall::Error>(())
+/// ```
+pub fn potentials<T: Weight>(graph: Graph<'_, T>, nodes: usize) -> Result<Vec<Total>> {
+    Ok(search_at_all_scales(graph, nodes, &[])?.unwrap_or_else(|| vec![T::default().to_total(); nodes]))
+}
+
+/// Returns the potentials, unless no weight is negative. A negative cycle is an error.
+fn search_at_all_scales<T: Weight>(graph: Graph<'_, T>, nodes: usize, discounts: &[u32]) -> Result<Option<Vec<Total>>> {
+    if nodes >= u32::MAX as usize {
+        return Err(Error::invalid(format!("a graph has fewer than {} nodes, not {nodes}", u32::MAX)));
+    }
+    graph.check(nodes)?;
+    graph.check_matrix_weights(nodes)?;
+    let scales = Scale::all_for(graph);
+    if scales.is_empty() {
+        return Ok(None);
+    }
+    let (adjacency, mut potentials) = (Adjacency::of(graph, nodes)?, None);
+    for discount in std::iter::once(None).chain(discounts.iter().copied().map(Some)) {
+        for scale in &scales {
+            let cost = |weight: T| scale.units(weight).map(|units| units::discounted(units, discount));
+            match search::run(&adjacency, cost)? {
+                Found::Cycle(cycle) => return Err(Error::NegativeCycle(NegativeCycle::through(cycle, &adjacency))),
+                // Only the first search has every edge, at its true weight.
+                Found::Distances(units) => {
+                    potentials.get_or_insert_with(|| units.iter().map(|&units| scale.total::<T>(units)).collect());
+                }
+            }
+        }
+    }
+    Ok(potentials)
 }
 
 /// How many nodes a message lists.

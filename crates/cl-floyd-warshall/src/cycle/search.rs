@@ -18,11 +18,15 @@ use super::adjacency::Adjacency;
 use super::tree::Tree;
 use crate::{Result, Weight};
 
-/// The nodes of a cycle whose costs sum to less than zero, in order. An edge with no cost is left out.
-pub(super) fn negative_cycle<T: Weight>(
-    graph: &Adjacency<'_, T>,
-    cost: impl Fn(T) -> Option<i128>,
-) -> Result<Option<Vec<usize>>> {
+pub(super) enum Found {
+    /// The nodes of a cycle whose costs sum to less than zero, in order.
+    Cycle(Vec<usize>),
+    /// There is none, and these are the nodes' distances from the root.
+    Distances(Vec<i128>),
+}
+
+/// Searches for a negative cycle. An edge with no cost is left out.
+pub(super) fn run<T: Weight>(graph: &Adjacency<'_, T>, cost: impl Fn(T) -> Option<i128>) -> Result<Found> {
     let mut search = Search::new(graph.nodes)?;
     let has_negative_edge = |&node: &usize| graph.edges_from(node).any(|(_, weight)| weight < T::default());
     search.next_pass.extend((0..graph.nodes).filter(has_negative_edge));
@@ -38,7 +42,7 @@ pub(super) fn negative_cycle<T: Weight>(
                 if label < search.labels[to] {
                     search.lower(to, label);
                     if !search.tree.contains(from) {
-                        return Ok(Some(search.tree.path(to, from)));
+                        return Ok(Found::Cycle(search.tree.path(to, from)));
                     }
                     search.tree.attach(to, from);
                     search.schedule(to);
@@ -47,7 +51,7 @@ pub(super) fn negative_cycle<T: Weight>(
         }
         search.ranked.drain(..).for_each(|node| search.ranks[node] = 0);
     }
-    Ok(None)
+    Ok(Found::Distances(search.labels))
 }
 
 /// The greatest is scanned first.
@@ -191,11 +195,11 @@ mod tests {
                 };
                 let (edges, reads) = (Vec::from_iter(edges.iter().map(disguise)), Cell::new(0));
                 let graph = Adjacency::of(Graph::Edges(&edges), nodes as usize).unwrap();
-                let cycle = negative_cycle(&graph, |weight| {
+                let found = run(&graph, |weight| {
                     reads.set(reads.get() + 1);
                     Some(weight.into())
                 });
-                assert_eq!(cycle.unwrap().is_some(), has_cycle, "{name}");
+                assert_eq!(matches!(found.unwrap(), Found::Cycle(_)), has_cycle, "{name}");
                 assert!(reads.get() <= most_reads * edges.len(), "{name}: {} reads", reads.get() / edges.len());
             }
         }

@@ -44,6 +44,16 @@ impl Scale {
         scales
     }
 
+    /// What a sum of units stands for.
+    pub(super) fn total<T: Weight>(&self, units: i128) -> Total {
+        if !T::FORMAT.is_float() {
+            return Total::Integer(units);
+        }
+        // In two factors, since a unit of the finest scales is itself too small for `f64`.
+        let largest_weight = f64::from_bits((self.top as u64) << FRACTION_BITS);
+        Total::Float(units as f64 / (1u128 << (BITS - 1)) as f64 * largest_weight)
+    }
+
     /// A finite weight in units, rounded up. `None` leaves out an edge that is too large for this scale.
     #[inline]
     pub(super) fn units<T: Weight>(&self, weight: T) -> Option<i128> {

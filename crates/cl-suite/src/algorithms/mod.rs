@@ -3,13 +3,15 @@
 mod add;
 mod apsp;
 mod fwht;
+mod paths;
 mod transpose;
 
 use crate::CaseId;
 use crate::problem::Result;
 use crate::trial::Algorithm;
 
-pub(crate) const ALL: &[Algorithm] = &[add::ALGORITHM, transpose::ALGORITHM, fwht::ALGORITHM, apsp::ALGORITHM];
+pub(crate) const ALL: &[Algorithm] =
+    &[add::ALGORITHM, transpose::ALGORITHM, fwht::ALGORITHM, apsp::ALGORITHM, paths::ALGORITHM];
 
 /// The algorithm that `id` names, if it knows the id's options.
 pub(crate) fn of(id: &CaseId) -> Result<&'static Algorithm> {
@@ -23,7 +25,8 @@ pub(crate) fn of(id: &CaseId) -> Result<&'static Algorithm> {
 }
 
 /// Parts of the other names that people know an algorithm by.
-const OTHER_NAMES: [(&str, &[&str]); 3] = [
+const OTHER_NAMES: [(&str, &[&str]); 4] = [
+    ("paths", &["elimination", "sweep", "table"]),
     ("fwht", &["hadamard", "walsh"]),
     ("apsp", &["floyd", "warshall", "pairs", "shortest"]),
     ("add", &["sum", "vector"]),

@@ -1,24 +1,26 @@
 //! `clkit apsp`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 
-use crate::device::DeviceArg;
-use crate::output::{self, Output};
-use crate::paths::{self, HeatMap, NumberType, Outcome, Report, SelectionArgs, Survey, Tables};
+use crate::paths::{self, Contents, Files, NegativeCycleFound, Outputs, Report, Scope, Selection, SelectionArgs};
+use crate::paths::{Solver, SolvingArgs, Summary};
 use crate::{exit, reading, terminal};
 
-/// Find the shortest paths between all pairs of nodes
+/// Find shortest paths: a table between chosen nodes or all of them, routes, or statistics
 #[derive(Debug, clap::Args)]
 #[command(after_help = "\
 Examples:
   clkit apsp links.csv --undirected --route Harbour \"Mill Lane\"
   clkit apsp links.csv --weight minutes -o times.csv --plot times.svg
-  clkit apsp links.csv --from Depot --long -o -
+  clkit apsp streets.mtx --from-file depots.txt --to-file customers.txt --long -o -
+  clkit apsp links.csv --weight minutes --ends-only 1..90 --from 1..90 --to 1..90 -o times.csv \\
+      --along km --along-output km.csv
   clkit apsp roads.gr -o distances.npy --predecessors predecessors.npy --json")]
-#[command(group = clap::ArgGroup::new("matrices").multiple(true).args(["output", "predecessors", "plot"]))]
+#[command(group = clap::ArgGroup::new("uses_along").multiple(true).args(["along_output", "route"]))]
+#[command(mut_arg("along", |along| along.requires("uses_along")))]
 pub(crate) struct Args {
     /// An edge list such as a CSV, a DIMACS .gr, a Matrix Market .mtx or a square .npy; - is standard input
     graph: PathBuf,
@@ -27,97 +29,55 @@ pub(crate) struct Args {
     #[arg(long, num_args = 2, value_names = ["FROM", "TO"], allow_negative_numbers = true)]
     route: Vec<String>,
 
-    /// The type to solve and write in [default: solve in the fastest exact type, and write f64]
-    #[arg(long, value_enum, value_name = "T")]
-    dtype: Option<NumberType>,
+    /// The pairs that the summary covers [default: all, unless that is slow, something is chosen and the output is text]
+    #[arg(long, value_enum, value_name = "PAIRS")]
+    summary: Option<Scope>,
 
     /// Print the summary and the routes as JSON
     #[arg(long)]
     json: bool,
 
     #[command(flatten)]
-    device: DeviceArg,
+    selection: SelectionArgs,
+
+    #[command(flatten)]
+    solving: SolvingArgs,
 
     #[command(flatten)]
     reading: reading::Flags,
 
-    #[command(flatten, next_help_heading = "Writing")]
-    files: Files,
-
     #[command(flatten)]
-    selection: SelectionArgs,
-}
-
-#[derive(Debug, clap::Args)]
-struct Files {
-    /// Write the distances as .npy or .csv; - is CSV on standard output
-    #[arg(short, long, value_name = "FILE")]
-    output: Option<PathBuf>,
-
-    /// Write the CSV as rows of origin, destination and cost, not as a square table
-    #[arg(long, requires = "output")]
-    long: bool,
-
-    /// Write the node before the last on each route, as i32 matrix positions with -9999 for none
-    #[arg(long, value_name = "FILE.npy")]
-    predecessors: Option<PathBuf>,
-
-    /// Write the nodes' names, one a line, in matrix order
-    #[arg(long, value_name = "FILE.txt")]
-    labels: Option<PathBuf>,
-
-    /// Draw the distances as a heat map: .svg with names and a legend, or .png with the cells alone
-    #[arg(long, value_name = "FILE")]
-    plot: Option<PathBuf>,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Contents {
-    Npy,
-    SquareCsv,
-    LongCsv,
-    Predecessors,
-    Labels,
-    Svg,
-    Png,
+    files: Files,
 }
 
 pub(crate) fn run(args: Args) -> Result<ExitCode> {
-    let files = args.files.list()?;
-    let has_dash = files.iter().any(|(_, path)| output::is_standard_stream(path));
-    ensure!(!(has_dash && args.json), "--json and a file named - cannot share standard output");
-    let to_stdout = files.iter().any(|(_, path)| output::is_standard_output(path));
-    let outputs = Output::create_all(files.iter().map(|&(_, path)| path))?;
-    let outputs: Vec<_> = files.iter().map(|&(contents, _)| contents).zip(outputs).collect();
+    args.solving.limit_threads()?;
+    let outputs = args.files.open(args.json)?;
+    let to_stdout = outputs.uses_standard_output;
+    let graph = args.reading.read(&args.graph, args.solving.dtype.and_then(|dtype| dtype.no_edge()))?;
+    let ends = args.route.iter().map(|name| graph.names().find(name));
+    let ends = ends.collect::<Result<Vec<_>, _>>().context("--route")?;
+    let selection = args.selection.resolve(graph.names(), &args.reading)?;
 
-    let graph = args.reading.read(&args.graph, args.dtype.and_then(NumberType::no_edge))?;
-    let writes = |wanted| files.iter().any(|&(contents, _)| contents == wanted);
-    if (writes(Contents::Npy) || writes(Contents::Predecessors)) && !writes(Contents::Labels) {
+    let is_named_by_flags =
+        selection.chooses_origins && selection.chooses_destinations && !outputs.has(Contents::Predecessors);
+    if outputs.any(Contents::is_array) && !outputs.has(Contents::Labels) && !is_named_by_flags {
         reading::warn_of_node_order(graph.names());
     }
-    let ends =
-        args.route.iter().map(|name| graph.names().find(name)).collect::<Result<Vec<_>, _>>().context("--route")?;
-    let selection = args.selection.resolve(graph.names(), &args.reading)?;
-    ensure!(graph.nodes() > 0 || args.files.plot.is_none(), "the graph has no nodes to plot");
+    ensure!(
+        graph.nodes() > 0 || !(outputs.has(Contents::Svg) || outputs.has(Contents::Png)),
+        "the graph has no nodes to plot"
+    );
+    ensure!(
+        selection.chooses_origins || !outputs.has(Contents::Nearest),
+        "--nearest needs origins: pass --from or --from-file"
+    );
 
-    let survey = Survey::of(&graph);
-    let number_type = args.dtype.unwrap_or_else(|| NumberType::choose(&graph, &survey));
-    terminal::note(number_type.describe(args.dtype.is_some(), &survey));
-    let queue = args.device.queue()?;
-    terminal::note(format_args!("device: {}", queue.device().name()));
-
-    let with_routes = !ends.is_empty() || args.files.predecessors.is_some();
-    let outcome = paths::solve(&queue, &graph, &survey, number_type, with_routes)?;
-    let report = match &outcome {
-        Outcome::NegativeCycle(cycle) => Report::negative_cycle(&graph, survey.edges, number_type, cycle),
-        Outcome::Solved(solution) => {
-            let tables = Tables { solution: solution.as_ref(), names: graph.names(), selection: &selection };
-            write(outputs, &tables, args.dtype.is_none())?;
-            Report::solved(&graph, survey.edges, solution.as_ref(), ends.as_chunks().0)
-        }
+    let mut solver = args.solving.solver(&graph, &selection)?;
+    let (report, solved) = match answer(&args, &mut solver, &selection, ends.as_chunks().0, outputs) {
+        Ok(report) => (report, true),
+        Err(error) => (Report::negative_cycle(&solver, &error.downcast::<NegativeCycleFound>()?.0), false),
     };
-
-    let solved = matches!(outcome, Outcome::Solved(_));
     match (args.json, to_stdout) {
         (true, _) => terminal::print_json(&report)?,
         (false, true) => terminal::note(&report),
@@ -129,56 +89,54 @@ pub(crate) fn run(args: Args) -> Result<ExitCode> {
     Ok(exit::verdict(solved))
 }
 
-fn write(mut outputs: Vec<(Contents, Output)>, tables: &Tables, as_f64: bool) -> Result<()> {
-    let has_distances = |contents| matches!(contents, Contents::Npy | Contents::SquareCsv | Contents::LongCsv);
-    if as_f64 && outputs.iter().any(|&(contents, _)| has_distances(contents)) {
-        tables.ensure_exact_in_f64()?;
+/// Asks the network all that is wanted, the largest question first, and puts the files in place.
+fn answer<'a>(
+    args: &Args,
+    solver: &mut Solver<'a>,
+    selection: &Selection,
+    routes: &[[usize; 2]],
+    mut outputs: Outputs,
+) -> Result<Report<'a>> {
+    let (has_table, has_statistics) = (outputs.any(Contents::needs_table), outputs.has(Contents::Statistics));
+    let is_narrow = selection.is_chosen() || !routes.is_empty();
+    let is_solving_all = !selection.is_chosen() && (has_table || has_statistics);
+    let scope = match args.summary {
+        Some(scope) => scope,
+        None if is_narrow && !is_solving_all => solver.default_scope(selection, args.json)?,
+        None => Scope::All,
+    };
+    let has_summary = scope == Scope::All || selection.is_chosen() || is_solving_all || routes.is_empty();
+    if !selection.is_chosen() && has_summary {
+        solver.expect_whole_matrix();
     }
-    for (contents, output) in &mut outputs {
-        output.fill(|writer| match contents {
-            Contents::Npy => tables.write_npy(writer, as_f64),
-            Contents::SquareCsv => tables.write_square_csv(writer),
-            Contents::LongCsv => tables.write_long_csv(writer),
-            Contents::Predecessors => tables.write_predecessors(writer),
-            Contents::Labels => tables.write_labels(writer),
-            Contents::Svg => HeatMap::new(tables.solution, tables.selection).write_svg(writer, tables.names),
-            Contents::Png => HeatMap::new(tables.solution, tables.selection).write_png(writer),
-        })?;
-    }
-    Output::commit_all(outputs.into_iter().map(|(_, output)| output))
-}
 
-impl Files {
-    /// What goes in each file, by its flag and its extension.
-    fn list(&self) -> Result<Vec<(Contents, &Path)>> {
-        let mut files = Vec::new();
-        if let Some(path) = self.output.as_deref() {
-            let contents = match (output::extension(path).as_str(), self.long) {
-                ("npy", false) => Contents::Npy,
-                ("csv" | "", false) => Contents::SquareCsv,
-                ("csv" | "", true) => Contents::LongCsv,
-                ("npy", true) => bail!("--long is for CSV, and {} is a .npy file", path.display()),
-                _ => bail!("-o {}: the name must end in .npy or .csv", path.display()),
-            };
-            files.push((contents, path));
-        }
-        if let Some(path) = self.predecessors.as_deref() {
-            ensure!(
-                output::extension(path) != "csv",
-                "--predecessors {}: they are written as .npy only",
-                path.display()
-            );
-            files.push((Contents::Predecessors, path));
-        }
-        files.extend(self.labels.as_deref().map(|path| (Contents::Labels, path)));
-        if let Some(path) = self.plot.as_deref() {
-            let contents = match output::extension(path).as_str() {
-                "svg" | "" => Contents::Svg,
-                "png" => Contents::Png,
-                _ => bail!("--plot {}: the name must end in .svg or .png", path.display()),
-            };
-            files.push((contents, path));
-        }
-        Ok(files)
+    // The summary shares the selection's statistics wherever it covers the same pairs.
+    let (nodes, is_wanted) = (solver.nodes(), args.summary.is_some() || !is_narrow);
+    let is_separate = scope == Scope::All && selection.is_chosen();
+    let of_all = is_separate.then(|| solver.statistics(None).map(|all| Summary::of(scope, &all, None, nodes)));
+    let of_all = of_all.map(|made| Summary::unless_it_overflows(made, scope, is_wanted)).transpose()?;
+    let shares = has_summary && !is_separate;
+
+    let mut statistics = None;
+    if has_table {
+        statistics = paths::write_tables(solver, selection, &mut outputs, shares || has_statistics)?;
+    } else if has_statistics {
+        statistics = Some(solver.statistics(Some(selection))?);
     }
+    let summarise = |origins: &[_]| Summary::of(scope, origins, Some(selection), nodes);
+    let summary = match (of_all, &statistics) {
+        (Some(summary), _) => summary,
+        (None, _) if !shares => Summary::none(scope),
+        (None, Some(statistics)) => summarise(statistics),
+        (None, None) => Summary::unless_it_overflows(
+            solver.statistics(Some(selection)).map(|all| summarise(&all)),
+            scope,
+            is_wanted,
+        )?,
+    };
+
+    paths::write_lists(solver, selection, &statistics.unwrap_or_default(), &mut outputs)?;
+    let report = Report::solved(solver, summary, routes, args.json)?;
+    outputs.commit()?;
+    Ok(report)
 }

@@ -1,8 +1,8 @@
 //! Explaining unreachable pairs: which nodes are cut off, and what might have cut them off.
 
 use cl_graph_files::{Graph, quoted};
+use cl_paths::{Network, Result};
 
-use super::Solution;
 use crate::terminal::counted;
 
 /// The text names no more nodes than this.
@@ -11,26 +11,14 @@ const MAX_NAMED: usize = 20;
 const MIN_SIMILARITY: f64 = 0.8;
 
 /// The nodes outside the largest strongly connected component, in matrix order.
-pub(super) fn outside_largest(solution: &dyn Solution) -> Vec<usize> {
-    let nodes = solution.nodes();
-    let mut unassigned: Vec<usize> = (0..nodes).rev().collect();
-    let mut largest = Vec::new();
-    while unassigned.len() > largest.len()
-        && let Some(first) = unassigned.pop()
-    {
-        let mutual =
-            |node: &mut usize| solution.distance(first, *node).is_some() && solution.distance(*node, first).is_some();
-        let component: Vec<usize> = unassigned.extract_if(.., mutual).chain([first]).collect();
-        if component.len() > largest.len() {
-            largest = component;
-        }
-    }
-    largest.sort_unstable();
-    (0..nodes).filter(|node| largest.binary_search(node).is_err()).collect()
+pub(super) fn outside_largest(network: &Network) -> Result<Vec<usize>> {
+    let components = network.strong_components()?;
+    let largest = components.largest();
+    Ok((0..network.nodes()).filter(|&node| Some(components.labels()[node]) != largest).collect())
 }
 
 /// Lines that name the `outside` nodes, with the likely causes.
-pub(super) fn explain(graph: &Graph, outside: &[usize]) -> Vec<String> {
+pub(super) fn explain(graph: &Graph, network: &Network, outside: &[usize]) -> Result<Vec<String>> {
     let (names, inside) = (graph.names(), graph.nodes() - outside.len());
     let named = &outside[..outside.len().min(MAX_NAMED)];
     let mut list: Vec<String> = named.iter().map(|&node| names.shown(node)).collect();
@@ -44,7 +32,7 @@ pub(super) fn explain(graph: &Graph, outside: &[usize]) -> Vec<String> {
     )];
 
     let mut spellings = Vec::new();
-    for &node in named {
+    for &node in named.iter().filter(|_| names.first_number().is_none()) {
         let others =
             (0..graph.nodes()).filter(|&other| other != node && digits(&names.get(other)).eq(digits(&names.get(node))));
         if let Some(&other) = names.similar(&names.get(node), others, MIN_SIMILARITY).first()
@@ -59,7 +47,8 @@ pub(super) fn explain(graph: &Graph, outside: &[usize]) -> Vec<String> {
         }
     }
 
-    let joined = if graph.is_undirected() { inside } else { largest_ignoring_direction(graph) };
+    let weak = (!graph.is_undirected()).then(|| network.weak_components()).transpose()?;
+    let joined = weak.and_then(|weak| weak.sizes().iter().copied().max()).unwrap_or(inside);
     if 2 * (joined - inside) >= outside.len() {
         let share = if joined == graph.nodes() { "all".to_owned() } else { format!("{joined} of the") };
         lines.push(format!(
@@ -67,32 +56,10 @@ pub(super) fn explain(graph: &Graph, outside: &[usize]) -> Vec<String> {
             graph.nodes()
         ));
     }
-    lines
+    Ok(lines)
 }
 
 /// "Gate 1" and "Gate 2" are alike, and no misspelling.
 fn digits(name: &str) -> impl Iterator<Item = char> {
     name.chars().filter(|character| character.is_numeric())
-}
-
-/// The size of the largest weakly connected component.
-fn largest_ignoring_direction(graph: &Graph) -> usize {
-    fn root(parents: &mut [usize], mut node: usize) -> usize {
-        while parents[node] != node {
-            parents[node] = parents[parents[node]];
-            node = parents[node];
-        }
-        node
-    }
-    let mut parents: Vec<usize> = (0..graph.nodes()).collect();
-    for from in 0..graph.nodes() {
-        let kept = root(&mut parents, from);
-        for (to, _) in graph.edges_from(from) {
-            let joined = root(&mut parents, to);
-            parents[joined] = kept;
-        }
-    }
-    let mut sizes = vec![0; graph.nodes()];
-    (0..graph.nodes()).for_each(|node| sizes[root(&mut parents, node)] += 1);
-    sizes.into_iter().max().unwrap_or(0)
 }

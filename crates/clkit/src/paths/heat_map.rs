@@ -2,6 +2,7 @@
 
 use std::fmt::Write as _;
 use std::io::Write;
+use std::ops::Range;
 
 use anyhow::Result;
 use base64::prelude::{BASE64_STANDARD, Engine};
@@ -9,7 +10,8 @@ use cl_graph_files::{Names, Weight};
 use quick_xml::escape::escape;
 use rayon::prelude::*;
 
-use super::{Selection, Solution, readable};
+use super::cells::Cell;
+use super::{Selection, readable};
 
 /// The cells' longer side in pixels. With more nodes than this, a pixel shows the mean of a block.
 const SIDE: usize = 600;
@@ -43,8 +45,9 @@ impl<'a> Axis<'a> {
         self.blocks * self.block_pixels
     }
 
-    fn block(&self, index: usize) -> &'a [usize] {
-        &self.nodes[index * self.nodes.len() / self.blocks..(index + 1) * self.nodes.len() / self.blocks]
+    /// The places of a block's nodes among all.
+    fn block(&self, index: usize) -> Range<usize> {
+        index * self.nodes.len() / self.blocks..(index + 1) * self.nodes.len() / self.blocks
     }
 
     /// The names that there is room for, each with its place in pixels.
@@ -58,7 +61,39 @@ impl<'a> Axis<'a> {
     }
 }
 
-pub(crate) struct HeatMap<'a> {
+/// The picture's blocks, while the table's rows arrive.
+pub(super) struct Means<'a> {
+    rows: Axis<'a>,
+    columns: Axis<'a>,
+    /// Each block's reachable pairs, and the sum of their distances over its area, which cannot overflow.
+    sums: Vec<(usize, f64)>,
+}
+
+impl<'a> Means<'a> {
+    pub(super) fn new(selection: &'a Selection) -> Self {
+        let (rows, columns) = (Axis::new(&selection.origins), Axis::new(&selection.destinations));
+        Self { sums: vec![(0, 0.0); rows.blocks * columns.blocks], rows, columns }
+    }
+
+    pub(super) fn add_rows<T: Cell>(&mut self, first_row: usize, cells: &[T]) {
+        let Self { rows, columns, sums } = self;
+        let width = columns.nodes.len();
+        sums.par_chunks_mut(columns.blocks).enumerate().for_each(|(index, sums)| {
+            let block_rows = rows.block(index);
+            let arrived = block_rows.start.max(first_row)..block_rows.end.min(first_row + cells.len() / width);
+            for row in arrived.map(|row| &cells[(row - first_row) * width..][..width]) {
+                for (index, (count, sum)) in sums.iter_mut().enumerate() {
+                    let area = (block_rows.len() * columns.block(index).len()) as f64;
+                    for distance in row[columns.block(index)].iter().filter_map(|cell| cell.total()) {
+                        (*count, *sum) = (*count + 1, *sum + distance.to_f64() / area);
+                    }
+                }
+            }
+        });
+    }
+}
+
+pub(super) struct HeatMap<'a> {
     rows: Axis<'a>,
     columns: Axis<'a>,
     /// Each block's mean distance; `None` where most of its pairs are unreachable.
@@ -67,20 +102,12 @@ pub(crate) struct HeatMap<'a> {
 }
 
 impl<'a> HeatMap<'a> {
-    pub(crate) fn new(solution: &dyn Solution, selection: &'a Selection) -> Self {
-        let (rows, columns) = (Axis::new(&selection.origins), Axis::new(&selection.destinations));
-        let mean = |index: usize| {
-            let (origins, destinations) = (rows.block(index / columns.blocks), columns.block(index % columns.blocks));
-            let pairs = origins.iter().flat_map(|&from| destinations.iter().map(move |&to| (from, to)));
-            let (mut count, mut mean) = (0, 0.0);
-            let area = origins.len() * destinations.len();
-            for distance in pairs.filter_map(|(from, to)| solution.distance(from, to)) {
-                // Divided first, so that the sum cannot overflow.
-                (count, mean) = (count + 1, mean + distance.to_f64() / area as f64);
-            }
-            (count > 0 && 2 * count >= area).then(|| mean * (area as f64 / count as f64))
+    pub(super) fn new(Means { rows, columns, sums }: Means<'a>) -> Self {
+        let mean = |(index, &(count, sum)): (usize, &(usize, f64))| {
+            let area = rows.block(index / columns.blocks).len() * columns.block(index % columns.blocks).len();
+            (count > 0 && 2 * count >= area).then(|| sum * (area as f64 / count as f64))
         };
-        let means: Vec<Option<f64>> = (0..rows.blocks * columns.blocks).into_par_iter().map(mean).collect();
+        let means: Vec<Option<f64>> = sums.iter().enumerate().map(mean).collect();
         let range = means.iter().flatten().fold((0f64, 0f64), |(low, high), &mean| (low.min(mean), high.max(mean)));
         Self { rows, columns, means, range }
     }
@@ -94,7 +121,7 @@ impl<'a> HeatMap<'a> {
     }
 
     /// The cells alone.
-    pub(crate) fn write_png(&self, writer: &mut dyn Write) -> Result<()> {
+    pub(super) fn write_png(&self, writer: &mut dyn Write) -> Result<()> {
         let (width, height) = (self.columns.pixels(), self.rows.pixels());
         let pixel = |index: usize| {
             let (row, column) = (index / width / self.rows.block_pixels, index % width / self.columns.block_pixels);
@@ -109,7 +136,7 @@ impl<'a> HeatMap<'a> {
     }
 
     /// The cells with a title, names and a legend.
-    pub(crate) fn write_svg(&self, writer: &mut dyn Write, names: &Names) -> Result<()> {
+    pub(super) fn write_svg(&self, writer: &mut dyn Write, names: &Names) -> Result<()> {
         let (row_labels, column_labels) = (self.rows.labels(names), self.columns.labels(names));
         let room =
             |labels: &[(usize, String)]| 7 * labels.iter().map(|(_, name)| name.chars().count()).max().unwrap_or(0);

@@ -1,14 +1,12 @@
-//! The type that a graph is solved in.
+//! `--dtype`, and what the command says about number types.
 
-use cl_floyd_warshall::Weight;
-use cl_graph_files::Graph;
+use cl_paths::{Network, NumberType};
 use clap::ValueEnum;
 
-use super::{Survey, survey};
 use crate::array::Dtype;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
-pub(crate) enum NumberType {
+pub(crate) enum DtypeArg {
     #[value(alias = "uint16")]
     U16,
     #[value(alias = "uint32")]
@@ -23,47 +21,7 @@ pub(crate) enum NumberType {
     F64,
 }
 
-impl NumberType {
-    /// The fastest type that is certainly exact, so that one solve is enough; `f64` if a weight is no integer.
-    ///
-    /// Where even `i64` is not certain, the solver reports an overflow if there is one.
-    pub(crate) fn choose(graph: &Graph, survey: &Survey) -> Self {
-        if survey.fractional {
-            return Self::F64;
-        }
-        let candidates: &[Self] = if survey.negative { &[Self::I32] } else { &[Self::U16, Self::U32] };
-        let fitting = |bound: u128| candidates.iter().copied().find(|candidate| bound < candidate.full_speed_below());
-        let mut bound = survey.path_bound;
-        if !survey.negative && fitting(bound) != Some(Self::U16) {
-            bound = survey::bound_through_hub(graph)
-                .map_or(bound, |through_hub| bound.min(through_hub.max(survey.heaviest.into())));
-        }
-        fitting(bound).unwrap_or(Self::I64)
-    }
-
-    /// From here on, the next wider type is faster.
-    fn full_speed_below(self) -> u128 {
-        match self {
-            Self::U16 => u16::FULL_SPEED_BELOW.into(),
-            Self::U32 => u32::FULL_SPEED_BELOW.into(),
-            Self::I32 => i32::FULL_SPEED_BELOW.unsigned_abs().into(),
-            Self::I64 | Self::F32 | Self::F64 => u128::MAX,
-        }
-    }
-
-    /// Why this type is used, for the user. `asked` says that `--dtype` named it.
-    pub(crate) fn describe(self, asked: bool, survey: &Survey) -> String {
-        let exact_up_to = 1 << if self == Self::F32 { f32::MANTISSA_DIGITS } else { f64::MANTISSA_DIGITS };
-        let may_round = self.no_edge().is_none() && survey.path_bound > exact_up_to;
-        let reason = match (asked, survey.fractional) {
-            (true, false) if may_round => "as asked; warning: it may round distances that an integer type would not",
-            (true, _) => "as asked",
-            (false, true) => "since not every weight is an integer",
-            (false, false) => "exact for these integer weights",
-        };
-        format!("number type: {}, {reason}", self.dtype())
-    }
-
+impl DtypeArg {
     /// An integer type's largest value, which means "no edge" and "unreachable".
     pub(crate) fn no_edge(self) -> Option<i64> {
         match self {
@@ -75,14 +33,37 @@ impl NumberType {
         }
     }
 
-    pub(crate) fn dtype(self) -> Dtype {
+    pub(super) fn types(self) -> (NumberType, Dtype) {
         match self {
-            Self::U16 => Dtype::U16,
-            Self::U32 => Dtype::U32,
-            Self::I32 => Dtype::I32,
-            Self::I64 => Dtype::I64,
-            Self::F32 => Dtype::F32,
-            Self::F64 => Dtype::F64,
+            Self::U16 => (NumberType::U16, Dtype::U16),
+            Self::U32 => (NumberType::U32, Dtype::U32),
+            Self::I32 => (NumberType::I32, Dtype::I32),
+            Self::I64 => (NumberType::I64, Dtype::I64),
+            Self::F32 => (NumberType::F32, Dtype::F32),
+            Self::F64 => (NumberType::F64, Dtype::F64),
         }
+    }
+}
+
+/// Why a network's type is used. `asked` says that `--dtype` named it.
+pub(super) fn describe(network: &Network, asked: bool) -> String {
+    let number_type = network.number_type();
+    let digits = if number_type == NumberType::F32 { f32::MANTISSA_DIGITS } else { f64::MANTISSA_DIGITS };
+    let may_round = number_type.is_float() && network.distance_bound() > (1u64 << digits) as f64;
+    let reason = match (asked, network.has_whole_costs()) {
+        (true, true) if may_round => "as asked; warning: it may round distances that an integer type would not",
+        (true, _) => "as asked",
+        (false, false) => "since not every weight is an integer",
+        (false, true) => "exact for these integer weights",
+    };
+    format!("number type: {number_type}, {reason}")
+}
+
+/// What to do about a number that a type cannot hold.
+pub(super) fn advice(number_type: NumberType) -> &'static str {
+    match number_type {
+        NumberType::I64 => "--dtype f64 would round it",
+        NumberType::F64 => "scale the weights",
+        _ => "leave out --dtype to have a type chosen that fits",
     }
 }

@@ -1,138 +1,221 @@
-//! Writing distances, predecessors and names, a few rows at a time.
+//! Writing the files that come from a table, as its blocks arrive.
 
 use std::io::Write;
+use std::ops::ControlFlow;
 
 use anyhow::{Result, bail};
-use cl_graph_files::{Names, Weight};
+use cl_graph_files::Costs;
+use cl_paths::{NumberType, Statistics, Table, Total};
 use rayon::prelude::*;
 
-use super::{Selection, Solution};
+use super::cells::{Cell, Style, name_cells, push_text};
+use super::files::Layout;
+use super::heat_map::{HeatMap, Means};
+use super::{Contents, Outputs, Selection, Solver};
 use crate::array::Dtype;
-use crate::spreadsheet::as_text;
-use crate::{npy, terminal};
+use crate::npy;
+use crate::output::Output;
 
 /// SciPy's mark for "no predecessor".
 const NO_PREDECESSOR: i32 = -9999;
 /// The cells that one thread prepares at a time: few enough to stay in its cache until they are written.
 const CELLS_A_TASK: usize = 1 << 16;
 
-pub(crate) struct Tables<'a> {
-    pub(crate) solution: &'a dyn Solution,
-    pub(crate) names: &'a Names,
-    pub(crate) selection: &'a Selection,
+/// Solves the selection's table and writes it. Returns its rows' statistics, if they are `wanted`.
+pub(crate) fn write_tables(
+    solver: &Solver<'_>,
+    selection: &Selection,
+    outputs: &mut Outputs,
+    wants_statistics: bool,
+) -> Result<Option<Vec<Statistics>>> {
+    let has_csv = outputs.any(|contents| contents.needs_table() && !contents.is_array());
+    let named = |nodes: &[usize]| name_cells(solver.graph.names(), nodes.iter().copied().filter(|_| has_csv));
+    let is_whole_along = solver.graph.matrix().is_none()
+        && solver.graph.edges().is_ok_and(|edges| matches!(edges.second_costs(), Some(Costs::Integers(_))));
+    let writer = Writer {
+        solver,
+        selection,
+        style: Style {
+            text: solver.network.number_type(),
+            binary: solver.dtype.map_or(Dtype::F64, |dtype| dtype.types().1),
+        },
+        second_style: Style {
+            text: if is_whole_along { NumberType::I64 } else { NumberType::F64 },
+            binary: Dtype::F64,
+        },
+        origins: named(&selection.origins)?,
+        destinations: named(&selection.destinations)?,
+        means: outputs.any(|contents| matches!(contents, Contents::Svg | Contents::Png)).then(|| Means::new(selection)),
+        statistics: wants_statistics.then(Vec::new),
+    };
+    if writer.style.text == NumberType::I64 { writer.write::<i64>(outputs) } else { writer.write::<f64>(outputs) }
 }
 
-impl Tables<'_> {
-    /// Refuses distances that writing as `f64` would round.
-    pub(crate) fn ensure_exact_in_f64(&self) -> Result<()> {
-        if self.solution.number_type().dtype() != Dtype::I64 {
-            return Ok(());
-        }
-        let inexact = |&from: &usize| {
-            self.selection.destinations.iter().find_map(|&to| match self.solution.distance(from, to) {
-                Some(Weight::Integer(distance)) if distance as f64 as i128 != distance.into() => {
-                    Some((from, to, distance))
-                }
-                _ => None,
+struct Writer<'a> {
+    solver: &'a Solver<'a>,
+    selection: &'a Selection,
+    style: Style,
+    second_style: Style,
+    /// The names of the rows and columns, as CSV cells.
+    origins: Vec<Vec<u8>>,
+    destinations: Vec<Vec<u8>>,
+    means: Option<Means<'a>>,
+    statistics: Option<Vec<Statistics>>,
+}
+
+impl Writer<'_> {
+    fn write<T: Cell>(mut self, outputs: &mut Outputs) -> Result<Option<Vec<Statistics>>> {
+        let (solver, selection, mut failure) = (self.solver, self.selection, None);
+        let solved = solver.ask("solving", |network, query| {
+            let query = selection.narrow(query).with_predecessors(outputs.has(Contents::Predecessors));
+            network.for_each_block(&query.with_statistics(self.statistics.is_some()), |block: &Table<T>| {
+                failure = self.write_block(block, outputs).err();
+                if failure.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
             })
-        };
-        match self.selection.origins.par_iter().find_map_first(inexact) {
-            Some((from, to, distance)) => bail!(
-                "f64 cannot hold the distance from {} to {}, {distance}, exactly; pass --dtype i64",
-                self.names.shown(from),
-                self.names.shown(to)
-            ),
-            None => Ok(()),
+        });
+        solver.note(failure.map_or(solved, Err)?);
+
+        let heat_map = self.means.take().map(HeatMap::new);
+        for (contents, output) in &mut outputs.files {
+            match (*contents, &heat_map) {
+                (Contents::Svg, Some(map)) => output.fill(|writer| map.write_svg(writer, solver.graph.names()))?,
+                (Contents::Png, Some(map)) => output.fill(|writer| map.write_png(writer))?,
+                _ if selection.origins.is_empty() => self.write_header(*contents, output)?,
+                _ => {}
+            }
         }
+        Ok(self.statistics)
     }
 
-    /// The distances as `f64`, or in the type that they were solved in.
-    pub(crate) fn write_npy(&self, writer: &mut dyn Write, as_f64: bool) -> Result<()> {
-        let Selection { origins, destinations } = self.selection;
-        let dtype = if as_f64 { Dtype::F64 } else { self.solution.number_type().dtype() };
-        npy::write_header(writer, dtype, &[origins.len(), destinations.len()])?;
-        self.stream(writer, destinations.len(), &|from, bytes| {
-            self.solution.push_binary(from, destinations, as_f64, bytes)
-        })
-    }
-
-    /// A row for each origin, and a column for each destination.
-    pub(crate) fn write_square_csv(&self, writer: &mut dyn Write) -> Result<()> {
-        let (cells, destinations) = (self.name_cells()?, &self.selection.destinations);
-        let header: Vec<&[u8]> = destinations.iter().flat_map(|&to| [b",", cells[to].as_slice()]).collect();
-        writer.write_all(&[&header.concat()[..], b"\n"].concat())?;
-        self.stream(writer, destinations.len(), &|from, bytes| {
-            bytes.extend(&cells[from]);
-            for &to in destinations {
-                bytes.push(b',');
-                self.solution.push_text(from, to, bytes);
+    fn write_block<T: Cell>(&mut self, block: &Table<T>, outputs: &mut Outputs) -> Result<()> {
+        if self.solver.dtype.is_none() && outputs.any(|contents| matches!(contents, Contents::Distances(_))) {
+            self.ensure_exact_in_f64(block)?;
+        }
+        for (contents, output) in &mut outputs.files {
+            // No sooner, so that a graph with no answer prints nothing.
+            if block.first_row() == 0 {
+                self.write_header(*contents, output)?;
             }
-            bytes.push(b'\n');
-        })
-    }
-
-    /// A row for each pair.
-    pub(crate) fn write_long_csv(&self, writer: &mut dyn Write) -> Result<()> {
-        let (cells, destinations) = (self.name_cells()?, &self.selection.destinations);
-        writer.write_all(b"origin,destination,cost\n")?;
-        self.stream(writer, destinations.len(), &|from, bytes| {
-            for &to in destinations {
-                for part in [&cells[from][..], b",", &cells[to], b","] {
-                    bytes.extend(part);
+            match *contents {
+                Contents::Distances(layout) => {
+                    self.write_cells(block.distances(), block.first_row(), layout, self.style, output)?
                 }
-                self.solution.push_text(from, to, bytes);
-                bytes.push(b'\n');
+                Contents::SecondCosts(layout) => {
+                    let costs = block.second_costs().unwrap_or_default();
+                    self.write_cells(costs, block.first_row(), layout, self.second_style, output)?;
+                }
+                Contents::Predecessors => {
+                    stream(block.predecessors().unwrap_or_default(), CELLS_A_TASK, output, |_, nodes, bytes| {
+                        bytes.extend(
+                            nodes.iter().flat_map(|&node| i32::try_from(node).unwrap_or(NO_PREDECESSOR).to_ne_bytes()),
+                        );
+                    })?
+                }
+                _ => {}
             }
-        })
-    }
-
-    /// The origins' rows, each in full, since walking a route may need any column.
-    pub(crate) fn write_predecessors(&self, writer: &mut dyn Write) -> Result<()> {
-        let nodes = self.solution.nodes();
-        npy::write_header(writer, Dtype::I32, &[self.selection.origins.len(), nodes])?;
-        self.stream(writer, nodes, &|from, bytes| {
-            let position = |&node: &u32| i32::try_from(node).unwrap_or(NO_PREDECESSOR).to_ne_bytes();
-            let row: Vec<_> = self.solution.predecessors(from).iter().map(position).collect();
-            bytes.extend_from_slice(row.as_flattened());
-        })
-    }
-
-    /// Every node's name, one a line, in matrix order.
-    pub(crate) fn write_labels(&self, writer: &mut dyn Write) -> Result<()> {
-        Ok((0..self.names.count()).try_for_each(|node| writeln!(writer, "{}", self.names.get(node)))?)
-    }
-
-    /// Has `push_row` prepare the origins' rows in parallel, and writes them in order.
-    fn stream(
-        &self,
-        writer: &mut dyn Write,
-        columns: usize,
-        push_row: &(dyn Fn(usize, &mut Vec<u8>) + Sync),
-    ) -> Result<()> {
-        let origins = &self.selection.origins;
-        let bar = terminal::progress_bar("writing", origins.len() as u64);
-        let rows_a_task = CELLS_A_TASK.div_ceil(columns.max(1));
-        let mut buffers = vec![Vec::new(); 2 * rayon::current_num_threads()];
-        for batch in origins.chunks(rows_a_task * buffers.len()) {
-            buffers.iter_mut().for_each(Vec::clear);
-            let tasks = batch.par_chunks(rows_a_task).zip(&mut buffers);
-            tasks.for_each(|(rows, bytes)| rows.iter().for_each(|&from| push_row(from, bytes)));
-            buffers.iter().try_for_each(|bytes| writer.write_all(bytes))?;
-            bar.inc(batch.len() as u64);
+        }
+        if let Some(means) = &mut self.means {
+            means.add_rows(block.first_row(), block.distances());
+        }
+        if let Some(statistics) = &mut self.statistics {
+            statistics.extend(block.statistics().unwrap_or_default());
+        }
+        if outputs.files.iter().all(|(_, output)| output.is_closed()) {
+            // The only reader has had enough, which ends the command quietly.
+            bail!(std::io::Error::from(std::io::ErrorKind::BrokenPipe));
         }
         Ok(())
     }
 
-    /// Each node's name as a CSV cell.
-    fn name_cells(&self) -> Result<Vec<Vec<u8>>> {
-        let cell = |node| {
-            let mut builder = csv::WriterBuilder::new();
-            let mut writer = builder.comment(Some(b'#')).buffer_capacity(256).from_writer(Vec::new());
-            writer.write_record([as_text(&self.names.get(node)).as_bytes()])?;
-            let mut line = writer.into_inner()?;
-            line.pop();
-            Ok(line)
+    /// Refuses distances that writing as `f64` would round.
+    fn ensure_exact_in_f64<T: Cell>(&self, block: &Table<T>) -> Result<()> {
+        let rounded = |(at, cell): (usize, &T)| match cell.total() {
+            Some(Total::Integer(distance))
+                if distance.abs() >> f64::MANTISSA_DIGITS > 0 && distance as f64 as i128 != distance =>
+            {
+                Some((at, distance))
+            }
+            _ => None,
         };
-        (0..self.names.count()).map(cell).collect()
+        let Some((at, distance)) = block.distances().iter().enumerate().find_map(rounded) else { return Ok(()) };
+        let names = self.solver.graph.names();
+        let (from, to) = (block.sources()[at / block.columns()], self.selection.destinations[at % block.columns()]);
+        bail!(
+            "f64 cannot hold the distance from {} to {}, {distance}, exactly; pass --dtype i64",
+            names.shown(from),
+            names.shown(to)
+        )
     }
+
+    fn write_header(&self, contents: Contents, output: &mut Output) -> Result<()> {
+        let (rows, columns) = (self.selection.origins.len(), self.selection.destinations.len());
+        let (layout, style) = match contents {
+            Contents::Distances(layout) => (layout, self.style),
+            Contents::SecondCosts(layout) => (layout, self.second_style),
+            // Each row is in full, since walking a route may need any column.
+            Contents::Predecessors => {
+                return Ok(npy::write_header(output, Dtype::I32, &[rows, self.solver.graph.nodes()])?);
+            }
+            _ => return Ok(()),
+        };
+        match layout {
+            Layout::Npy => npy::write_header(output, style.binary, &[rows, columns])?,
+            Layout::SquareCsv => {
+                let cells = self.destinations.iter().flat_map(|name| [b",", name.as_slice()]);
+                cells.chain([&b"\n"[..]]).try_for_each(|bytes| output.write_all(bytes))?;
+            }
+            Layout::LongCsv => output.write_all(b"origin,destination,cost\n")?,
+        }
+        Ok(())
+    }
+
+    fn write_cells<T: Cell>(
+        &self,
+        cells: &[T],
+        first_row: usize,
+        layout: Layout,
+        style: Style,
+        output: &mut Output,
+    ) -> Result<()> {
+        let (origins, destinations, columns) = (&self.origins, &self.destinations, self.selection.destinations.len());
+        if layout == Layout::Npy {
+            return stream(cells, CELLS_A_TASK, output, |_, cells, bytes| T::push_binary(cells, style.binary, bytes));
+        }
+        stream(cells, CELLS_A_TASK.next_multiple_of(columns), output, |first, cells, bytes| {
+            for (origin, row) in origins[first_row + first / columns..].iter().zip(cells.chunks(columns)) {
+                if layout == Layout::SquareCsv {
+                    bytes.extend(origin);
+                    for cell in row {
+                        bytes.push(b',');
+                        push_text(cell.total(), style.text, bytes);
+                    }
+                    bytes.push(b'\n');
+                    continue;
+                }
+                for (destination, cell) in destinations.iter().zip(row) {
+                    [&origin[..], b",", destination, b","].iter().for_each(|part| bytes.extend_from_slice(part));
+                    push_text(cell.total(), style.text, bytes);
+                    bytes.push(b'\n');
+                }
+            }
+        })
+    }
+}
+
+/// Has `push` turn pieces of the cells into bytes in parallel, given each piece's start, and writes them in order.
+fn stream<T: Sync>(
+    cells: &[T],
+    piece: usize,
+    output: &mut Output,
+    push: impl Fn(usize, &[T], &mut Vec<u8>) + Sync,
+) -> Result<()> {
+    let mut buffers = vec![Vec::new(); 2 * rayon::current_num_threads()];
+    let round = piece * buffers.len();
+    for (first, cells) in (0..).step_by(round).zip(cells.chunks(round)) {
+        buffers.iter_mut().for_each(Vec::clear);
+        let pieces = cells.par_chunks(piece).enumerate().zip(&mut buffers);
+        pieces.for_each(|((index, cells), bytes)| push(first + index * piece, cells, bytes));
+        buffers.iter().try_for_each(|bytes| output.write_all(bytes))?;
+    }
+    Ok(())
 }

@@ -99,7 +99,7 @@ fn outputs_that_cannot_work_are_refused_before_the_graph_is_read() {
     folder.run("apsp absent.csv -o d.xlsx").exits(2).says("must end in .npy or .csv");
     folder.run("apsp absent.csv -o d.npy --predecessors ./d.npy").exits(2).says("two outputs");
     folder.run("apsp absent.csv -o - --json").exits(2).says("cannot share standard output");
-    folder.run("apsp absent.csv --from a").exits(2).says("--output");
+    folder.run("apsp absent.csv --statistics s.npy").exits(2).says("as CSV only");
 }
 
 #[test]

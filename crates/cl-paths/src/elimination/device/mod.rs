@@ -1,0 +1,108 @@
+//! The sweep on a GPU. The host rises, which is little work, and the device crosses the core and falls.
+//!
+//! Two pipelines take batches in turn, each with its own queue and buffers. So one's rise, upload and download overlap
+//! the other's kernels.
+
+mod pipeline;
+mod program;
+mod schedule;
+mod tiles;
+
+use cl_core::Limits;
+
+use self::pipeline::Pipeline;
+use self::program::Recipe;
+use self::schedule::Schedule;
+use super::hierarchy::Sweep;
+use super::lanes::DeviceLane;
+use crate::job::Solver;
+use crate::row::Row;
+use crate::{Approach, Method, Queue, Result, parallel};
+
+/// The origins of a batch for each compute unit. Fewer leave the upper levels with too few work-groups.
+const ORIGINS_A_UNIT: usize = 64;
+/// The bytes of a batch's part of a table.
+const MOST_DOWNLOAD: u64 = 128 << 20;
+/// A pipeline's rows take at most this part of the device's memory.
+const MEMORY_SHARE: u64 = 8;
+
+/// What the pipelines share.
+struct Shared<'a, L: DeviceLane> {
+    sweep: Sweep<'a, L>,
+    recipe: Recipe,
+    schedule: Schedule,
+    /// The tiles of a full batch.
+    tiles: usize,
+    /// The host's threads for each pipeline.
+    threads: usize,
+}
+
+pub(super) struct DeviceSweep<'a, L: DeviceLane> {
+    shared: Shared<'a, L>,
+    pipelines: Vec<Pipeline<L>>,
+    approach: Approach,
+}
+
+impl<'a, L: DeviceLane> DeviceSweep<'a, L> {
+    pub(super) fn new(sweep: Sweep<'a, L>, queue: &Queue) -> Result<Self> {
+        let (job, limits) = (sweep.job(), queue.limits());
+        let (recipe, fallbacks) =
+            program::fit::<L>(queue, job.model.variant, job.model.is_whole(), sweep.sums_up_to.is_some())?;
+        let schedule = Schedule::new(&sweep, recipe.slots)?;
+
+        let core_bytes = (sweep.hierarchy.core.size as u64).pow(2) * size_of::<L>() as u64;
+        let overlaps = job.sources.len() > recipe.tile() && core_bytes < limits.global_memory / MEMORY_SHARE;
+        let count = if overlaps { job.model.machine.threads.min(2) } else { 1 };
+        let tiles =
+            most_tiles(&sweep, &recipe, &schedule, limits).min(job.sources.len().div_ceil(count * recipe.tile()));
+        let shared =
+            Shared { sweep, recipe, schedule, tiles: tiles.max(1), threads: job.model.machine.threads / count };
+
+        let mut pipelines = vec![Pipeline::new(&shared, queue)?];
+        if count > 1 {
+            let second = Queue::on(queue.device())?.with_limits(|own| *own = limits.clone());
+            pipelines.push(Pipeline::new(&shared, &second)?);
+        }
+        Ok(Self {
+            shared,
+            pipelines,
+            approach: Approach::on_device(Method::Elimination, queue, recipe.variant, fallbacks),
+        })
+    }
+}
+
+/// The tiles of origins that a batch has room for.
+fn most_tiles<L: DeviceLane>(sweep: &Sweep<'_, L>, recipe: &Recipe, schedule: &Schedule, limits: &Limits) -> usize {
+    let tile_bytes = |rows: usize| (rows.max(1) * recipe.tile() * size_of::<L>()) as u64;
+    let room = limits.max_allocation.min(limits.global_memory / MEMORY_SHARE);
+    // A segment's sum is up to twice as wide as a lane.
+    let in_memory = room / tile_bytes(schedule.rows.max(2 * schedule.segments.len()));
+    let in_download = match sweep.sums_up_to {
+        Some(_) => u64::MAX,
+        None => MOST_DOWNLOAD.min(room) / tile_bytes(sweep.columns.len()),
+    };
+    (limits.compute_units * ORIGINS_A_UNIT).div_ceil(recipe.tile()).min(in_memory.min(in_download) as usize)
+}
+
+impl<L: DeviceLane> Solver for DeviceSweep<'_, L> {
+    fn approach(&self) -> Approach {
+        self.approach.clone()
+    }
+
+    fn rows_at_once(&self) -> usize {
+        self.pipelines.len() * self.shared.tiles * self.shared.recipe.tile()
+    }
+
+    fn fill(&mut self, rows: &mut [Row<'_>]) -> Result<()> {
+        let Self { shared, pipelines, .. } = self;
+        // Origins of nearby rank share most of their way up.
+        rows.sort_by_cached_key(|row| shared.sweep.start_of(row.source));
+        let batches = rows.chunks_mut(shared.tiles * shared.recipe.tile());
+        shared.sweep.job().model.machine.within_threads(|| {
+            parallel::share(pipelines, batches, |pipeline, batch| {
+                pipeline.run(shared, batch)?;
+                shared.sweep.job().count_rows(batch.len())
+            })
+        })
+    }
+}

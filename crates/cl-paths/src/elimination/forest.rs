@@ -1,0 +1,188 @@
+//! The shape of an elimination: who went into whom, in an order that keeps each subtree together.
+
+use std::ops::Range;
+
+use super::Ordering;
+use super::order::Taken;
+use crate::{Result, machine};
+
+/// The parent of a group whose arcs all lead to the core, or that has none.
+pub(super) const TOP: u32 = u32::MAX;
+
+/// Nodes that were eliminated together. Its *front* is its boundary and then its own nodes, in rising rank. Each own
+/// node has an arc to everything before it in the front.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Group {
+    pub(super) first_rank: u32,
+    pub(super) own: u32,
+    pub(super) parent: u32,
+    /// The groups in its subtree, itself included. They follow it, with the largest child's last.
+    pub(super) subtree: u32,
+    pub(super) boundary_len: u32,
+    /// The estimated steps that its subtree's fronts take.
+    pub(super) work: f32,
+    boundary_start: usize,
+    pub(super) first_arc: usize,
+}
+
+impl Group {
+    #[inline(always)]
+    pub(super) fn front_len(&self) -> usize {
+        (self.boundary_len + self.own) as usize
+    }
+
+    #[inline(always)]
+    pub(super) fn own_work(&self) -> f32 {
+        front_work(self.own, self.boundary_len)
+    }
+
+    #[inline(always)]
+    pub(super) fn arcs(&self) -> Range<usize> {
+        self.first_arc..self.first_arc + triangle(self.front_len()) - triangle(self.boundary_len as usize)
+    }
+}
+
+/// The pairs among `len` nodes, which is also where row `len` of a packed triangle starts.
+#[inline(always)]
+pub(super) fn triangle(len: usize) -> usize {
+    len * len.saturating_sub(1) / 2
+}
+
+/// What the estimates count.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Size {
+    pub(crate) core: usize,
+    pub(crate) arcs: usize,
+    /// The steps of all fronts.
+    pub(crate) work: f64,
+}
+
+pub(crate) struct Forest {
+    pub(crate) size: Size,
+    /// Each node's rank, and each rank's node.
+    pub(super) ranks: Vec<u32>,
+    pub(super) nodes: Vec<u32>,
+    /// Each before its children.
+    pub(super) groups: Vec<Group>,
+    boundaries: Vec<u32>,
+}
+
+/// A group in the order of elimination, with sums over its subtree.
+#[derive(Clone, Copy, Default)]
+struct Branch {
+    parent: u32,
+    largest_child: u32,
+    nodes: u32,
+    groups: u32,
+    work: f32,
+    /// Where its subtree starts, and where its next child's does: a rank and a place among the groups.
+    start: [u32; 2],
+    next_child: [u32; 2],
+}
+
+impl Forest {
+    pub(crate) fn new(ordering: &Ordering) -> Result<Self> {
+        let (core, count) = (&ordering.left, ordering.nodes());
+        let mut branches = grow(ordering)?;
+        place(&mut branches, &ordering.taken, core.len() as u32);
+
+        let (mut ranks, mut nodes) = (machine::zeroed::<u32>(count)?, machine::zeroed::<u32>(count)?);
+        let mut give_ranks = |first: u32, members: &[u32]| {
+            (first..)
+                .zip(members)
+                .for_each(|(rank, &node)| (ranks[node as usize], nodes[rank as usize]) = (rank, node));
+        };
+        give_ranks(0, core);
+        let mut groups = machine::filled(branches.len(), Group::default())?;
+        for (branch, taken) in branches.iter().zip(&ordering.taken) {
+            give_ranks(branch.start[0], &ordering.listed[taken.start..][..taken.own as usize]);
+            groups[branch.start[1] as usize] = Group {
+                first_rank: branch.start[0],
+                own: taken.own,
+                parent: branches.get(branch.parent as usize).map_or(TOP, |parent| parent.start[1]),
+                subtree: branch.groups,
+                boundary_len: taken.others,
+                work: branch.work,
+                boundary_start: taken.start + taken.own as usize,
+                first_arc: 0,
+            };
+        }
+
+        let mut size = Size { core: core.len(), ..Size::default() };
+        let mut boundaries = machine::reserved(ordering.listed.len())?;
+        for group in &mut groups {
+            let listed = &ordering.listed[group.boundary_start..][..group.boundary_len as usize];
+            (group.boundary_start, group.first_arc) = (boundaries.len(), size.arcs);
+            boundaries.extend(listed.iter().map(|&node| ranks[node as usize]));
+            boundaries[group.boundary_start..].sort_unstable();
+            size.arcs = group.arcs().end;
+            size.work += if group.parent == TOP { group.work.into() } else { 0.0 };
+        }
+        Ok(Self { size, ranks, nodes, groups, boundaries })
+    }
+
+    /// The ranks outside a group that its arcs lead to, in rising order.
+    #[inline(always)]
+    pub(super) fn boundary(&self, group: &Group) -> &[u32] {
+        &self.boundaries[group.boundary_start..][..group.boundary_len as usize]
+    }
+
+    /// Where a rank that is in a group's front stands there.
+    #[inline(always)]
+    pub(super) fn place_in_front(&self, group: &Group, rank: u32) -> usize {
+        match rank.checked_sub(group.first_rank) {
+            Some(own) => (group.boundary_len + own) as usize,
+            None => self.boundary(group).partition_point(|&other| other < rank),
+        }
+    }
+}
+
+/// Finds each group's parent, which is the first to go of those that it has arcs to, and sums up the subtrees.
+fn grow(ordering: &Ordering) -> Result<Vec<Branch>> {
+    let mut group_of = machine::filled(ordering.nodes(), TOP)?;
+    for (group, taken) in (0..).zip(&ordering.taken) {
+        ordering.listed[taken.start..][..taken.own as usize].iter().for_each(|&node| group_of[node as usize] = group);
+    }
+    let mut branches = machine::filled(ordering.taken.len(), Branch { largest_child: TOP, ..Branch::default() })?;
+    for (group, taken) in ordering.taken.iter().enumerate() {
+        let boundary = &ordering.listed[taken.start + taken.own as usize..][..taken.others as usize];
+        let branch = &mut branches[group];
+        branch.parent = boundary.iter().map(|&node| group_of[node as usize]).min().unwrap_or(TOP);
+        (branch.nodes, branch.groups) = (branch.nodes + taken.own, branch.groups + 1);
+        branch.work += front_work(taken.own, taken.others);
+
+        let Branch { parent, nodes, groups, work, .. } = *branch;
+        let Some(rival) = branches.get(parent as usize).map(|parent| parent.largest_child) else { continue };
+        let is_largest = branches.get(rival as usize).is_none_or(|rival| rival.nodes < nodes);
+        let parent = &mut branches[parent as usize];
+        (parent.nodes, parent.groups, parent.work) = (parent.nodes + nodes, parent.groups + groups, parent.work + work);
+        parent.largest_child = if is_largest { group as u32 } else { rival };
+    }
+    Ok(branches)
+}
+
+/// The steps that a group's front takes on the way up and down, where a step lowers one pair's two lengths.
+#[inline]
+fn front_work(own: u32, boundary: u32) -> f32 {
+    const STEPS_A_NODE: f32 = 200.0;
+    const STEPS_A_CELL: f32 = 3.0;
+    let (boundary, front) = (boundary as f32, (boundary + own) as f32);
+    STEPS_A_NODE * own as f32 + STEPS_A_CELL * front * front + (front.powi(3) - boundary.powi(3)) / 5.0
+}
+
+/// Numbers the subtrees from the top down. With the largest child last, a pass holds only log n fronts at a time.
+fn place(branches: &mut [Branch], taken: &[Taken], first_rank: u32) {
+    let mut next_root = [first_rank, 0];
+    for group in (0..branches.len()).rev() {
+        let Branch { parent, nodes, groups, .. } = branches[group];
+        let claim = |next: &mut [u32; 2]| std::mem::replace(next, [next[0] + nodes, next[1] + groups]);
+        let start = match branches.get_mut(parent as usize) {
+            None => claim(&mut next_root),
+            Some(parent) if parent.largest_child == group as u32 => {
+                [parent.start[0] + parent.nodes - nodes, parent.start[1] + parent.groups - groups]
+            }
+            Some(parent) => claim(&mut parent.next_child),
+        };
+        (branches[group].start, branches[group].next_child) = (start, [start[0] + taken[group].own, start[1] + 1]);
+    }
+}

@@ -1,0 +1,245 @@
+//! The sweep on the host's cores.
+//!
+//! A node's lengths come from its ancestors alone, and the nodes go in preorder. So a batch keeps one vector for each
+//! depth of the forest, which stays in the cache however large the graph is.
+
+use super::hierarchy::{Role, Sweep};
+use super::lanes::{Sweepable, TERMS_A_SUM};
+use super::rise::Rise;
+use crate::batch::{Turner, Vector, WIDTH};
+use crate::job::Solver;
+use crate::length::{Exact, Length, lower_all, lower_in_registers, vectorised};
+use crate::row::Row;
+use crate::{Approach, Method, Result, Total, machine, parallel};
+
+/// The steps between two sums of the columns that they found, which stay in the first-level cache until then.
+const STEPS_A_SUM: usize = 96;
+const _: () = assert!(STEPS_A_SUM <= TERMS_A_SUM);
+
+/// Finds one rank's vector.
+#[derive(Clone, Copy)]
+struct Step {
+    rank: u32,
+    slot: u32,
+    arcs: u32,
+    is_column: bool,
+}
+
+/// The steps that a job needs, in order of rank.
+struct Fall<L> {
+    steps: Vec<Step>,
+    /// The slot that each arc comes from, and its length.
+    arcs: Vec<(u32, L)>,
+    slots: usize,
+    /// The steps that are columns, and where each of the sweep's columns is among them.
+    found: usize,
+    places: Vec<u32>,
+}
+
+impl<L: Sweepable> Fall<L> {
+    fn new(sweep: &Sweep<'_, L>) -> Result<Self> {
+        let hierarchy = sweep.hierarchy;
+        let (core, ranks) = (hierarchy.core.size, sweep.roles.len());
+        let (mut steps, mut arcs) = (machine::reserved(ranks)?, machine::reserved(hierarchy.down.edges() + core)?);
+        let (mut place_of, mut found, mut slots) = (machine::zeroed::<u32>(ranks)?, 0, core);
+        for (rank, &role) in (0..).zip(&sweep.roles).filter(|(_, role)| **role != Role::Unused) {
+            let (first_arc, slot, is_column) = (arcs.len(), hierarchy.slots[rank as usize], role == Role::Column);
+            arcs.extend(
+                hierarchy.down.edges_from(rank).map(|(above, length)| (hierarchy.slots[above as usize], length)),
+            );
+            // The core's slots are filled beforehand, so its steps only copy them.
+            arcs.extend(((rank as usize) < core).then_some((slot, L::ZERO)));
+            steps.push(Step { rank, slot, arcs: (arcs.len() - first_arc) as u32, is_column });
+            place_of[rank as usize] = found;
+            found += u32::from(is_column);
+            slots = slots.max(slot as usize + 1);
+        }
+        let places = sweep.columns.iter().map(|&rank| place_of[rank as usize]).collect();
+        Ok(Self { steps, arcs, slots, found: found as usize, places })
+    }
+}
+
+pub(super) struct HostSweep<'a, L: Sweepable> {
+    sweep: Sweep<'a, L>,
+    fall: Fall<L>,
+    workers: Vec<Option<Worker<'a, L>>>,
+}
+
+impl<'a, L: Sweepable> HostSweep<'a, L> {
+    pub(super) fn new(sweep: Sweep<'a, L>, threads: usize) -> Result<Self> {
+        let fall = Fall::new(&sweep)?;
+        let threads =
+            Vector::<L>::threads_with_room(fall.slots + found_len(&sweep, &fall), threads, &sweep.job().model.machine);
+        Ok(Self { sweep, fall, workers: (0..threads).map(|_| None).collect() })
+    }
+}
+
+/// The vectors that a batch holds for its columns. One more takes the steps that are none.
+fn found_len<L: Sweepable>(sweep: &Sweep<'_, L>, fall: &Fall<L>) -> usize {
+    1 + if sweep.sums_up_to.is_some() { STEPS_A_SUM } else { fall.found }
+}
+
+impl<L: Sweepable> Solver for HostSweep<'_, L> {
+    fn approach(&self) -> Approach {
+        Approach::on_host(Method::Elimination)
+    }
+
+    fn rows_at_once(&self) -> usize {
+        WIDTH * self.workers.len()
+    }
+
+    fn fill(&mut self, rows: &mut [Row<'_>]) -> Result<()> {
+        let Self { sweep, fall, workers } = self;
+        // Origins of nearby rank share most of their way up.
+        rows.sort_by_cached_key(|row| sweep.start_of(row.source));
+        parallel::share(workers, rows.chunks_mut(WIDTH), |worker, batch| {
+            let worker = match worker {
+                Some(worker) => worker,
+                None => worker.insert(Worker::new(sweep, fall)?),
+            };
+            worker.rise.climb(sweep.hierarchy, batch.iter().map(|row| sweep.start_of(row.source)));
+            worker.cross_core(sweep, batch.len());
+            match sweep.sums_up_to {
+                Some(largest) => worker.sum(sweep, fall, largest, batch),
+                None => worker.tabulate(sweep, fall, batch)?,
+            }
+            sweep.job().count_rows(batch.len())
+        })
+    }
+}
+
+struct Worker<'a, L: Sweepable> {
+    rise: Rise<L>,
+    slots: Vec<Vector<L>>,
+    found: Vec<Vector<L>>,
+    turner: Turner<'a, L>,
+}
+
+/// How far a batch has come in the fall's arcs and in its own rise.
+struct Cursor<'a, L> {
+    arcs: &'a [(u32, L)],
+    risen_ranks: &'a [u32],
+    risen: &'a [[L; WIDTH]],
+}
+
+impl<'a, L: Length> Cursor<'a, L> {
+    fn new(fall: &'a Fall<L>, rise: &'a Rise<L>) -> Self {
+        let (risen_ranks, risen) = (&rise.ranks[rise.in_core..], &rise.lengths.as_chunks().0[rise.in_core..]);
+        Self { arcs: &fall.arcs, risen_ranks, risen }
+    }
+}
+
+impl<'a, L: Sweepable> Worker<'a, L> {
+    fn new(sweep: &Sweep<'a, L>, fall: &Fall<L>) -> Result<Self> {
+        Ok(Self {
+            rise: Rise::new(sweep.hierarchy, WIDTH)?,
+            slots: machine::filled(fall.slots, Vector::FAR)?,
+            found: machine::filled(found_len(sweep, fall), Vector::FAR)?,
+            turner: Turner::new(sweep.graph),
+        })
+    }
+
+    /// Fills the core's slots. Each origin enters it at only a few nodes, so this goes lane by lane.
+    fn cross_core(&mut self, sweep: &Sweep<'_, L>, lanes: usize) {
+        let core = &sweep.hierarchy.core;
+        let (mut entries, mut lengths) = (Vec::new(), Vec::new());
+        for lane in (0..lanes).filter(|_| core.size > 0) {
+            self.rise.list_entries(sweep.hierarchy, lane, &mut entries);
+            lengths.clear();
+            lengths.resize(core.size, L::FAR);
+            entries.iter().for_each(|&(rank, so_far)| lower_row(&mut lengths, so_far, core.row(rank as usize)));
+            self.slots.iter_mut().zip(&lengths).for_each(|(slot, &length)| slot.0[lane] = length);
+        }
+    }
+
+    fn sum(&mut self, sweep: &Sweep<'_, L>, fall: &Fall<L>, largest: L, batch: &mut [Row<'_>]) {
+        let mut cursor = Cursor::new(fall, &self.rise);
+        let (mut sums, mut longest) = (Sums::default(), [L::ZERO; WIDTH]);
+        let mut totals = [(0, L::total(L::Sum::default())); WIDTH];
+        for steps in fall.steps.chunks(TERMS_A_SUM) {
+            for steps in steps.chunks(STEPS_A_SUM) {
+                let found = take_steps(steps, &mut cursor, &mut self.slots, &mut self.found);
+                add_columns(&self.found[..found], largest, &mut sums, &mut longest);
+            }
+            let Sums { counts, sums } = std::mem::take(&mut sums);
+            for (lane, (count, total)) in totals.iter_mut().enumerate() {
+                (*count, *total) = (*count + u64::from(counts[lane]), sweep.finisher.add(*total, L::total(sums[lane])));
+            }
+        }
+        for ((row, (count, total)), longest) in batch.iter_mut().zip(totals).zip(longest) {
+            sweep.finisher.put_direct_sums(row, count, total, Total::Float(longest.widen().float()));
+        }
+    }
+
+    fn tabulate(&mut self, sweep: &Sweep<'_, L>, fall: &Fall<L>, batch: &mut [Row<'_>]) -> Result<()> {
+        take_steps(&fall.steps, &mut Cursor::new(fall, &self.rise), &mut self.slots, &mut self.found);
+        self.turner.complete(batch, &self.found, &fall.places, sweep.finisher)
+    }
+}
+
+vectorised! {
+    fn lower_row<L: Length>(lengths: &mut [L], first: L, onward: &[L]) {
+        lower_all(lengths, first, onward);
+    }
+}
+
+vectorised! {
+    /// Takes the next steps, and returns how many columns they put in `found`.
+    fn take_steps<L: Length>(
+        steps: &[Step],
+        cursor: &mut Cursor<'_, L>,
+        slots: &mut [Vector<L>],
+        found: &mut [Vector<L>],
+    ) -> usize {
+        let Cursor { mut arcs, mut risen_ranks, mut risen } = *cursor;
+        let mut columns = 0;
+        for step in steps {
+            let mut best = [L::FAR; WIDTH];
+            while let Some(&rank) = risen_ranks.first().filter(|&&rank| rank <= step.rank) {
+                best = if rank == step.rank { risen[0] } else { best };
+                (risen_ranks, risen) = (&risen_ranks[1..], &risen[1..]);
+            }
+            let own;
+            (own, arcs) = arcs.split_at(step.arcs as usize);
+            for &(slot, length) in own {
+                lower_in_registers(&mut best, length, &slots[slot as usize].0);
+            }
+            (slots[step.slot as usize].0, found[columns].0) = (best, best);
+            columns += usize::from(step.is_column);
+        }
+        *cursor = Cursor { arcs, risen_ranks, risen };
+        columns
+    }
+}
+
+struct Sums<L: Sweepable> {
+    counts: [u32; WIDTH],
+    sums: [L::Sum; WIDTH],
+}
+
+impl<L: Sweepable> Default for Sums<L> {
+    fn default() -> Self {
+        Self { counts: [0; WIDTH], sums: [L::Sum::default(); WIDTH] }
+    }
+}
+
+vectorised! {
+    fn add_columns<L: Sweepable>(columns: &[Vector<L>], largest: L, sums: &mut Sums<L>, longest: &mut [L; WIDTH]) {
+        // Half of the lanes at a time, whose sums fit in the registers.
+        const HALF: usize = WIDTH / 2;
+        for half in 0..2 {
+            let mut counts = sums.counts.as_chunks::<HALF>().0[half];
+            let (mut totals, mut most) = (sums.sums.as_chunks::<HALF>().0[half], longest.as_chunks::<HALF>().0[half]);
+            for column in columns {
+                for (lane, &length) in column.0.as_chunks::<HALF>().0[half].iter().enumerate() {
+                    let counted = if length <= largest { length } else { L::ZERO };
+                    counts[lane] = counts[lane].wrapping_add(u32::from(length <= largest));
+                    totals[lane] += counted.term();
+                    most[lane] = if counted > most[lane] { counted } else { most[lane] };
+                }
+            }
+            sums.counts.as_chunks_mut().0[half] = counts;
+            (sums.sums.as_chunks_mut().0[half], longest.as_chunks_mut().0[half]) = (totals, most);
+        }
+    }
+}

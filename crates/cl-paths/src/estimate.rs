@@ -1,0 +1,141 @@
+//! How long each kind of work takes, from counts alone, so that the same query always gets the same method.
+//!
+//! Times are seconds on one core of a recent server with AVX2, unless a device is named. Only their ratios matter, and
+//! they need only be right within a factor of two.
+
+use cl_core::{DeviceKind, Limits};
+
+use crate::dijkstra::Sample;
+use crate::elimination::Size;
+
+const NANOSECOND: f64 = 1e-9;
+
+/// Drivers are not even listed for a job that the host does in less than this.
+pub(crate) const WORTH_A_DRIVER: f64 = 0.4;
+
+/// The two parts of elimination after its ordering, as wall time.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Preparation {
+    pub(crate) fronts: f64,
+    pub(crate) core: f64,
+}
+
+/// Listing a graph's edges.
+pub(crate) fn listing(edges: usize) -> f64 {
+    edges as f64 * 6.0 * NANOSECOND
+}
+
+/// One search of Dijkstra's. A large frontier costs more steps in the heap, and misses the cache too.
+pub(crate) fn search(nodes: usize, edges: usize, sample: Sample) -> f64 {
+    let misses = if nodes > 50_000 && sample.frontier > 4000.0 { 2.0 } else { 1.0 };
+    let settling = 8.0 + 5.5 * (1.0 + sample.frontier).log2();
+    sample.share * (nodes as f64 * settling * misses + edges as f64 * edge_cost(nodes, edges)) * NANOSECOND
+}
+
+/// In nanoseconds. Long lists of edges are read at the pace of a loop, and short ones at that of a missed branch.
+fn edge_cost(nodes: usize, edges: usize) -> f64 {
+    1.0 + 3.0 / (1.0 + edges as f64 / (50 * nodes.max(1)) as f64)
+}
+
+/// One origin's part of a batch of searches that go together. The late passes change few nodes.
+pub(crate) fn together(nodes: usize, edges: usize, passes: usize, lane_bytes: usize) -> f64 {
+    let misses = if nodes * lane_bytes > 1 << 19 { 2.0 } else { 1.0 };
+    passes as f64 * (0.25 * nodes as f64 + 0.03 * misses * (edges * lane_bytes) as f64) * NANOSECOND
+}
+
+/// Finding one row's predecessors from its lengths.
+pub(crate) fn walk(nodes: usize, edges: usize) -> f64 {
+    (8.0 * nodes as f64 + 1.5 * edges as f64) * NANOSECOND
+}
+
+/// Storing or summing the cells of a table, most of which is the first touch of its memory.
+pub(crate) fn cells(count: f64) -> f64 {
+    count * 1.5 * NANOSECOND
+}
+
+/// An ordering that has taken `groups` and read `entries` of its lists.
+pub(crate) fn ordering(nodes: usize, groups: usize, entries: u64) -> f64 {
+    (40.0 * nodes as f64 + 120.0 * groups as f64 + 3.0 * entries as f64) * NANOSECOND
+}
+
+/// The ordering of a graph that is like a road network, and the size that it would find.
+pub(crate) fn hoped_for_ordering(nodes: usize, edges: usize) -> (f64, Size) {
+    let size = Size { core: 0, arcs: 3 * edges, work: 300.0 * nodes as f64 + 50.0 * edges as f64 };
+    (ordering(nodes, nodes, 20 * edges as u64) + 2.0 * listing(edges), size)
+}
+
+/// Both passes over the fronts, as wall time. The top of the forest and the listing of arcs get one thread.
+pub(crate) fn fronts(size: Size, lane_bytes: usize, threads: usize) -> f64 {
+    let alone = size.work * (0.5 + lane_bytes as f64 / 32.0) * NANOSECOND;
+    alone * (0.25 + 0.75 / threads as f64)
+}
+
+/// Add-and-min updates of the host's Floyd-Warshall.
+pub(crate) fn dense_updates(lane_bytes: usize, updates: f64) -> f64 {
+    let unvectorised = if lane_bytes > size_of::<f64>() { 6.0 } else { 1.0 };
+    updates * lane_bytes as f64 * unvectorised * 0.01 * NANOSECOND
+}
+
+/// What a sweep covers.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Sweep {
+    pub(crate) nodes: usize,
+    pub(crate) edges: usize,
+    pub(crate) columns: usize,
+    pub(crate) lane_bytes: usize,
+}
+
+impl Sweep {
+    /// The nodes that the columns depend on, and their arcs after pruning.
+    fn steps_and_arcs(&self, size: Size) -> (f64, f64) {
+        let nodes = self.nodes.max(1) as f64;
+        let steps = (4.0 * self.columns as f64 + 10.0 * nodes.sqrt()).min(nodes);
+        (steps, (size.arcs as f64).min(2.0 * self.edges as f64) * (steps / nodes).powf(0.75))
+    }
+
+    /// How many nodes of the core an origin enters it at.
+    fn entries(size: Size) -> f64 {
+        (size.core as f64).sqrt().min(30.0)
+    }
+
+    /// Rising from one origin.
+    pub(crate) fn rise(&self) -> f64 {
+        (200.0 + 2.0 * (self.nodes as f64).sqrt()) * NANOSECOND
+    }
+
+    /// One origin on the host.
+    pub(crate) fn on_host(&self, size: Size) -> f64 {
+        let (steps, arcs) = self.steps_and_arcs(size);
+        let in_vectors = (steps + arcs + Self::entries(size) * size.core as f64) * 4.0;
+        self.rise() + (0.25 * steps + size.core as f64) * NANOSECOND + dense_updates(self.lane_bytes, in_vectors)
+    }
+
+    /// One origin on a GPU, without the rise. A table's cells cross the link and are copied again.
+    pub(crate) fn on_device(&self, size: Size, limits: &Limits, downloads: bool) -> f64 {
+        let (steps, arcs) = self.steps_and_arcs(size);
+        let lane_moves = steps + arcs + Self::entries(size) * size.core as f64;
+        let link = if downloads { (self.columns * self.lane_bytes) as f64 * 0.1 } else { 0.0 };
+        (lane_moves * self.lane_bytes as f64 * 0.015 / gpu_units(limits) + link) * NANOSECOND
+    }
+}
+
+/// Starting a device's driver, and loading kernels that are already in its cache.
+pub(crate) fn driver(limits: &Limits) -> f64 {
+    if limits.kind == DeviceKind::Cpu { 0.1 } else { 0.4 }
+}
+
+/// Floyd-Warshall on a device, transfers included.
+pub(crate) fn dense_on_device(limits: &Limits, nodes: usize, bytes: usize, routes: bool) -> f64 {
+    let cells = (nodes as f64).powi(2);
+    let updates = cells * nodes as f64 * if routes { 1.5 } else { 1.0 };
+    let solve = match limits.kind {
+        DeviceKind::Cpu => 0.8 * dense_updates(bytes, updates) / limits.compute_units as f64,
+        _ => updates * if bytes == 8 { 0.03 } else { 0.0022 * bytes as f64 } / gpu_units(limits) * NANOSECOND,
+    };
+    solve + cells * bytes as f64 * 0.2 * NANOSECOND
+}
+
+/// A GPU's size, in multiprocessors of an H100. An integrated GPU's compute units are far smaller.
+fn gpu_units(limits: &Limits) -> f64 {
+    limits.compute_units as f64 / if limits.shares_host_memory { 10.0 } else { 1.0 }
+}

@@ -1,0 +1,155 @@
+//! The files that `clkit apsp` writes, by their flags and extensions.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail, ensure};
+
+use crate::output::{self, Output};
+
+#[derive(Debug, clap::Args)]
+#[command(next_help_heading = "Writing")]
+#[command(group = clap::ArgGroup::new("tables").multiple(true).args(["output", "along_output"]))]
+pub(crate) struct Files {
+    /// Write the distances as .npy or .csv; - is CSV on standard output
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+
+    /// Write the sums of the --along column in the same way
+    #[arg(long, value_name = "FILE", requires = "along")]
+    along_output: Option<PathBuf>,
+
+    /// Write the CSV as rows of origin, destination and cost, not as a square table
+    #[arg(long, requires = "tables")]
+    long: bool,
+
+    /// Write the node before the last on each route, as i32 matrix positions with -9999 for none
+    #[arg(long, value_name = "FILE.npy")]
+    predecessors: Option<PathBuf>,
+
+    /// Write each origin's count, sum and largest distance, without holding a table
+    #[arg(long, value_name = "FILE.csv")]
+    statistics: Option<PathBuf>,
+
+    /// Write each destination's nearest origin, and its distance
+    #[arg(long, value_name = "FILE.csv")]
+    nearest: Option<PathBuf>,
+
+    /// Write the nodes' names, one a line, in matrix order
+    #[arg(long, value_name = "FILE.txt")]
+    labels: Option<PathBuf>,
+
+    /// Draw the distances as a heat map: .svg with names and a legend, or .png with the cells alone
+    #[arg(long, value_name = "FILE")]
+    plot: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Layout {
+    Npy,
+    SquareCsv,
+    LongCsv,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Contents {
+    Distances(Layout),
+    SecondCosts(Layout),
+    Predecessors,
+    Statistics,
+    Nearest,
+    Labels,
+    Svg,
+    Png,
+}
+
+impl Contents {
+    /// Whether it is made from the table's blocks.
+    pub(crate) fn needs_table(self) -> bool {
+        !matches!(self, Self::Statistics | Self::Nearest | Self::Labels)
+    }
+
+    /// Whether it is an array, which has no names for its nodes.
+    pub(crate) fn is_array(self) -> bool {
+        matches!(self, Self::Distances(Layout::Npy) | Self::SecondCosts(Layout::Npy) | Self::Predecessors)
+    }
+}
+
+/// Open files, which take their places together at the end.
+pub(crate) struct Outputs {
+    pub(super) files: Vec<(Contents, Output)>,
+    pub(crate) uses_standard_output: bool,
+}
+
+impl Outputs {
+    pub(crate) fn any(&self, wanted: impl Fn(Contents) -> bool) -> bool {
+        self.files.iter().any(|&(contents, _)| wanted(contents))
+    }
+
+    pub(crate) fn has(&self, wanted: Contents) -> bool {
+        self.any(|contents| contents == wanted)
+    }
+
+    pub(crate) fn commit(self) -> Result<()> {
+        Output::commit_all(self.files.into_iter().map(|(_, output)| output))
+    }
+}
+
+impl Files {
+    /// Starts every file, so that a wrong path is reported before any work.
+    pub(crate) fn open(&self, json: bool) -> Result<Outputs> {
+        let files = self.list()?;
+        let has_dash = files.iter().any(|(_, path)| output::is_standard_stream(path));
+        ensure!(!(has_dash && json), "--json and a file named - cannot share standard output");
+        let outputs = Output::create_all(files.iter().map(|&(_, path)| path))?;
+        Ok(Outputs {
+            uses_standard_output: files.iter().any(|(_, path)| output::is_standard_output(path)),
+            files: files.iter().map(|&(contents, _)| contents).zip(outputs).collect(),
+        })
+    }
+
+    fn list(&self) -> Result<Vec<(Contents, &Path)>> {
+        let mut files = Vec::new();
+        if let Some(path) = self.output.as_deref() {
+            files.push((Contents::Distances(self.layout("-o", path)?), path));
+        }
+        if let Some(path) = self.along_output.as_deref() {
+            files.push((Contents::SecondCosts(self.layout("--along-output", path)?), path));
+        }
+        if let Some(path) = self.predecessors.as_deref() {
+            ensure!(
+                output::extension(path) != "csv",
+                "--predecessors {}: they are written as .npy only",
+                path.display()
+            );
+            files.push((Contents::Predecessors, path));
+        }
+        for (flag, contents, path) in
+            [("--statistics", Contents::Statistics, &self.statistics), ("--nearest", Contents::Nearest, &self.nearest)]
+        {
+            if let Some(path) = path.as_deref() {
+                ensure!(output::extension(path) != "npy", "{flag} {}: it is written as CSV only", path.display());
+                files.push((contents, path));
+            }
+        }
+        files.extend(self.labels.as_deref().map(|path| (Contents::Labels, path)));
+        if let Some(path) = self.plot.as_deref() {
+            let contents = match output::extension(path).as_str() {
+                "svg" | "" => Contents::Svg,
+                "png" => Contents::Png,
+                _ => bail!("--plot {}: the name must end in .svg or .png", path.display()),
+            };
+            files.push((contents, path));
+        }
+        Ok(files)
+    }
+
+    fn layout(&self, flag: &str, path: &Path) -> Result<Layout> {
+        Ok(match (output::extension(path).as_str(), self.long) {
+            ("npy", false) => Layout::Npy,
+            ("csv" | "", false) => Layout::SquareCsv,
+            ("csv" | "", true) => Layout::LongCsv,
+            ("npy", true) => bail!("--long is for CSV, and {} is a .npy file", path.display()),
+            _ => bail!("{flag} {}: the name must end in .npy or .csv", path.display()),
+        })
+    }
+}

@@ -1,0 +1,69 @@
+//! A report as text for people.
+
+use std::fmt;
+
+use cl_graph_files::Weight;
+
+use super::{Findings, Leg, Report, Route, Sum};
+use crate::paths::{Scope, readable};
+
+impl Report<'_> {
+    /// A table of stops, each with the cost of the leg to it and the total so far.
+    fn write_legs(&self, formatter: &mut fmt::Formatter<'_>, legs: &[Leg]) -> fmt::Result {
+        let Some(first) = legs.first() else { return Ok(()) };
+        let mut rows = vec![
+            ["leg".to_owned(), "total".to_owned(), String::new()],
+            [String::new(), "0".to_owned(), first.from.to_string()],
+        ];
+        let mut total = Weight::Integer(0);
+        for leg in legs {
+            total = total + leg.cost;
+            rows.push([readable(leg.cost, self.digits), readable(total, self.digits), leg.to.to_string()]);
+        }
+        let [leg_width, total_width] = [0, 1].map(|column| rows.iter().map(|row| row[column].len()).max().unwrap_or(0));
+        rows.iter().try_for_each(|[leg, total, name]| {
+            write!(formatter, "\n{}", format!("  {leg:>leg_width$}  {total:>total_width$}  {name}").trim_end())
+        })
+    }
+}
+
+impl fmt::Display for Report<'_> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "nodes             {}\nedges             {}", self.nodes, self.edges)?;
+        match &self.result {
+            Findings::NegativeCycle { negative_cycle } => {
+                write!(formatter, "\n\nnegative cycle: {}", readable(negative_cycle.total, self.digits))?;
+                self.write_legs(formatter, &negative_cycle.legs)
+            }
+            Findings::Solved {
+                summary, pairs, reachable_pairs, sum_finite, max_finite, routes, explanation, ..
+            } => {
+                if let (Some(pairs), Some(reachable)) = (pairs, reachable_pairs) {
+                    let scope = if *summary == Scope::All {
+                        "all pairs"
+                    } else {
+                        "chosen pairs (--summary all covers the graph)"
+                    };
+                    write!(formatter, "\nsummary           {scope}\nreachable pairs   {reachable} of {pairs}")?;
+                }
+                if let (Some(sum), Some(max)) = (*sum_finite, *max_finite) {
+                    let sum = match sum {
+                        Sum::Integer(sum) => sum.to_string(),
+                        Sum::Real(sum) => readable(Weight::Real(sum), self.digits),
+                    };
+                    write!(formatter, "\nsum of distances  {sum}\nlongest distance  {}", readable(max, self.digits))?;
+                }
+                if !explanation.is_empty() {
+                    write!(formatter, "\n\n{}", explanation.join("\n"))?;
+                }
+                routes.iter().try_for_each(|Route { from, to, distance, along, legs, .. }| {
+                    let distance =
+                        distance.map_or("unreachable".to_owned(), |distance| readable(distance, self.digits));
+                    write!(formatter, "\n\n{from} to {to}: {distance}")?;
+                    along.iter().try_for_each(|&along| write!(formatter, ", and {} along it", readable(along, 12)))?;
+                    self.write_legs(formatter, legs)
+                })
+            }
+        }
+    }
+}
