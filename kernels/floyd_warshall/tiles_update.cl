@@ -79,7 +79,9 @@ INLINE uint row_of(uint y, int r) {
 }
 
 INLINE void read_words(WORD* words, const int count, local const Run* first) {
-    UNROLLED for (int nth = 0; nth < count / RUN; nth++) {
+    // A constant bound, or AMD's compiler unrolls it before it knows `count`, and puts `words` in scratch memory.
+    UNROLLED for (int nth = 0; nth < CELLS / RUN; nth++) {
+        if (nth >= count / RUN) continue;
         const Run run = first[nth * SIDE];
         words[RUN * nth] = run.x, words[RUN * nth + 1] = run.y;
 #if RUN == 4
