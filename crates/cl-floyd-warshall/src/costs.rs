@@ -43,7 +43,7 @@ impl Costs {
                 sparse_route_cell: scaled(130),
                 sent_byte: scaled(10),
                 fetched_byte: 0,
-                renumbered_byte: scaled(8),
+                renumbered_byte: scaled(11),
             };
         }
         let units = limits.compute_units as u64;
