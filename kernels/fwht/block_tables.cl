@@ -33,7 +33,9 @@ INLINE void make_table(Pass pass, Place origin, uint order, uint first_row, loca
         const Vector a = table[v], b = table[TILE_VECTORS + v];
         const Vector c = table[2 * TILE_VECTORS + v], d = table[3 * TILE_VECTORS + v];
         const Vector low[4] = {a + b, b - a, a - b, -a - b}, high[4] = {c + d, d - c, c - d, -c - d};
-        UNROLL for (uint entry = 0; entry < 16; entry++) table[entry * TILE_VECTORS + v] = low[entry % 4] + high[entry / 4];
+        UNROLL for (uint entry = 0; entry < 16; entry++) {
+            table[entry * TILE_VECTORS + v] = low[entry % 4] + high[entry / 4];
+        }
     }
 }
 

@@ -20,7 +20,7 @@
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 #endif
 
-// Apple's vector types are macros, so a name such as as_float4 is pasted from as_float and 4, never from as_ and float4.
+// Apple's vector types are macros, so as_float4 is pasted from as_float and 4, never from as_ and float4.
 #define WIDE(name) JOIN(name, LANES)
 #define MASK(bits) ((1u << (bits)) - 1)
 

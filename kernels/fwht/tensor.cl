@@ -25,7 +25,8 @@
 //   PREFETCH_LINE       bytes that one prefetch brings
 //   TENSOR_CORES        0 replaces the instructions by slow, plain code, so that a CPU can test the rest
 //
-// `factor` has a word for each step, row of warps, four bands and work-item of a warp; `entry_pair` gives its bits.
+// `factor` has `Signs` for each step, row of warps and work-item of a warp. They are read a step ahead, so it ends with
+// a spare step.
 //
 // Launch: one group a stack.
 // Speed: bound by memory up to an order of about 150, and then by the tensor cores.
@@ -34,7 +35,7 @@
 #define STEPS DIV_CEIL(ORDER, 16)
 #define WARPS_ACROSS (WIDTH / 8 / ACROSS)
 #define WARPS_DOWN (GROUP / WARP / WARPS_ACROSS)
-#define SIGN_WORDS DIV_CEIL(DOWN, 4)
+#define STEP_SIGNS (WARPS_DOWN * WARP)
 #define SLAB_ROWS (16 * SLAB_STEPS)
 // A slab is kept in octets of eight 16-bit terms, with a plane for each term.
 #define ROW_OCTETS (WIDTH / 8)
@@ -42,8 +43,8 @@
 #define ROWS_A_TURN (GROUP / ROW_OCTETS)
 #define TURNS DIV_CEIL(PLANE, GROUP)
 
-#if LANES != 8 || (TERMS != 1 && TERMS != 3) || (ACROSS != 4 && ACROSS != 8)
-#error "the kernel needs vectors of 8, one term or three, and 4 or 8 patches across"
+#if LANES != 8 || (TERMS != 1 && TERMS != 3) || (ACROSS != 4 && ACROSS != 8) || DOWN > 8
+#error "the kernel needs vectors of 8, one term or three, 4 or 8 patches across, and up to 8 down"
 #endif
 #if GROUP != WARP * WARPS_DOWN * WARPS_ACROSS || BAND_ROWS != 16 * WARPS_DOWN || DOWN * BAND_ROWS < ORDER
 #error "the warps' patches must cover the stack"
@@ -59,6 +60,13 @@
 #define EACH(index, count) UNROLL for (uint index = 0; index < (count); index++)
 #else
 #define EACH(index, count) _Pragma("unroll 1") for (uint index = 0; index < (count); index++)
+#endif
+
+// Two steps at a time overlap better, where a slab is long and there are registers to spare.
+#if TENSOR_CORES && TERMS == 1 && DOWN <= 5 && SLAB_STEPS > 8
+#define STEP_UNROLL _Pragma("unroll 2")
+#else
+#define STEP_UNROLL _Pragma("unroll 1")
 #endif
 
 // A work-item's place in its warp, and the warp's place in a band.
@@ -150,22 +158,20 @@ INLINE void prefetch_stack(Pass pass) {
 #endif
 }
 
+// A work-item's share of the factor in one step: a word for every four bands.
+#if DOWN <= 4
+typedef uint Signs;
+#define WORD_OF_BAND(signs, band) (signs)
+#else
+typedef uint2 Signs;
+#define WORD_OF_BAND(signs, band) ((band) < 4 ? (signs).x : (signs).y)
+#endif
+
 // Two neighbouring entries of the factor, made from their sign bits. For each band, a work-item has four such pairs:
 // at its two places in a patch, and then eight columns further on.
-INLINE uint entry_pair(uint signs, uint band, uint pair, uint term) {
-    return (signs << (band % 4 * 4 + pair) & 0x80008000u) | (ONE - (RAISED_BITS(term) << 7)) * 0x10001u;
-}
-
-typedef struct {
-    global const uint *first;
-    uint words[SIGN_WORDS];
-} Signs;
-
-// This work-item's words of the factor for a step.
-INLINE Signs read_signs(global const uint *factor, uint step) {
-    Signs signs = {factor + (min(step, STEPS - 1u) * WARPS_DOWN + WARP_ROW) * SIGN_WORDS * WARP + SEAT};
-    EACH(word, SIGN_WORDS) signs.words[word] = signs.first[word * WARP];
-    return signs;
+INLINE uint entry_pair(Signs signs, uint band, uint pair, uint term) {
+    const uint sign_bits = WORD_OF_BAND(signs, band) << (band % 4 * 4 + pair) & 0x80008000u;
+    return sign_bits | (ONE - (RAISED_BITS(term) << 7)) * 0x10001u;
 }
 
 #if TENSOR_CORES
@@ -180,7 +186,7 @@ INLINE uint4 read_inputs(local const uint4 *octet) {
     return (uint4)(a, b, c, d);
 }
 
-INLINE float4 multiply_add(uint signs, uint band, uint term, uint2 inputs, float4 sums) {
+INLINE float4 multiply_add(Signs signs, uint band, uint term, uint2 inputs, float4 sums) {
     float a = sums.x, b = sums.y, c = sums.z, d = sums.w;
     asm volatile(MMA(TERM_FORMAT) " {%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%0, %1, %2, %3};"
                  : "+f"(a), "+f"(b), "+f"(c), "+f"(d)
@@ -190,8 +196,8 @@ INLINE float4 multiply_add(uint signs, uint band, uint term, uint2 inputs, float
     return (float4)(a, b, c, d);
 }
 
-// Adds the products of one step's `rows`.
-INLINE void add_step(local const uint4 *rows, Signs signs, float4 sums[DOWN][ACROSS]) {
+// Adds the products of one step's `rows`. `signs` were read from `stored`.
+INLINE void add_step(local const uint4 *rows, Signs signs, global const Signs *stored, float4 sums[DOWN][ACROSS]) {
     EACH(pair, ACROSS / 2) {
         uint4 inputs[TERMS];
         local const uint4 *octet = rows + slab_slot(SEAT % 16, WARP_OCTET + 2 * pair + SEAT / 16);
@@ -203,7 +209,7 @@ INLINE void add_step(local const uint4 *rows, Signs signs, float4 sums[DOWN][ACR
             float4 sum = TERMS == 1 ? *patch : 0;
             EACH(turn, TERMS) {
                 const uint term = TERMS - 1 - turn;
-                sum = multiply_add(signs.words[band / 4], band, term, side ? inputs[term].hi : inputs[term].lo, sum);
+                sum = multiply_add(signs, band, term, side ? inputs[term].hi : inputs[term].lo, sum);
             }
             *patch = TERMS == 1 ? sum : *patch + sum;
         }
@@ -219,14 +225,14 @@ INLINE float2 widen_terms(uint pair) {
 #endif
 }
 
-INLINE void add_step(local const uint4 *rows, Signs signs, float4 sums[DOWN][ACROSS]) {
+INLINE void add_step(local const uint4 *rows, Signs signs, global const Signs *stored, float4 sums[DOWN][ACROSS]) {
     EACH(band, DOWN) EACH(patch, ACROSS) {
         float4 sum = 0;
         EACH(term, TERMS) EACH(row, 16) {
             // Four neighbouring work-items share two rows of the factor between them.
-            const uint word = (signs.first - SEAT % 4)[band / 4 * WARP + row / 2 % 4];
-            const float2 upper = widen_terms(entry_pair(word, band, row / 8 * 2, term));
-            const float2 lower = widen_terms(entry_pair(word, band, row / 8 * 2 + 1, term));
+            const Signs theirs = (stored - SEAT % 4)[row / 2 % 4];
+            const float2 upper = widen_terms(entry_pair(theirs, band, row / 8 * 2, term));
+            const float2 lower = widen_terms(entry_pair(theirs, band, row / 8 * 2 + 1, term));
             local const uint4 *octet = rows + term * PLANE + slab_slot(row, WARP_OCTET + patch);
             const float2 inputs = widen_terms(((local const uint *)octet)[SEAT % 4]);
             sum += (float4)(inputs * (row % 2 ? upper.y : upper.x), inputs * (row % 2 ? lower.y : lower.x));
@@ -249,7 +255,7 @@ INLINE void put_patches(local Cell *band, float4 *patches) {
 }
 
 kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void tensor(
-    PASS_PARAMETERS, global const uint *restrict factor) {
+    PASS_PARAMETERS, global const Signs *restrict factor) {
     local Cell shared[SHARED_CELLS];
     local uint4 *slab = (local uint4 *)shared;
     const Pass pass = PASS;
@@ -259,17 +265,19 @@ kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void tensor(
 
     Share share;
     if (LOAD_AHEAD) share = load_share(pass, origin, 0);
-    Signs next = read_signs(factor, 0);
+    factor += WARP_ROW * WARP + SEAT;
+    Signs current = *factor;
     _Pragma("unroll 1") for (uint first_step = 0; first_step < STEPS; first_step += SLAB_STEPS) {
         if (!LOAD_AHEAD) share = load_share(pass, origin, 16 * first_step);
         fill_slab(pass, origin, 16 * first_step, share, slab);
         if (LOAD_AHEAD) share = load_share(pass, origin, 16 * first_step + SLAB_ROWS);
         if (first_step == 0) prefetch_stack(pass);
         barrier(CLK_LOCAL_MEM_FENCE);
-        _Pragma("unroll 1") for (uint step = 0; step < min((uint)SLAB_STEPS, STEPS - first_step); step++) {
-            const Signs signs = next;
-            next = read_signs(factor, first_step + step + 1);
-            add_step(slab + step * 16 * ROW_OCTETS, signs, sums);
+        STEP_UNROLL for (uint step = 0; step < min((uint)SLAB_STEPS, STEPS - first_step); step++) {
+            const Signs next = factor[STEP_SIGNS];
+            add_step(slab + step * 16 * ROW_OCTETS, current, factor, sums);
+            current = next;
+            factor += STEP_SIGNS;
         }
         // In place, the global fence is what puts every load of the stack before its stores.
         barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);

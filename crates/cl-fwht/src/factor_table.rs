@@ -31,13 +31,14 @@ pub(crate) fn factor_table(factor: &Factor, method: &Method) -> Option<Vec<u8>> 
 
 fn for_tensor_cores(factor: &Factor, tensor: &Tensor) -> Vec<u8> {
     let mut table = Vec::new();
-    for first_column in (0..factor.order()).step_by(PATCH_ROWS) {
+    // The kernel reads one step ahead.
+    for step in 0..=tensor.steps() {
         for warp_row in 0..tensor.warps_down() {
-            for first_band in (0..tensor.down).step_by(BANDS_IN_A_WORD) {
-                let first_row = first_band * tensor.stack.band_rows + warp_row * PATCH_ROWS;
-                for seat in 0..WARP {
-                    let (row, column) = (first_row + seat / 4, first_column + seat % 4 * 2);
-                    table.extend(sign_word(factor, row, column, tensor.stack.band_rows).to_le_bytes());
+            for seat in 0..WARP {
+                let (row, column) = (warp_row * PATCH_ROWS + seat / 4, step * PATCH_ROWS + seat % 4 * 2);
+                for first_band in (0..tensor.down).step_by(BANDS_IN_A_WORD) {
+                    let band_rows = tensor.stack.band_rows;
+                    table.extend(sign_word(factor, first_band * band_rows + row, column, band_rows).to_le_bytes());
                 }
             }
         }

@@ -13,6 +13,7 @@
 //! direction. Lengths are powers of two up to 2³⁰, or such a power times the order of a [`Factor`], as 3072, 11008 and
 //! 14336 are. A [`Plan`] compiles once and runs on host slices or device buffers of any [`Scalar`].
 
+mod candidate;
 mod element;
 mod factor;
 mod factor_table;

@@ -4,6 +4,7 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 
 use cl_core::{Buffer, Error, Event, Fallback, Queue, Result};
 
+use crate::candidate::Candidate;
 use crate::layout::{Layout, Piece};
 use crate::policy::Recipe;
 use crate::problem::Problem;
@@ -43,18 +44,13 @@ struct Scratch {
 
 impl Pipeline {
     pub(crate) fn build(queue: &Queue, problem: Problem, variant: Option<&str>) -> Result<Self> {
-        let names: Vec<_> = policy::recipes(queue.limits(), &problem).iter().map(|recipe| recipe.name).collect();
         let built = match variant {
-            None => Built::first_of(queue, &problem, &names),
-            Some(name) if names.contains(&name) => Built::first_of(queue, &problem, &[name]),
-            Some(name) if policy::VARIANTS.contains(&name) => Err(Error::unsupported(format!(
-                "no variant {name:?} runs this transform here; these do: {}",
-                names.join(", ")
-            ))),
+            None => Built::first_of(queue, &problem, |_| true)?,
             Some(name) => {
-                Err(Error::invalid(format!("no variant {name:?}; there are {}", policy::VARIANTS.join(", "))))
+                check_variant(queue, &problem, name)?;
+                Built::first_of(queue, &problem, |recipe| recipe.name == name)?
             }
-        }?;
+        };
         let (column_unit, signs) = (problem.column_unit(queue.limits()), Buffer::from_slice(queue, &problem.signs)?);
         Ok(Self { problem, column_unit, built, built_in_place: OnceLock::new(), signs })
     }
@@ -114,9 +110,7 @@ impl Pipeline {
         if let Some(built) = self.built_in_place.get() {
             return Ok(built);
         }
-        let recipes = policy::recipes(self.queue().limits(), &self.problem);
-        let names: Vec<_> = recipes.iter().filter(|recipe| !recipe.folds()).map(|recipe| recipe.name).collect();
-        let built = Built::first_of(self.queue(), &self.problem, &names)?;
+        let built = Built::first_of(self.queue(), &self.problem, |recipe| !recipe.folds())?;
         Ok(self.built_in_place.get_or_init(|| built))
     }
 
@@ -126,23 +120,26 @@ impl Pipeline {
     }
 }
 
+fn check_variant(queue: &Queue, problem: &Problem, name: &str) -> Result<()> {
+    if !policy::VARIANTS.contains(&name) {
+        return Err(Error::invalid(format!("no variant {name:?}; there are {}", policy::VARIANTS.join(", "))));
+    }
+    let names: Vec<_> = policy::recipes(queue.limits(), problem).iter().map(|recipe| recipe.name).collect();
+    if !names.contains(&name) {
+        let names = names.join(", ");
+        return Err(Error::unsupported(format!("no variant {name:?} runs this transform here; these do: {names}")));
+    }
+    Ok(())
+}
+
 impl Built {
-    /// The first of the recipes with these names that builds and fits.
-    fn first_of(queue: &Queue, problem: &Problem, names: &[&str]) -> Result<Self> {
-        if names.is_empty() {
-            let bytes = queue.limits().local_memory;
-            return Err(Error::unsupported(format!("{bytes} bytes of local memory are too few for this transform")));
-        }
-        let ((recipe, steps), fallbacks) = queue.fit_first(names, |&name, limits| {
-            let recipe = policy::recipes(limits, problem).into_iter().find(|recipe| recipe.name == name);
-            let recipe = recipe.ok_or_else(|| {
-                let (group, bytes) = (limits.max_work_group_size, limits.local_memory);
-                Error::unsupported(format!(
-                    "{name} does not fit work-groups of {group} with {bytes} bytes of local memory"
-                ))
-            })?;
+    /// The first of the `wanted` recipes that builds and fits.
+    fn first_of(queue: &Queue, problem: &Problem, wanted: impl Fn(&Recipe) -> bool) -> Result<Self> {
+        let candidates = Candidate::list(queue.limits(), problem, wanted)?;
+        let ((recipe, steps), fallbacks) = queue.fit_first(candidates, |candidate, limits| {
+            let (recipe, limits) = candidate.plan(limits, problem)?;
             let role = |index| Role { first: index == 0, last: index + 1 == recipe.passes.len() };
-            let step = |(index, pass)| Step::build(queue, limits, problem, pass, role(index));
+            let step = |(index, pass)| Step::build(queue, &limits, problem, pass, role(index));
             let steps = recipe.passes.iter().enumerate().map(step).collect::<Result<Vec<_>>>()?;
             Ok((recipe, steps))
         })?;

@@ -37,8 +37,8 @@ impl<T: Scalar> Plan<T> {
         Self::build(queue, spec, None)
     }
 
-    /// As [`new`](Self::new), with one of the [`variants`](Self::variants), to test or time it. It never
-    /// falls back.
+    /// As [`new`](Self::new), with one of the [`variants`](Self::variants), to test or time it. It falls back
+    /// only to the same variant without inline PTX.
     pub fn with_variant(queue: &Queue, spec: &Spec, variant: &str) -> Result<Self> {
         Self::build(queue, spec, Some(variant))
     }

@@ -38,9 +38,6 @@ const LOCAL_MEMORY_RESERVE: usize = 256;
 const LEAST_STACK_ORDER: usize = 12;
 /// Above this order, the plain product costs more than the pass that folding saves.
 const MOST_ORDER_TO_FOLD: usize = 32;
-/// Tensor cores beat the fused kernel on 16-bit rows of at least this many doublings. Shorter ones give them runs of
-/// memory under 32 bytes: rows of 96 then take 633 µs on an H100, where those of 320 take 375 µs.
-const TENSOR_BEFORE_FUSED_FROM_BITS: u32 = 4;
 
 /// A way to compute a problem.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -67,7 +64,7 @@ pub(crate) fn recipes(limits: &Limits, problem: &Problem) -> Vec<Recipe> {
     let plain = recipe("plain", planner.with_multiply(planner.plain()));
     if limits.kind == DeviceKind::Cpu {
         // With its instructions imitated, the tensor kernel is only there to be tested.
-        let imitation = recipe("tensor", planner.tensor());
+        let imitation = recipe("tensor", planner.tensor().filter(|_| !has_tensor_cores(limits)));
         let mut recipes: Vec<_> = block.into_iter().chain(planner.for_gpus()).chain(plain).chain(imitation).collect();
         // Rows of 12 take a third of the time of `block`, which gathers them element by element.
         recipes.sort_by_key(|recipe| !(recipe.name == "short" && problem.elements() >= FIXED_FROM));
@@ -110,15 +107,15 @@ impl Planner<'_> {
 
         let fused = recipe("fused", self.fused());
         let tensor = recipe("tensor", self.tensor().filter(|_| has_tensor_cores(self.limits)));
-        let prefers_tensor = self.has_halves() && self.problem.power_bits >= TENSOR_BEFORE_FUSED_FROM_BITS;
-        let [first, second] = if prefers_tensor { [tensor, fused] } else { [fused, tensor] };
+        let [first, second] = if self.prefers_tensor_to_fused() { [tensor, fused] } else { [fused, tensor] };
 
         let short = recipe("short", self.short());
         let (folded_tables, tables) = (recipe("folded-tables", self.folded_tables()), recipe("tables", self.tables()));
         let mut recipes: Vec<_> =
             [short, first, second, folded_tables, tables, tile, wide].into_iter().flatten().collect();
 
-        // Worth it where it saves a pass. H100, one row of 2^28 `f32`: 734 µs and 954 µs, against 2180 µs in three passes.
+        // Worth it where it saves a pass. On an H100, one row of 2^28 `f32` takes 734 µs and 954 µs in two passes,
+        // against 2180 µs in three.
         let fewest_passes = recipes.iter().map(|recipe| recipe.passes.len()).min();
         let is_cheap_to_multiply = self.problem.factor.order() <= MOST_ORDER_TO_FOLD;
         let folded = recipe("folded", tiles(most_register_bits, true).filter(|_| is_cheap_to_multiply));

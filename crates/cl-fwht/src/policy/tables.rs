@@ -11,7 +11,7 @@ const GROUPS: [usize; 5] = [128, 256, 512, 64, 32];
 const SUM_BYTES: usize = 352;
 /// Short rows share a group until it has about this many bytes of sums.
 const GOOD_STACK_BYTES: usize = 36 << 10;
-/// Eight work-items must read one entry side by side, or they meet in the same banks. Narrower stacks are a last resort.
+/// Eight work-items must read one entry side by side, or they meet in the same banks. Less is a last resort.
 const GOOD_WIDTH_BITS: u32 = 5;
 const LEAST_WIDTH_BITS: u32 = 4;
 /// A table of 16 entries of this width fills the local memory.

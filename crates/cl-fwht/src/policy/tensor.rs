@@ -29,18 +29,34 @@ const MOST_DOWN: usize = 8;
 /// 455 µs at three times the distance, which overflows the cache.
 const PREFETCH_BYTES: usize = 40 << 10;
 
+/// With fewer doublings, tensor cores get runs of memory under 32 bytes: rows of 96 then take 633 µs, and 408 µs fused.
+const LEAST_BITS_TO_BEAT_FUSED: u32 = 4;
+/// With a longer row, a group has its multiprocessor to itself. If the order is small, the fused kernel is then as
+/// fast: rows of 28672 take 464 µs, against 475 µs.
+const LONGEST_SHARED_ROW: usize = 24576;
+const SMALL_ORDER: usize = 32;
+
 /// What depends on the element type.
 struct Terms {
     count: usize,
     /// The registers that a work-item needs beside its sums.
     other_registers: usize,
     most_sums: usize,
+    /// Sums beyond these are better shared among more warps: `f32` rows of 11008 take 1859 µs with 48, and
+    /// 1983 µs with 96.
+    good_sums: usize,
 }
 
-const ONE_TERM: Terms = Terms { count: 1, other_registers: 36, most_sums: 192 };
-const THREE_TERMS: Terms = Terms { count: 3, other_registers: 72, most_sums: 128 };
+const ONE_TERM: Terms = Terms { count: 1, other_registers: 36, most_sums: 192, good_sums: 192 };
+const THREE_TERMS: Terms = Terms { count: 3, other_registers: 72, most_sums: 128, good_sums: 48 };
 
 impl Planner<'_> {
+    /// Tensor cores are faster on most 16-bit rows: those of 5120 take 359 µs, and 450 µs fused.
+    pub(super) fn prefers_tensor_to_fused(&self) -> bool {
+        let is_alone = self.problem.length() > LONGEST_SHARED_ROW && self.problem.factor.order() <= SMALL_ORDER;
+        self.has_halves() && self.problem.power_bits >= LEAST_BITS_TO_BEAT_FUSED && !is_alone
+    }
+
     /// One pass if a group can hold whole rows, and else a pass for the factor before those for the butterflies.
     pub(super) fn tensor(&self) -> Option<Vec<Pass>> {
         let (order, power_bits) = (self.problem.factor.order(), self.problem.power_bits);
@@ -66,7 +82,8 @@ impl Planner<'_> {
         let width_bits = good_width.ilog2().clamp(LEAST_WIDTH_BITS, MOST_STAGES).max(stages);
         let choices = [8, 4].into_iter().flat_map(|across| WARP_COUNTS.map(|warps| (across, warps)));
         let shapes = choices.filter_map(|(across, warps)| self.shared_among(order, width_bits, stages, across, warps));
-        shapes.min_by_key(|tensor| self.tensor_cost(tensor))
+        let excess_sums = |tensor: &Tensor| tensor.sums().saturating_sub(self.terms().good_sums);
+        shapes.min_by_key(|tensor| (self.tensor_cost(tensor), excess_sums(tensor)))
     }
 
     /// The shape with `warps` warps that each keep `across` patches side by side, if it fits the device.
@@ -107,11 +124,14 @@ impl Planner<'_> {
         let groups = self.resident_groups(tensor).min(ENOUGH_GROUPS);
         let warps = groups * tensor.stack.group / WARP;
         let padded_rows = tensor.down * tensor.stack.band_rows;
-        // In per cent: fewer patches share each entry; no other group overlaps the loads; some schedulers have less work.
-        let narrow = if tensor.across == 4 { 120 } else { 100 };
-        let alone = if groups == 1 { 130 } else { 100 };
-        let uneven = 100 * warps.next_multiple_of(SCHEDULERS) / warps;
-        padded_rows * narrow * alone * uneven
+        let per_cent = |applies: bool, cost: usize| if applies { cost } else { 100 };
+        let few_patches_share_an_entry = per_cent(tensor.across == 4, 120);
+        let no_patches_share_an_input = per_cent(tensor.down == 1 && tensor.steps() > 1, 130);
+        let no_group_overlaps_the_loads = per_cent(groups == 1, 130);
+        let some_schedulers_idle = 100 * warps.next_multiple_of(SCHEDULERS) / warps;
+        [few_patches_share_an_entry, no_patches_share_an_input, no_group_overlaps_the_loads, some_schedulers_idle]
+            .iter()
+            .fold(100 * padded_rows, |cost, share| cost * share / 100)
     }
 
     /// How many groups a multiprocessor's registers hold.

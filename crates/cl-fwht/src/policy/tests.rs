@@ -18,6 +18,7 @@ fn passes_on_an_nvidia_gpu() {
     }
     assert_eq!(best(&limits, &Spec::new(14336), Format::F32), ("fused", 1));
     assert_eq!(best(&limits, &Spec::new(14336), Format::Bf16), ("tensor", 1));
+    assert_eq!(best(&limits, &Spec::new(28672), Format::Bf16), ("fused", 1));
     assert_eq!(best(&limits, &Spec::new(11008), Format::F64), ("tables", 1));
     assert_eq!(best(&limits, &Spec::new(11008).with_columns(4096), Format::Bf16), ("tensor", 2));
     assert_eq!(best(&limits, &Spec::new(344 << 16), Format::F32), ("tensor", 3));

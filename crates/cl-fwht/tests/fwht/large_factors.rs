@@ -96,7 +96,7 @@ fn f32_keeps_its_accuracy_at_every_magnitude() {
             assert_close(&actual, &expected, Tolerance::relative_l2(1e-6));
         }
     }
-    // Every bit of one value arrives, even where its lower terms are too small for a bf16, or it would round to infinity.
+    // Every bit arrives, even of a value whose lower terms are too small for a bf16, or that rounds to an infinite one.
     for value in [f32::from_bits(0x01ab_cdef), f32::MAX] {
         let mut input = vec![0.0; 11008];
         input[5000] = value;

@@ -263,7 +263,9 @@ impl<T: cl_fwht::Scalar + Scalar> Trial for Transform<T> {
         if is_plain && to.length > 1 << 22 && input.len() == to.length && actual.len() == to.length {
             return verify_as_a_square(input, actual, self.tolerance);
         }
-        let at_once = (1usize << 16).div_ceil(to.length.max(1));
+        // Each part copies the reference and its factor, so with a large factor, parts are larger too.
+        let part_len = if to.length.is_power_of_two() { 1usize << 16 } else { 1 << 19 };
+        let at_once = part_len.div_ceil(to.length.max(1));
         worst((0..*vectors).into_par_iter().step_by(at_once).map(|first| {
             let numbers = first..(first + at_once).min(*vectors);
             let padded = |number| from.vector(input, number).chain(std::iter::repeat(T::default())).take(to.length);

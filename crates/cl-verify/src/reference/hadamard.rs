@@ -231,11 +231,16 @@ impl Hadamard {
         if self.factor == [1.0] {
             return vector;
         }
-        let mut product = vec![T::from(0); self.length];
-        for (row, sums) in product.chunks_mut(block).enumerate() {
-            for (column, terms) in vector.chunks(block).enumerate() {
-                let entry = T::from(self.factor[if self.inverse { column * m + row } else { row * m + column }] as i8);
-                sums.iter_mut().zip(terms).for_each(|(sum, &term)| *sum = *sum + entry * term);
+        let mut product = Vec::with_capacity(self.length);
+        let mut entries = Vec::with_capacity(m);
+        for row in 0..m {
+            let (first, step) = if self.inverse { (row, m) } else { (row * m, 1) };
+            entries.clear();
+            entries.extend(self.factor[first..].iter().step_by(step).take(m).map(|&entry| T::from(entry as i8)));
+            if block >= SUMS_AT_ONCE {
+                push_weighted_sums::<T, SUMS_AT_ONCE>(&entries, &vector, &mut product);
+            } else {
+                push_weighted_sums::<T, 1>(&entries, &vector, &mut product);
             }
         }
         product
@@ -249,6 +254,21 @@ impl Hadamard {
             Order::Sequency => reversed(index ^ (index >> 1)),
             Order::Dyadic => reversed(index),
         }
+    }
+}
+
+/// So many sums stay in a processor's registers, which makes a large factor several times as quick to apply.
+const SUMS_AT_ONCE: usize = 16;
+
+/// Appends the sum of the rows of `matrix`, each times its weight. It takes `N` columns at a time.
+fn push_weighted_sums<T: Ring, const N: usize>(weights: &[T], matrix: &[T], output: &mut Vec<T>) {
+    let width = matrix.len() / weights.len();
+    for first in (0..width).step_by(N) {
+        let mut sums = [T::from(0); N];
+        for (&weight, row) in weights.iter().zip(matrix.chunks_exact(width)) {
+            sums.iter_mut().zip(&row[first..first + N]).for_each(|(sum, &term)| *sum = *sum + weight * term);
+        }
+        output.extend(sums);
     }
 }
 
