@@ -23,10 +23,11 @@ fn table(edges: usize, delimiter: char, decimal_mark: char) -> String {
 }
 
 /// A road network's shape: a few edges a node, to nodes close by.
-fn matrix_market(edges: usize) -> String {
+fn roads(edges: usize, as_matrix_market: bool) -> String {
     let mut random = Xoshiro256PlusPlus::seed_from_u64(1);
     let nodes = edges * 2 / 5;
-    let mut text = format!("%%MatrixMarket matrix coordinate integer general\n{nodes} {nodes} {edges}\n");
+    let banner = format!("%%MatrixMarket matrix coordinate integer general\n{nodes} {nodes} {edges}\n");
+    let mut text = if as_matrix_market { banner } else { String::new() };
     for edge in 0..edges {
         let from = edge * 2 / 5;
         let (to, cost) = ((from + random.random_range(1..1000)) % nodes, random.random_range(100..3000));
@@ -41,7 +42,12 @@ fn main() {
     let mut group = criterion.benchmark_group("read");
     group.sampling_mode(SamplingMode::Flat);
     let commas: fn(usize) -> String = |edges| table(edges, ',', '.');
-    let files = [("commas", commas), ("semicolons", |edges| table(edges, ';', ',')), ("matrix_market", matrix_market)];
+    let files = [
+        ("commas", commas),
+        ("semicolons", |edges| table(edges, ';', ',')),
+        ("roads", |edges| roads(edges, false)),
+        ("matrix_market", |edges| roads(edges, true)),
+    ];
     for (name, write) in files {
         for edges in [1_000_000, 10_000_000] {
             // Made on first use, so that a filter skips it.

@@ -32,7 +32,7 @@ struct Band {
 }
 
 impl Adjacency {
-    #[inline]
+    #[inline(always)]
     pub(crate) fn push(&mut self, from: u32, link: Link) {
         let (band, within) = (from as usize / BAND_NODES, from as usize % BAND_NODES);
         if self.bands.len() <= band {

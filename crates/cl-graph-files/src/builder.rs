@@ -66,7 +66,7 @@ impl<'a> Builder<'a> {
     }
 
     /// Adds an edge that the file lists, on `line` if it has lines.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn add(&mut self, line: Option<usize>, from: u32, to: u32, listed: Listed) -> Result<()> {
         self.listed += 1;
         if self.listed.is_multiple_of(EDGES_BETWEEN_MEMORY_CHECKS) {
@@ -97,7 +97,7 @@ impl<'a> Builder<'a> {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn push(&mut self, from: u32, link: Link) {
         self.adjacency.push(from, link);
         if self.undirected() && from != link.to {
@@ -106,7 +106,7 @@ impl<'a> Builder<'a> {
     }
 
     /// Stores a second cost, and gives its index.
-    #[inline]
+    #[inline(always)]
     fn keep_second_cost(&mut self, second: Option<Weight>, is_needed: bool) -> Result<u32> {
         let Some(second) = second.filter(|_| is_needed) else { return Ok(0) };
         ensure!(second != Weight::NO_EDGE, "the edge has a cost, but its second cost is missing or infinite");
@@ -153,7 +153,7 @@ impl<'a> Builder<'a> {
     }
 
     /// The one that counts, of all the links between two nodes.
-    #[inline]
+    #[inline(always)]
     fn choose(&self, from: u32, links: &[Link]) -> Option<Link> {
         if self.options.duplicates == Duplicates::Last {
             let is_edge =

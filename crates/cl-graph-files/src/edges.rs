@@ -24,7 +24,7 @@ impl Costs {
     }
 
     /// The first cost that is no integer turns all into floats.
-    #[inline]
+    #[inline(always)]
     fn push(&mut self, cost: Weight) {
         match (&mut *self, cost) {
             (Self::Integers(costs), Weight::Integer(cost)) => costs.push(cost),
@@ -101,7 +101,7 @@ impl Edges {
     }
 
     /// Edges must come in order.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn push(&mut self, from: u32, to: u32, cost: Weight, second_cost: Option<Weight>) {
         self.sources.push(from);
         self.targets.push(to);

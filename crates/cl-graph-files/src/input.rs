@@ -70,6 +70,7 @@ fn read_unpacked(reader: &mut dyn Read, length: Option<u64>, options: &Options) 
     if is(Format::Npz, ZIP_MAGIC) {
         return npz::read(&bytes, options);
     }
+    foreign::refuse_binary(&bytes)?;
     let text = text::decode(&bytes, options)?;
     let lines = Lines::new(&text, options.skip_rows);
     let format = options.format.map_or_else(|| decide_format(&lines, options), Ok)?;

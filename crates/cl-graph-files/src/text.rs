@@ -6,7 +6,7 @@ use std::io::Read;
 use encoding_rs::UTF_8;
 
 use crate::error::{bail, ensure};
-use crate::{Error, Options, Result, Setting, foreign, quoted};
+use crate::{Error, Options, Result, Setting, quoted};
 
 /// A text and its edges take about this many times the file's size in memory.
 pub(crate) const MEMORY_FOR_A_BYTE: u64 = 4;
@@ -21,7 +21,6 @@ pub(crate) fn read_bytes(reader: &mut dyn Read, length: Option<u64>, options: &O
     let mut bytes = Vec::with_capacity(length as usize + 1);
     reader.take(options.memory_limit() / MEMORY_FOR_A_BYTE + 1).read_to_end(&mut bytes)?;
     options.ensure_fits("what has been read of this file already", [bytes.len() as u64, MEMORY_FOR_A_BYTE])?;
-    foreign::refuse_binary(&bytes)?;
     Ok(bytes)
 }
 
@@ -73,7 +72,8 @@ impl<'a> Iterator for Lines<'a> {
         if self.rest.is_empty() {
             return None;
         }
-        let (line, ending) = self.rest.split_at(self.rest.bytes().position(ends_line).unwrap_or(self.rest.len()));
+        let length = memchr::memchr2(b'\n', b'\r', self.rest.as_bytes());
+        let (line, ending) = self.rest.split_at(length.unwrap_or(self.rest.len()));
         self.rest = ending.strip_prefix("\r\n").or(ending.get(1..)).unwrap_or_default();
         self.number += 1;
         Some((self.number - 1, line))
@@ -97,12 +97,13 @@ pub(crate) fn trim(text: &str) -> &str {
 }
 
 /// Runs `parse`, and puts the line's number in front of its error.
+#[inline(always)]
 pub(crate) fn on_line<T>(number: usize, parse: impl FnOnce() -> Result<T>) -> Result<T> {
     parse().map_err(|error| error.on_line(number))
 }
 
 /// The words of a line that must have exactly `N`. `form` shows the user what it should look like.
-#[inline]
+#[inline(always)]
 pub(crate) fn words<'a, const N: usize>(line: &'a str, form: &str) -> Result<[&'a str; N]> {
     fn exactly<'a, const N: usize>(mut all: impl Iterator<Item = &'a str>) -> Option<[&'a str; N]> {
         let words = [(); N].map(|()| all.next().unwrap_or_default());
@@ -119,7 +120,7 @@ pub(crate) fn count(word: &str) -> Result<u64> {
 }
 
 /// Parses a node's number, from 1 to `nodes`, into its position.
-#[inline]
+#[inline(always)]
 pub(crate) fn node_position(word: &str, nodes: usize) -> Result<u32> {
     match word.parse::<u32>() {
         Ok(number) if (1..=nodes).contains(&(number as usize)) => Ok(number - 1),

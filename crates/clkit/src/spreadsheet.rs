@@ -21,7 +21,8 @@ pub(crate) fn as_text(name: &str) -> Cow<'_, str> {
         }
         guarded.push_str(part);
     }
-    guarded.into()
+    // Splitting at blanks is rare and dashes between words are common, so there only the plainest mark is guarded.
+    guarded.replace(" =", " '=").replace(" ＝", " '＝").into()
 }
 
 #[cfg(test)]
@@ -37,6 +38,7 @@ mod tests {
             ("\t=1", "\t'=1"),
             ("＝1+1", "'＝1+1"),
             ("a,@b; \"-c|＋d", "a,'@b;' \"-c|'＋d"),
+            ("x =1+1", "x '=1+1"),
             ("-1+1", "'-1+1"),
         ];
         cases.into_iter().for_each(|(name, cell)| assert_eq!(as_text(name), cell));

@@ -33,7 +33,7 @@ impl<'a> CostParser<'a> {
         self.mark.is_none() && cell.contains(['.', ',']) && !self.options.is_missing(cell) && is_number(cell)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn parse(&self, cell: &str) -> Result<Weight> {
         if self.options.is_missing(cell) {
             return Ok(Weight::NO_EDGE);
@@ -42,11 +42,12 @@ impl<'a> CostParser<'a> {
     }
 
     /// Parses a cell that cannot mean "no edge".
-    #[inline]
+    #[inline(always)]
     pub(crate) fn parse_number(&self, cell: &str) -> Result<Weight> {
         numbers::parse_simple(cell, self.mark).map_or_else(|| self.parse_unusual(cell), Ok)
     }
 
+    #[cold]
     fn parse_unusual(&self, cell: &str) -> Result<Weight> {
         if self.needs_mark(cell) {
             return Err(Error::ambiguous("the decimal mark is not known yet"));

@@ -7,6 +7,11 @@ const GROUP_MARKS: [char; 6] = [' ', '\u{A0}', '\u{202F}', '\u{2009}', '\'', '\u
 
 /// Whether a cell is a number under either decimal mark.
 pub(crate) fn is_number(cell: &str) -> bool {
+    // Every number has a digit, or is `inf`.
+    let may_be_one = |character: char| character.is_ascii_digit() || matches!(character, 'f' | 'F' | '∞');
+    if !cell.contains(may_be_one) {
+        return false;
+    }
     parse_short(cell, Some(DecimalMark::Point)).is_some()
         || [DecimalMark::Point, DecimalMark::Comma].into_iter().any(|mark| plain(cell, mark).is_some())
 }

@@ -280,6 +280,14 @@ mod tests {
 
     use super::*;
 
+    #[test]
+    fn a_spreadsheets_trailing_commas_take_no_memory() {
+        let text = format!("a,b,1{}\n", ",".repeat(16_381)).repeat(2);
+        let row = Rows::new(Lines::new(&text, 0), Delimiter::Comma).readable().next().unwrap();
+        assert_eq!((row.extent(), row.width), (3, 16_384));
+        assert!(row.cells.capacity() <= 2 * MAX_PADDED_CELLS);
+    }
+
     proptest! {
         #![proptest_config(ProptestConfig { cases: 5000, rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
 

@@ -7,6 +7,7 @@
 //! | It calls others ends, and the first two cannot be, as in `id,from,to` | The others |
 //! | It calls others ends, but the first two can be, as in `stop,next,valid_from,valid_to` | The first two, with a warning |
 //! | The first column labels the rows, or the second and third share nodes and the first two do not | The first two, with a warning |
+//! | One of the first two has numbers, and is named as a cost is | The first two, with a warning |
 //! | None of these | The first two |
 
 use super::layout::{Field, Layout};
@@ -65,7 +66,7 @@ pub(super) fn decide(
             .map(|&third| (target, third))
             .filter(|&next| evidence.suggests_next(next, free.len() + taken.len(), options)),
     };
-    warnings.extend(rival.map(|rival| evidence.doubt(rival, &free, options)));
+    warnings.extend(rival.map(|rival| evidence.doubt(rival, &free, options)).or_else(|| evidence.doubt_about_a_cost()));
     Ok(default)
 }
 
@@ -111,13 +112,25 @@ impl Evidence<'_, '_> {
             || (counts_rows && columns > 3 && layout.share_a_node(next))
     }
 
+    fn doubt_about_a_cost(&self) -> Option<Warning> {
+        let layout = self.layout;
+        let holds_costs = |field: &Field| {
+            // `v,w` and `n,m` are nodes.
+            layout.name(field).len() > 1 && vocabulary::suggests_cost(layout.name(field)) && layout.is_numeric(field)
+        };
+        let field = [self.default.0, self.default.1].into_iter().map(Field::at).find(holds_costs)?;
+        let cause = format!("the numbers in {} are read as nodes; is a column missing?", layout.label(&field));
+        Some(Warning::new(WarningKind::Ends, cause).remedy("to confirm", self.settings(self.default)))
+    }
+
+    fn settings(&self, (source, target): Ends) -> Vec<Setting> {
+        let [source, target] = [source, target].map(|column| self.layout.selector(&Field::at(column)));
+        vec![Setting::Source(source), Setting::Target(target)]
+    }
+
     fn doubt(&self, rival: Ends, free: &[usize], options: &Options) -> Warning {
         let layout = self.layout;
-        let settings = |(source, target): Ends| {
-            let [source, target] = [source, target].map(|column| layout.selector(&Field::at(column)));
-            vec![Setting::Source(source), Setting::Target(target)]
-        };
-        let mut other_reading = settings(rival);
+        let mut other_reading = self.settings(rival);
         // Left to judgement, a first column that numbers the rows could become the cost.
         if options.weight.is_none() && !options.unweighted && layout.is_numeric(&Field::at(self.default.0)) {
             let mut others =
@@ -129,6 +142,6 @@ impl Evidence<'_, '_> {
             [self.default.0, self.default.1, rival.0, rival.1].map(|column| layout.label(&Field::at(column)));
         Warning::new(WarningKind::Ends, format!("edges are read from {source} to {target}"))
             .remedy(format!("if they run from {from} to {to}"), other_reading)
-            .remedy("to confirm", settings(self.default))
+            .remedy("to confirm", self.settings(self.default))
     }
 }

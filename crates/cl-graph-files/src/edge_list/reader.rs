@@ -98,7 +98,7 @@ impl<'a> Reader<'a> {
     }
 
     /// What a row says besides its ends.
-    #[inline]
+    #[inline(always)]
     pub(super) fn listed(&self, row: &Row) -> Result<Listed> {
         let Roles { weight, reverse, along, direction, .. } = self.roles;
         let weight = weight.as_ref().map_or(Ok(Weight::ONE), |field| self.cost(row, field, "weight"))?;
@@ -121,7 +121,7 @@ impl<'a> Reader<'a> {
         Ok(Listed { weight, second, back })
     }
 
-    #[inline]
+    #[inline(always)]
     fn cost(&self, row: &Row, field: &Field, role: &str) -> Result<Weight> {
         let cell = field.in_row(row);
         self.costs.parse(cell).map_err(|error| {

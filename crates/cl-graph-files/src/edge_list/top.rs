@@ -296,7 +296,13 @@ impl Opening<'_, '_> {
         };
         let [from, to] = self.ends(row).map(quoted);
         let cause = format!("line {} is read as an edge from {from} to {to}", row.line);
-        let doubt = Warning::new(WarningKind::Row, cause).remedy("if it is a header", self.as_header(index));
+        let doubt = Warning::new(WarningKind::Row, cause);
+        let is_text = |row: &Row| !row.cells.iter().any(|cell| is_number(cell));
+        let doubt = if self.numeric_column.is_some() && self.rows.get(index + 1).is_some_and(is_text) {
+            doubt.remedy("if it is a title", [Setting::SkipRows(row.line)])
+        } else {
+            doubt.remedy("if it is a header", self.as_header(index))
+        };
         is_doubtful.then(|| doubt.remedy("to confirm", [Setting::NoHeader]))
     }
 

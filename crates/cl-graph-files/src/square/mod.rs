@@ -9,7 +9,7 @@ use crate::cells::delimiter;
 use crate::cells::rows::Row;
 use crate::error::ensure;
 use crate::text::{self, Lines};
-use crate::{Error, Format, Graph, Names, Options, Result, Setting, Warning, WarningKind, Weight, quoted};
+use crate::{Error, Format, Graph, Names, Options, Result, Setting, Warning, WarningKind, Weight, quoted, vocabulary};
 use frame::Frame;
 pub(crate) use suspect::suspect;
 
@@ -69,7 +69,8 @@ fn name_nodes(frame: &Frame, options: &Options) -> Result<(Names, Vec<u32>)> {
     let Some(column_names) = &frame.names_above else { return Ok((names, in_order)) };
     let (mut targets, mut is_taken) = (Vec::new(), vec![false; frame.nodes]);
     for (line, name) in column_names {
-        let cause = match names.position(name) {
+        let own_row = || vocabulary::same_name(name, &names.get(targets.len())).then_some(targets.len());
+        let cause = match names.position(name).or_else(own_row) {
             Some(node) if !std::mem::replace(&mut is_taken[node], true) => {
                 targets.push(node as u32);
                 continue;

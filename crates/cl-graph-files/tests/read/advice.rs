@@ -41,6 +41,7 @@ fn other_columns_that_could_be_the_ends_get_a_warning() {
     assert_advice("1,10,11\n2,11,12", "", "from column 2 to column 3", "10>11:1 11>12:1");
     assert_advice("1,10,11,5\n2,11,12,2", "weight=4", "from column 2 to column 3", "10>11:5 11>12:2");
     assert_advice("id,here,there,km\n1,x,y,3\n2,y,z,4", "", r#"from "here" (column 2)"#, "x>y:3 y>z:4");
+    assert_advice("from,minutes\na,4\nb,5", "", "is a column missing?", "a>4:1 b>5:1");
     assert_advice("child,parent\nb,a\nc,b", "", r#"from "parent" (column 2)"#, "a>b:1 b>c:1");
     assert_advice("a 1 2 4\na 2 3 5", "no_header weight=4", "from column 2 to column 3", "1>2:4 2>3:5");
     assert_clean(&["id,parent,length\n2,1,4\n3,2,5", "node,next,weight\n2,1,4\n3,2,5"], "", "2>1:4 3>2:5");
@@ -98,6 +99,7 @@ fn a_header_with_numbers_is_found_or_doubted() {
     }
     assert_advice("0,1,2\n1,2,5\n2,3,2\n3,4,1", "", "line 1 is read as an edge", "1>2:5 2>3:2 3>4:1");
     assert_advice("0,1,2,3\nA,B,5,7\nB,C,2,8", "weight=3", "3 is taken as the name of column 4", expected);
+    assert_advice("Links,2024\nHere,There\n1,2\n2,3", "", "if it is a title", "1>2:1 2>3:1");
     assert_advice("3 2\n1 2\n2 3", "", "could count 3 nodes and 2 edges", "1>2:1 2>3:1");
     assert_advice("4 4 2\n1 2 5\n2 3 2", "", "could count 4 nodes and 2 edges", "1>2:5 2>3:2");
 }

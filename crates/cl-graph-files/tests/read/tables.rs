@@ -10,6 +10,7 @@ fn names_may_be_above_beside_both_or_neither() {
     let named = [
         ",a,b,c\na,0,5,9\nb,4,0,2.5\nc,,2,0\n",
         "Minutes,,,\nfrom/to,c,a,b\na,9,-,5\nb,2.5,4,-\nc,-,inf,2\n,,,\n",
+        ",A,B,C\na,0,5,9\nb,4,0,2.5\nc,,2,0\n",
         "a;b;c\n0;5;9\n4;0;2,5\n;2;0\n",
         "a\t\t5\t9\nb\t4\t\t2.5\nc\t\t2\t\n",
         "\"a\" \"b\" \"c\"\n\"a\" 0 5 9\n\"b\" 4 0 2.5\n\"c\" Inf 2 0\n",

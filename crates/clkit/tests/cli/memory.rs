@@ -46,3 +46,15 @@ fn array_commands_stay_within_1_3_times_their_files() {
         assert!((0.2..1.3).contains(&share), "{arguments} on {dtype}: {share}");
     }
 }
+
+#[test]
+fn an_array_that_fits_once_but_not_twice_is_refused_before_it_is_read() {
+    let (folder, rows) = (Folder::new(), clkit::memory::limit() / 1024 * 6 / 10);
+    let mut file = std::fs::File::create(folder.path("in.npy")).unwrap();
+    npy::write_header(&mut file, Dtype::U8, &[rows as usize, 1024]).unwrap();
+    // The file is sparse, so it takes no room.
+    file.set_len(file.metadata().unwrap().len() + rows * 1024).unwrap();
+    for arguments in ["transpose in.npy -o out.npy", "add in.npy in.npy -o out.npy"] {
+        folder.run(arguments).exits(2).says("of memory, and there is");
+    }
+}

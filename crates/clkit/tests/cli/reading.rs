@@ -66,3 +66,11 @@ fn a_list_of_nodes_may_come_from_standard_input() {
     let mut command: Command = folder.command("apsp graph --from-file - --to c --long -o -");
     Run::of(command.write_stdin("b\r\n")).exits(0).prints("cost\nb,c,2\n");
 }
+
+#[test]
+fn routes_do_not_pass_through_the_zones_of_a_tntp_network() {
+    let links = "1 2 9 1 1;\n2 3 9 1 1;\n1 4 9 1 5;\n4 3 9 1 6;\n";
+    let folder = Folder::new();
+    folder.write("graph", format!("<NUMBER OF NODES> 4\n<FIRST THRU NODE> 4\n<END OF METADATA>\n{links}"));
+    folder.run("apsp graph --from 1 --to 1..3 -o -").exits(0).prints(",1,2,3\n1,0,1,11\n");
+}

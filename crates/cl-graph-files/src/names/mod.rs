@@ -6,6 +6,9 @@
 //! | How a number is written: `2`, `002`, `2.0` | Two nodes, with a warning, since `1.1` and `1.10` can be two stops |
 //! | Case, letter width or a last full stop | Two nodes, with a warning |
 
+mod list;
+mod positions;
+
 use std::borrow::Cow;
 use std::io::Read;
 
@@ -15,56 +18,19 @@ use unicode_normalization::UnicodeNormalization;
 use crate::error::ensure;
 use crate::text::{self, Lines, trim};
 use crate::{Error, ErrorKind, Options, Result, Setting, Warning, WarningKind, Weight, quoted};
+use list::List;
+use positions::Positions;
 
 /// How alike two names must be, from 0 to 1, for one to be offered for the other.
 const MIN_SIMILARITY: f64 = 0.6;
 const MAX_SUGGESTIONS: usize = 3;
-
-/// A map from names. Short ones are kept in the table itself, since following a pointer for each costs more than all
-/// the rest of reading an edge.
-#[derive(Debug, Default)]
-struct Positions {
-    short: HashMap<(u64, u64), u32>,
-    long: HashMap<String, u32>,
-}
-
-impl Positions {
-    /// The bytes of a name of up to 15, and its length. Overlapping loads are several times faster than a copy.
-    #[inline]
-    fn short_key(name: &str) -> Option<(u64, u64)> {
-        let (bytes, len) = (name.as_bytes(), name.len());
-        let (first_eight, rest) = match (bytes.first_chunk(), bytes.last_chunk()) {
-            _ if len > 15 => return None,
-            (Some(&first), Some(&last)) => {
-                (u64::from_le_bytes(first), u64::from_le_bytes(last) >> 8 >> (8 * (15 - len)))
-            }
-            _ => (bytes.iter().fold(0, |word, &byte| word << 8 | u64::from(byte)), 0),
-        };
-        Some((first_eight, rest << 8 | len as u64))
-    }
-
-    #[inline(always)]
-    fn get(&self, name: &str) -> Option<u32> {
-        match Self::short_key(name) {
-            Some(key) => self.short.get(&key).copied(),
-            None => self.long.get(name).copied(),
-        }
-    }
-
-    fn insert(&mut self, name: &str, position: u32) {
-        match Self::short_key(name) {
-            Some(key) => self.short.insert(key, position),
-            None => self.long.insert(name.to_owned(), position),
-        };
-    }
-}
 
 /// The nodes' names, by position.
 #[derive(Debug)]
 pub struct Names {
     /// The first number and the count, where the file numbers its nodes. They then have no strings.
     numbered: Option<(usize, usize)>,
-    names: Vec<String>,
+    names: List,
     /// Each spelling met so far, and its [`canonical`] form.
     positions: Positions,
     /// Whether all spellings of a number are one node.
@@ -73,7 +39,12 @@ pub struct Names {
 
 impl Names {
     pub(crate) fn new(options: &Options) -> Self {
-        Self { numbered: None, names: Vec::new(), positions: Positions::default(), by_value: options.numeric_names }
+        Self {
+            numbered: None,
+            names: List::default(),
+            positions: Positions::default(),
+            by_value: options.numeric_names,
+        }
     }
 
     pub(crate) fn numbered(first: usize, count: usize) -> Self {
@@ -98,7 +69,7 @@ impl Names {
         let key = self.key(name);
         let position = self.positions.get(&key).unwrap_or_else(|| {
             let is_number = self.by_value && as_number(name).is_some();
-            self.names.push(if is_number { &key } else { name }.to_owned());
+            self.names.push(if is_number { &key } else { name });
             self.positions.insert(&key, self.names.len() as u32 - 1);
             self.names.len() as u32 - 1
         });
@@ -134,8 +105,8 @@ impl Names {
         self.names.iter().filter(move |name| !is_plain(name)).filter_map(move |name| {
             let simple = simplify(name)?;
             let plain_twin = is_plain(&simple).then(|| self.known(&simple)).flatten();
-            let twin = plain_twin.map(|position| self.names[position as usize].as_str());
-            Some([twin.or_else(|| seen.insert(simple, name.as_str())).filter(|twin| twin != name)?, name])
+            let twin = plain_twin.map(|position| self.names.get(position as usize));
+            Some([twin.or_else(|| seen.insert(simple, name)).filter(|&twin| twin != name)?, name])
         })
     }
 
@@ -145,23 +116,22 @@ impl Names {
             return None;
         }
         let mut order: Vec<usize> = (0..self.count()).collect();
-        order.sort_unstable_by_key(|&node| &self.names[node]);
+        order.sort_unstable_by_key(|&node| self.names.get(node));
         if let Some(values) = self.values() {
             order.sort_by(|&a, &b| values[a].0.total_cmp(&values[b].0).then(values[a].1.cmp(&values[b].1)));
         }
         let mut moved = vec![0; order.len()];
         order.iter().enumerate().for_each(|(new, &old)| moved[old] = new as u32);
-        self.names = order.iter().map(|&old| std::mem::take(&mut self.names[old])).collect();
-        let positions = self.positions.short.values_mut().chain(self.positions.long.values_mut());
-        positions.for_each(|position| *position = moved[*position as usize]);
+        let unsorted = std::mem::take(&mut self.names);
+        order.iter().for_each(|&old| self.names.push(unsorted.get(old)));
+        self.positions.renumber(&moved);
         Some(moved)
     }
 
     /// Each name's value, if all are numbers. The integer tells apart those that one float stands for.
     fn values(&self) -> Option<Vec<(f64, i128)>> {
-        let value = |name: &String| {
-            Some((name.parse().ok().filter(|value: &f64| value.is_finite())?, name.parse().unwrap_or(0)))
-        };
+        let value =
+            |name: &str| Some((name.parse().ok().filter(|value: &f64| value.is_finite())?, name.parse().unwrap_or(0)));
         self.names.iter().map(value).collect()
     }
 
@@ -185,7 +155,7 @@ impl Names {
     pub fn get(&self, position: usize) -> Cow<'_, str> {
         match self.numbered {
             Some((first, count)) if position < count => (first + position).to_string().into(),
-            _ => self.names.get(position).map_or("", String::as_str).into(),
+            _ => self.names.get(position).into(),
         }
     }
 
@@ -285,6 +255,17 @@ fn comparable(name: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_number_is_found_whether_or_not_it_was_small_enough_for_the_index() {
+        let spellings = ["2000000", "0", "00", "999999999", "1x"].map(str::to_owned);
+        let spellings: Vec<String> =
+            spellings.into_iter().chain((1..100_000).map(|step| (21 * step).to_string())).collect();
+        let mut names = Names::new(&Options::new());
+        spellings.iter().for_each(|name| _ = names.add(name).unwrap());
+        assert!(spellings.iter().map(|name| names.position(name).unwrap()).eq(0..spellings.len()));
+        assert_eq!(names.position("22"), None);
+    }
 
     #[test]
     fn names_that_differ_in_one_byte_or_in_length_are_different_nodes() {
