@@ -3,14 +3,13 @@
 // Builds on element.cl, pass.cl and vectors.cl. The pass has no high bits: its tile is repeated `order` times,
 // 2^high_start positions apart, and the group multiplies that stack by the factor.
 //
-// Macros:
-//   GROUP     work-items in a group
+// Macro:
 //   OUTPUTS   rows of the product that a work-item makes at a time
 //
 // `factor` holds a byte for each column of each OUTPUTS rows, with a bit set for each minus. `stack` has room for
 // `order` tiles.
 //
-// Launch: one group a tile.
+// Launch: one group, of any size, a tile.
 // Speed: `order` multiply-adds an element, so bound by arithmetic beyond an order of about 60.
 
 #if OUTPUTS < 1 || OUTPUTS > 8
@@ -21,18 +20,17 @@
 #define STRETCH 64
 #define EACH_OUTPUT UNROLL for (uint row = 0; row < OUTPUTS; row++)
 
-kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void multiply(
-    PASS_PARAMETERS, global const uchar *restrict factor, uint order, local Vector *stack) {
+kernel void multiply(PASS_PARAMETERS, global const uchar *restrict factor, uint order, local Vector *stack) {
     const Pass pass = PASS;
     const Place origin = tile_origin(pass, get_group_id(0));
     const uint width_bits = pass.tile_bits - LANE_BITS, width = 1u << width_bits;
 
-    for (uint cell = ITEM; cell < order << width_bits; cell += GROUP) {
+    for (uint cell = ITEM; cell < order << width_bits; cell += get_local_size(0)) {
         stack[cell] = read_vector(pass, stack_place(pass, origin, cell >> width_bits, cell % width * LANES));
     }
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 
-    for (uint cell = ITEM; cell < DIV_CEIL(order, OUTPUTS) << width_bits; cell += GROUP) {
+    for (uint cell = ITEM; cell < DIV_CEIL(order, OUTPUTS) << width_bits; cell += get_local_size(0)) {
         const uint first = (cell >> width_bits) * OUTPUTS, vector = cell % width;
         global const uchar *signs = factor + first / OUTPUTS * order;
         Vector totals[OUTPUTS];

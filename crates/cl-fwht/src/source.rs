@@ -66,7 +66,7 @@ impl KernelSource<'_> {
             }
             Method::Multiply { group } => {
                 let source = self.on_vectors(kernels::FACTOR, 2).with_define("OUTPUTS", pass::MULTIPLY_OUTPUTS);
-                (source.with_define("GROUP", group), "multiply", group)
+                (source, "multiply", group)
             }
             Method::Plain { group } => {
                 let source = self.common(kernels::PLAIN, 1).with_define("TILE_BITS", self.pass.tile.bits);

@@ -43,8 +43,8 @@ fn floyd_warshall_falls_back_and_builds_routes_only_on_request() {
 #[test]
 fn hadamard_falls_back_to_its_twin_and_to_the_plain_kernel() {
     let case = |fault, id| run(fault, &format!("check {id} --device cpu --json")).exits(0).json()["cases"][0].take();
-    // Every kernel for butterflies but the plain one fixes its work-group.
-    let plain = case("refuse reqd_work_group_size", "fwht/f32/3x64");
+    // Only the plain kernels leave their work-group open.
+    let plain = case("refuse reqd_work_group_size", "fwht/f32/3x96");
     assert!(plain["kernel"] == "plain" && plain["fallbacks"][0].as_str().unwrap().starts_with("block was"), "{plain}");
     let twin = case("nvidia", "fwht/bf16/65x128/kernel=tile");
     assert!(twin["kernel"] == "tile" && twin["fallbacks"][0].as_str().unwrap().starts_with("tile with inline PTX"));
