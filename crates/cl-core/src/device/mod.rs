@@ -6,6 +6,7 @@ mod limits;
 mod report;
 
 use std::fmt;
+use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{Arc, LazyLock};
 
 use opencl3::device::{release_device, retain_device};
@@ -49,19 +50,35 @@ struct Inner {
 /// Made once only, since PoCL fails when several threads list devices for the first time.
 static DISCOVERY: LazyLock<Discovery> = LazyLock::new(Discovery::run);
 
+/// The process that started the drivers, or 0.
+static STARTED_IN: AtomicU32 = AtomicU32::new(0);
+
+/// Fails in a child that was forked after the drivers started, where they would wait for threads that it lacks.
+fn discovery() -> Result<&'static Discovery> {
+    let this = std::process::id();
+    match STARTED_IN.compare_exchange(0, this, Ordering::Relaxed, Ordering::Relaxed) {
+        Err(other) if other != this => Err(Error::unsupported(
+            "OpenCL was started before this process was forked, and its drivers do not survive a fork. Start the child \
+             as a new program (in Python, with multiprocessing's \"spawn\" or \"forkserver\"), or fork before the first use",
+        )),
+        _ => Ok(&DISCOVERY),
+    }
+}
+
 impl Device {
     /// The usable devices of all platforms, in the driver's order. The others are [passed over](Self::passed_over).
     ///
     /// The list is made once in a process, and is never empty: no device is [`Error::NoRuntime`], or
-    /// [`Error::UnwritableCache`] where that is the cause.
+    /// [`Error::UnwritableCache`] where that is the cause. A child that was forked after the list was made gets
+    /// [`Error::Unsupported`], and must not use its parent's queues.
     pub fn all() -> Result<Vec<Self>> {
-        DISCOVERY.devices()
+        discovery()?.devices()
     }
 
     /// What [`all`](Self::all) leaves out, and why: a broken platform, and a device that is not available, cannot build
     /// OpenCL C 1.2, or has an embedded profile without 64-bit integers, infinities or rounding to nearest.
     pub fn passed_over() -> Vec<PassedOver> {
-        DISCOVERY.passed_over.clone()
+        discovery().map_or(Vec::new(), |found| found.passed_over.clone())
     }
 
     /// The device that `CLKIT_DEVICE` [selects](Self::select) or, without it, the best of all platforms: a GPU before a
