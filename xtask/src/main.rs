@@ -5,7 +5,9 @@ mod lint;
 mod package;
 mod peers;
 mod portability;
+mod pytest;
 mod python;
+mod python_package;
 mod run;
 mod sanitize;
 
@@ -34,8 +36,10 @@ struct Cli {
 enum Task {
     /// Run and verify every algorithm on the best device: `clkit check ARGS`, built for release
     RunAll(Forwarded),
-    /// Run the tests: `cargo test --workspace ARGS`
+    /// Run the tests: `cargo test --workspace ARGS`, and then Python's unless ARGS choose among the tests
     Test(Forwarded),
+    /// Run only the Python package's tests: `pytest ARGS`
+    TestPython(Forwarded),
     /// Run the formatters and linters, and build the docs
     Lint,
     /// Run every kernel variant under Oclgrind, and fail on a race, a stray access or a divergent barrier
@@ -51,7 +55,7 @@ enum Task {
     /// Time clkit beside other libraries, and print the ratios: `peers/peers.py ARGS`, with the Rust peers too;
     /// or, after the word `tables`, `peers/tables.py ARGS`
     Peers(Forwarded),
-    /// Install clkit from its packages and from git, and import the libraries, outside the checkout
+    /// Install clkit from its packages and from git, for the shell, Rust and Python, outside the checkout
     PackageCheck,
 }
 
@@ -83,7 +87,11 @@ fn perform(task: Task, installer: &Installer) -> Result<()> {
         }
         Task::Test(Forwarded { args }) => {
             installer.ensure_opencl()?;
-            cargo().args(["test", "--workspace", "--locked"]).args(with_real_data_tests(args)).run()
+            test_all(installer, args)
+        }
+        Task::TestPython(Forwarded { args }) => {
+            installer.ensure_opencl()?;
+            pytest::prepare(installer)?.args(args).run()
         }
         Task::Lint => lint::all(installer),
         Task::Sanitize { filters, clkit } => {
@@ -96,9 +104,22 @@ fn perform(task: Task, installer: &Installer) -> Result<()> {
         }
         Task::PackageCheck => {
             installer.ensure_opencl()?;
-            package::check()
+            package::check(installer)
         }
     }
+}
+
+fn test_all(installer: &Installer, args: Vec<String>) -> Result<()> {
+    let has = |flag: &str| args.iter().any(|arg| arg == flag);
+    let (only_builds, keeps_going) = (has("--no-run"), has("--no-fail-fast"));
+    let chooses_tests = args.iter().any(|arg| !["--no-run", "--no-fail-fast", "--quiet", "-q"].contains(&arg.as_str()));
+
+    let rust = cargo().args(["test", "--workspace", "--locked"]).args(with_real_data_tests(args)).run();
+    if chooses_tests || (rust.is_err() && !keeps_going) {
+        return rust;
+    }
+    let mut pytest = pytest::prepare(installer)?;
+    if only_builds { rust } else { rust.and(pytest.run()) }
 }
 
 /// Tests on real files are ignored by default, so that they cannot seem to pass where there are no such files.

@@ -6,6 +6,8 @@ use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 
+use crate::install::Installer;
+use crate::python_package;
 use crate::run::{Run, cargo, workspace};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
@@ -24,7 +26,7 @@ const USES_TRANSPOSE: &str = "
         Ok(())
     }";
 
-pub(crate) fn check() -> Result<()> {
+pub(crate) fn check(installer: &Installer) -> Result<()> {
     let folder = tempfile::tempdir()?;
     let scratch = Scratch { folder: folder.path(), patches: unpack_packages(folder.path())? };
 
@@ -36,7 +38,8 @@ pub(crate) fn check() -> Result<()> {
     let dependencies = scratch.import("cl-verify", USES_VERIFY)?;
     ensure!(!dependencies.contains("opencl"), "cl-verify depends on OpenCL:\n{dependencies}");
     scratch.import("cl-transpose", USES_TRANSPOSE)?;
-    println!("clkit installs from its packages and from the last commit, and its libraries can be imported.");
+    python_package::check(installer, scratch.folder)?;
+    println!("clkit and its Python package install from their packages and the last commit, and can be imported.");
     Ok(())
 }
 
@@ -47,7 +50,7 @@ fn unpacked(folder: &Path, name: &str) -> PathBuf {
 /// Packages the workspace into `folder`, and returns the settings that put those packages in the registry's place.
 fn unpack_packages(folder: &Path) -> Result<Vec<String>> {
     // Installing builds every package, so verifying them here would only repeat that.
-    let package = "package --workspace --exclude xtask --exclude peers --locked --allow-dirty --no-verify --target-dir";
+    let package = "package --workspace --exclude xtask --exclude peers --exclude clkit-python --locked --allow-dirty --no-verify --target-dir";
     cargo().args(package.split(' ')).arg(folder).run()?;
     let mut patches = Vec::new();
     for entry in fs::read_dir(folder.join("package"))? {

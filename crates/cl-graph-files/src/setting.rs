@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::{DecimalMark, Delimiter, Duplicates, Format};
+use crate::{DecimalMark, Delimiter, Duplicates, Error, ErrorKind, Format, Result, quoted};
 
 /// One of the [`Options`](crate::Options), with its value. Each is named after its `with_*` method.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -33,6 +33,41 @@ pub enum Setting {
 }
 
 impl Setting {
+    /// The setting with this [`name`](Self::name) and [`value`](Self::value). `None` if there is no such name, and an
+    /// error if the value does not suit it.
+    pub fn from_name(name: &str, value: Option<&str>) -> Option<Result<Self>> {
+        let invalid = |cause: String| Error::new(ErrorKind::InvalidOption, cause);
+        let given = || value.ok_or_else(|| invalid("it needs a value".to_owned()));
+        let text = || given().map(str::to_owned);
+        let count = |text: &str| text.parse().map_err(|_| invalid(format!("{} is no count", quoted(text))));
+        let switch =
+            |setting| value.map_or(Ok(setting), |_| Err(invalid("it is a switch, and takes no value".to_owned())));
+        Some(match name {
+            "format" => given().and_then(str::parse).map(Self::Format),
+            "source" => text().map(Self::Source),
+            "target" => text().map(Self::Target),
+            "weight" => text().map(Self::Weight),
+            "along" => text().map(Self::Along),
+            "reverse_weight" => text().map(Self::ReverseWeight),
+            "two_way" => text().map(Self::TwoWay),
+            "one_way" => text().map(Self::OneWay),
+            "missing" => text().map(Self::Missing),
+            "zero_is_missing" => switch(Self::ZeroIsMissing),
+            "unweighted" => switch(Self::Unweighted),
+            "undirected" => switch(Self::Undirected),
+            "duplicates" => given().and_then(str::parse).map(Self::Duplicates),
+            "sort_nodes" => switch(Self::SortNodes),
+            "numeric_names" => switch(Self::NumericNames),
+            "skip_rows" => given().and_then(count).map(Self::SkipRows),
+            "header" => switch(Self::Header),
+            "no_header" => switch(Self::NoHeader),
+            "delimiter" => given().and_then(str::parse).map(Self::Delimiter),
+            "decimal" => given().and_then(str::parse).map(Self::Decimal),
+            "encoding" => text().map(Self::Encoding),
+            _ => return None,
+        })
+    }
+
     /// The option's name, such as `skip_rows`.
     pub fn name(&self) -> &'static str {
         self.parts().0

@@ -13,6 +13,7 @@ const ALIGNMENT: usize = 128;
 /// The type of an array's elements.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[allow(missing_docs, reason = "each variant is the Rust type of the same name")]
+#[non_exhaustive]
 pub enum Dtype {
     Bool,
     U8,
@@ -129,6 +130,12 @@ impl Array {
     pub fn values_mut<T: Pod>(&mut self) -> &mut [T] {
         let span = self.span();
         bytemuck::cast_slice_mut(&mut self.storage[span])
+    }
+
+    /// The shape, beside the elements to write.
+    pub fn shape_and_bytes_mut(&mut self) -> (&[usize], &mut [u8]) {
+        let span = self.span();
+        (&self.shape, &mut self.storage[span])
     }
 
     /// The same bits as another type of the same size: `bf16` is often saved as `u16`.

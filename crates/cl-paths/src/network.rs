@@ -65,6 +65,22 @@ impl Network {
         (from.max(to) < input.nodes).then(|| input.link(from as u32, to as u32))?.map(|link| input.total(link))
     }
 
+    /// Calls `visit` with the start, the end, the cost and any second cost of each of its [edges](Self::edges), by start.
+    /// It takes no lock and uses no device.
+    pub fn for_each_edge(&self, mut visit: impl FnMut(usize, usize, Total, Option<f64>)) {
+        let (input, has_seconds) = (&self.model.input, self.has_second_costs());
+        for from in 0..input.nodes {
+            input.each_from(from as u32, |link| {
+                visit(from, link.to as usize, input.total(link), has_seconds.then_some(link.second));
+            });
+        }
+    }
+
+    /// Whether it has [second costs](Options::with_second_costs).
+    pub fn has_second_costs(&self) -> bool {
+        self.model.has_seconds()
+    }
+
     /// The type that it is solved in.
     ///
     /// Unless one was [asked for](Options::with_number_type), that is `f64` if a cost is no whole number. Otherwise it is

@@ -2,11 +2,10 @@
 
 use std::fmt;
 
-use anyhow::Result;
+use cl_npy::{Array, Dtype, with_real_type};
 use cl_verify::{Comparison, Shape, Tolerance, compare_shaped};
 
-use crate::array::{self, Array, Dtype};
-use crate::with_real_type;
+use crate::compute::{Error, Operand, Result};
 
 /// What a complex error is measured by.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,11 +29,16 @@ impl ArrayComparison {
     /// Compares a result with its reference. The two may be of any types, and differ if their shapes do.
     ///
     /// Complex arrays gain a last axis of length 2. A real array that meets a complex one is copied with imaginary
-    /// parts of zero, and the only error is that this copy does not fit in memory.
-    pub fn new(actual: &Array, expected: &Array, tolerance: Tolerance, complex: ComplexError) -> Result<Self> {
+    /// parts of zero. The only errors are that this copy does not fit in memory, and an array on a device.
+    pub fn new(
+        actual: Operand<'_>,
+        expected: Operand<'_>,
+        tolerance: Tolerance,
+        complex: ComplexError,
+    ) -> Result<Self> {
         let is_mixed = is_complex(actual) != is_complex(expected);
         let mismatch = if actual.shape() != expected.shape() {
-            let [actual, expected] = [actual, expected].map(|array| array::Shape(array.shape()));
+            let [actual, expected] = [actual, expected].map(|array| cl_npy::Shape(array.shape()));
             Some(format!("the shapes differ: actual is {actual} and expected is {expected}"))
         } else if is_mixed && tolerance.with_nan_equal() == Tolerance::bitwise().with_nan_equal() {
             Some(format!("the types differ: actual is {} and expected is {}", actual.dtype(), expected.dtype()))
@@ -42,15 +46,18 @@ impl ArrayComparison {
             None
         };
         if !(is_complex(actual) || is_complex(expected)) {
-            return Ok(Self { elements: compare_reals(actual, expected, expected.shape(), tolerance), mismatch });
+            return Ok(Self { elements: compare_reals(actual, expected, expected.shape(), tolerance)?, mismatch });
         }
 
         let tolerance = if complex == ComplexError::Modulus { tolerance.with_modulus() } else { tolerance };
         let shape = [expected.shape(), &[2]].concat();
-        let widen = |array: &Array| (!is_complex(array)).then(|| with_imaginary_zeros(array)).transpose();
+        let widen = |array| (!is_complex(array)).then(|| with_imaginary_zeros(array)).transpose();
         let (wide_actual, wide_expected) = (widen(actual)?, widen(expected)?);
-        let (actual, expected) = (wide_actual.as_ref().unwrap_or(actual), wide_expected.as_ref().unwrap_or(expected));
-        Ok(Self { elements: compare_reals(actual, expected, &shape, tolerance), mismatch })
+        let (actual, expected) = (
+            wide_actual.as_ref().map_or(actual, Operand::from),
+            wide_expected.as_ref().map_or(expected, Operand::from),
+        );
+        Ok(Self { elements: compare_reals(actual, expected, &shape, tolerance)?, mismatch })
     }
 
     /// Whether the shapes agree and the result is within the tolerance.
@@ -80,28 +87,34 @@ impl fmt::Display for ArrayComparison {
     }
 }
 
-fn is_complex(array: &Array) -> bool {
+fn is_complex(array: Operand<'_>) -> bool {
     array.dtype().part() != array.dtype()
 }
 
 /// Keeps the array's own type, since no complex type holds every integer.
-fn with_imaginary_zeros(real: &Array) -> Result<Array> {
-    let mut pairs = Array::zeroed(real.dtype(), &[real.shape(), &[2]].concat())?;
+fn with_imaginary_zeros(real: Operand<'_>) -> Result<Array> {
+    let mut pairs = Array::zeroed(real.dtype(), &[real.shape(), &[2]].concat())
+        .map_err(|error| Error::OutOfMemory(error.to_string()))?;
     with_real_type!(real_type(real), T => {
-        pairs.values_mut::<T>().iter_mut().step_by(2).zip(real.values::<T>()).for_each(|(part, value)| *part = *value);
+        pairs.values_mut::<T>().iter_mut().step_by(2).zip(real.host_values::<T>()?).for_each(|(part, value)| *part = *value);
     }, _ => unreachable!("the type is real"));
     Ok(pairs)
 }
 
-fn real_type(array: &Array) -> Dtype {
+fn real_type(array: Operand<'_>) -> Dtype {
     if array.dtype() == Dtype::Bool { Dtype::U8 } else { array.dtype().part() }
 }
 
-fn compare_reals(actual: &Array, expected: &Array, shape: &[usize], tolerance: Tolerance) -> Comparison {
+fn compare_reals(
+    actual: Operand<'_>,
+    expected: Operand<'_>,
+    shape: &[usize],
+    tolerance: Tolerance,
+) -> Result<Comparison> {
     let shape = Shape::new(shape);
     with_real_type!(real_type(actual), A => {
         with_real_type!(real_type(expected), E => {
-            compare_shaped(actual.values::<A>(), expected.values::<E>(), &shape, tolerance)
+            Ok(compare_shaped(actual.host_values::<A>()?, expected.host_values::<E>()?, &shape, tolerance))
         }, _ => unreachable!("the type is real"))
     }, _ => unreachable!("the type is real"))
 }

@@ -7,7 +7,7 @@ use cl_core::Error;
 use cl_suite::Problem;
 
 use crate::isolation::DriverFailure;
-use crate::terminal;
+use crate::{compute, terminal};
 
 const FAILED: u8 = 1;
 const BAD_INPUT: u8 = 2;
@@ -32,6 +32,7 @@ pub(crate) fn blames_device(error: &anyhow::Error) -> bool {
     error.chain().any(|cause| {
         cause.is::<DriverFailure>()
             || cause.downcast_ref().is_some_and(is_device_failure)
+            || matches!(cause.downcast_ref(), Some(compute::Error::Core(error)) if is_device_failure(error))
             || matches!(cause.downcast_ref(), Some(Problem::Driver(_) | Problem::CannotRun(_) | Problem::Wrong(_)))
     })
 }

@@ -3,12 +3,11 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::{Result, bail, ensure};
-use cl_vector_add::Plan;
+use anyhow::Result;
 
-use crate::array::Shape;
+use crate::compute::{self, Processor};
 use crate::device::DeviceArg;
-use crate::{npy, with_real_type};
+use crate::npy;
 
 /// Add two arrays, element by element
 #[derive(Debug, clap::Args)]
@@ -39,25 +38,8 @@ pub(crate) fn run(args: Args) -> Result<ExitCode> {
     let a = npy::Input::open(&args.a)?;
     npy::ensure_room("adding two such arrays", &[a.header.element_bytes(); 2])?;
     let (mut a, b) = (a.read()?, npy::read(&args.b)?);
-    let (a_name, b_name) = (args.a.display(), args.b.display());
-    ensure!(
-        a.shape() == b.shape(),
-        "the shapes differ: {a_name} has {}, and {b_name} has {}",
-        Shape(a.shape()),
-        Shape(b.shape())
-    );
-    ensure!(
-        a.dtype() == b.dtype(),
-        "the element types differ: {a_name} has {}, and {b_name} has {}",
-        a.dtype(),
-        b.dtype()
-    );
-
-    with_real_type!(
-        a.dtype().part(),
-        T => Plan::<T>::new(&args.device.queue()?)?.run_in_place(a.values_mut(), b.values())?,
-        _ => bail!("{a_name}: {} arrays cannot be added; save them as integers", a.dtype()),
-    );
+    compute::check_addition((&args.a.to_string_lossy(), (&a).into()), (&args.b.to_string_lossy(), (&b).into()))?;
+    Processor::new(args.device.queue()?).add_in_place((&mut a).into(), (&b).into())?;
     npy::write(output, &a)?;
     Ok(ExitCode::SUCCESS)
 }

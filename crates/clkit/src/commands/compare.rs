@@ -88,7 +88,7 @@ pub(super) fn run(args: Args) -> Result<ExitCode> {
     let plot = args.plot.as_deref().map(PlotFile::create).transpose()?;
     let (actual, expected) = (npy::read(&args.actual)?, npy::read(&args.expected)?);
     let complex = if args.modulus { ComplexError::Modulus } else { ComplexError::Parts };
-    let comparison = ArrayComparison::new(&actual, &expected, args.tolerance(), complex)?;
+    let comparison = ArrayComparison::new((&actual).into(), (&expected).into(), args.tolerance(), complex)?;
 
     if args.json {
         terminal::print_json(&Report::new(&comparison))?;

@@ -3,10 +3,10 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::{Result, bail};
-use cl_transpose::{Element, Plan, Queue, Spec};
+use anyhow::{Context, Result};
 
-use crate::array::{Array, Shape};
+use crate::array::Array;
+use crate::compute::{self, Processor};
 use crate::device::DeviceArg;
 use crate::npy;
 
@@ -35,28 +35,10 @@ pub(crate) fn run(args: Args) -> Result<ExitCode> {
     let input = npy::Input::open(&args.input)?;
     npy::ensure_room("holding this array and its transpose", &[input.header.element_bytes(); 2])?;
     let input = input.read()?;
-    let [ref batch @ .., rows, columns] = *input.shape() else {
-        bail!(
-            "{}: a transpose needs two axes or more, and the shape is {}",
-            args.input.display(),
-            Shape(input.shape())
-        );
-    };
-    let spec = Spec::new(rows, columns).with_batch(batch.iter().product());
-    let mut result = Array::zeroed(input.dtype(), &[batch, &[columns, rows]].concat())?;
-    let transpose = match input.dtype().size() {
-        1 => transpose::<u8>,
-        2 => transpose::<u16>,
-        4 => transpose::<u32>,
-        8 => transpose::<u64>,
-        _ => transpose::<u128>,
-    };
-    transpose(&args.device.queue()?, &spec, &input, &mut result)?;
+    let shape = compute::transposed_shape(input.shape()).with_context(|| args.input.display().to_string())?;
+    let mut result = Array::zeroed(input.dtype(), &shape)?;
+    Processor::new(args.device.queue()?).transpose((&input).into(), (&mut result).into())?;
     drop(input);
     npy::write(output, &result)?;
     Ok(ExitCode::SUCCESS)
-}
-
-fn transpose<T: Element>(queue: &Queue, spec: &Spec, input: &Array, result: &mut Array) -> Result<()> {
-    Ok(Plan::<T>::new(queue, spec)?.run(input.values(), result.values_mut())?)
 }

@@ -40,6 +40,29 @@ fn any_axis() {
 }
 
 #[test]
+fn several_axes_in_turn() {
+    let folder = with_input(&[2, 2], &[1.0, 2.0, 3.0, 5.0]);
+    assert_eq!(output(&folder, "--axis 0 --axis -1").1, [11.0, -3.0, -5.0, 1.0]);
+    folder.run("fwht in.npy -o out.npy --axis 1 --axis -1").exits(2).says("axis 1 is given twice");
+    let ones = with_input(&[3, 3], &[1.0; 9]);
+    let corner_first = [[9.0, 3.0, 3.0, -3.0], [3.0, 1.0, 1.0, -1.0], [3.0, 1.0, 1.0, -1.0], [-3.0, -1.0, -1.0, 1.0]];
+    assert_eq!(output(&ones, "--axis 0 --axis 1 --pad"), (vec![4, 4], corner_first.concat()));
+}
+
+#[test]
+fn blocks_along_any_axis() {
+    let values = [1.0, 2.0, 3.0, 5.0, 8.0, 13.0];
+    let row = with_input(&[6], &values);
+    assert_eq!(output(&row, "--block 2").1, [3.0, -1.0, 8.0, -2.0, 21.0, -5.0]);
+    assert_eq!(output(&row, "--block 4 --pad"), (vec![8], vec![11.0, -3.0, -5.0, 1.0, 21.0, -5.0, 21.0, -5.0]));
+    row.run("fwht in.npy -o out.npy --block 4").exits(2).says("no multiple of the block, 4").says("--pad");
+    row.run("fwht in.npy -o out.npy --block 3").exits(2).says("the block").says("lengths are 2 and 4");
+    row.run("fwht in.npy -o out.npy --block 0 --pad").exits(2).says("at least one value");
+    let columns = with_input(&[4, 2], &[1.0, 2.0, 3.0, 5.0, 8.0, 13.0, 21.0, 34.0]);
+    assert_eq!(output(&columns, "--block 2 --axis 0").1, [4.0, 7.0, -2.0, -3.0, 29.0, 47.0, -13.0, -21.0]);
+}
+
+#[test]
 fn pads_only_when_asked() {
     let folder = with_input(&[2, 3], &[1.0, 2.0, 3.0, 0.0, 0.0, 1.0]);
     folder.write("out.npy", "precious");

@@ -1,0 +1,125 @@
+"""The array functions.
+
+Each takes NumPy arrays of any strides, CPU tensors that have `__dlpack__`, or `DeviceArray`s. It returns `out` if that
+is given, a `DeviceArray` for such inputs, and otherwise a NumPy array.
+"""
+
+import operator
+from collections.abc import Iterable
+from functools import partial
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from . import _dispatch, _host, _native
+from ._devices import DeviceLike
+from ._dispatch import Operation
+from ._query import at_least_one
+
+_ADD = Operation(_native.add, works_in_place=True, whole_axes=0)
+_TRANSPOSE = Operation(_native.transpose, works_in_place=False, whole_axes=2)
+
+
+class _Transform(NamedTuple):
+    axes: list[int]
+    block: int | None
+    order: str
+    scale: float | str | None
+    inverse: bool
+    signs: tuple[str, tuple[int, ...], NDArray[np.uint8]] | None
+    factor: tuple[str, tuple[int, ...], NDArray[np.uint8]] | None
+
+
+def fwht(
+    x: Any,
+    axis: int | Iterable[int] = -1,
+    order: str = "natural",
+    scale: float | str | None = None,
+    inverse: bool = False,
+    block: int | None = None,
+    signs: ArrayLike | None = None,
+    factor: ArrayLike | None = None,
+    out: Any = None,
+    *,
+    device: DeviceLike = None,
+) -> Any:
+    """The Walsh-Hadamard transform, in the input's type.
+
+    Args:
+        x: Of float16, bfloat16, float32, float64, int32 or a complex type; a list of integers counts as float64. The
+            length is a power of two, or one times the order of a Hadamard matrix, as 3072, 11008 and 14336 are.
+        axis: One axis, or several to transform in turn, each with all the other arguments.
+        order: "natural" (as `scipy.linalg.hadamard`), "sequency" or "dyadic".
+        scale: What to multiply by: None, "ortho" (1/√n), "length" (1/n) or a number.
+        inverse: Undo the transform that the other arguments describe.
+        block: Transform each run of this many values along the axis by itself.
+        signs: A vector of 1 and -1, as long as the axis or else the block, that multiplies each input.
+        factor: A square Hadamard matrix F, for the transform F ⊗ H. The default is Paley's, where one is needed.
+        out: An array of the input's shape and type. It may be `x`.
+        device: See `devices`.
+
+    >>> fwht([1, 0, 1, 0, 0, 1, 1, 0])
+    array([ 4.,  2.,  0., -2.,  0.,  2.,  0.,  2.])
+    """
+    array = _dispatch.as_array(x)
+    if isinstance(x, list | tuple | range) and array.dtype.kind in "biu":
+        array = np.asarray(array, np.float64)
+    target = None if out is None else _dispatch.checked_output(out, array.shape, array)
+    layout = _dispatch.memory_order(array if target is None else target)
+    # From the end, since a slab merges the axes before them.
+    axes = [(each if layout is None else layout.index(each)) - array.ndim for each in _axes(axis, array.ndim)]
+    transform = _Transform(
+        axes,
+        None if block is None else at_least_one(block, "block"),
+        order,
+        scale,
+        bool(inverse),
+        None if signs is None else _host.operand(_host.plain(_host.as_numpy(signs))),
+        None if factor is None else _host.operand(_host.plain(_host.as_numpy(factor))),
+    )
+    operation = Operation(partial(_native.fwht, transform), works_in_place=True, whole_axes=-min(axes, default=0))
+    result = _dispatch.run(operation, [array], array.shape, target, device, layout)
+    return result if out is None else out
+
+
+def add(a: Any, b: Any, out: Any = None, *, device: DeviceLike = None) -> Any:
+    """The sum of two arrays of one shape and one type other than bool. Integers wrap, and `out` may be either input.
+
+    >>> add([1.0, 2.0], [10.0, 20.0])
+    array([11., 22.])
+    """
+    first, second = _dispatch.as_array(a), _dispatch.as_array(b)
+    _dispatch.check_same_place(first, second)
+    if first.shape != second.shape:
+        raise ValueError(f"the shapes differ: a has {first.shape}, and b has {second.shape}")
+    target = None if out is None else _dispatch.checked_output(out, first.shape, first)
+    layout = _dispatch.memory_order(first if target is None else target)
+    # Addition commutes, and only the first input is overwritten without a copy.
+    inputs = [second, first] if out is b else [first, second]
+    result = _dispatch.run(_ADD, inputs, first.shape, target, device, layout)
+    return result if out is None else out
+
+
+def transpose(x: Any, out: Any = None, *, device: DeviceLike = None) -> Any:
+    """A C-contiguous copy with the last two axes swapped. Those before them are a batch; values move bit for bit.
+
+    >>> transpose([[1, 2, 3], [4, 5, 6]]).tolist()
+    [[1, 4], [2, 5], [3, 6]]
+    """
+    array = _dispatch.as_array(x)
+    if array.ndim < 2:
+        raise ValueError(f"a transpose needs two axes or more, and the shape is {array.shape}")
+    shape = (*array.shape[:-2], array.shape[-1], array.shape[-2])
+    target = None if out is None else _dispatch.checked_output(out, shape, array)
+    result = _dispatch.run(_TRANSPOSE, [array], shape, target, device)
+    return result if out is None else out
+
+
+def _axes(given: int | Iterable[int], rank: int) -> list[int]:
+    """The axes, from 0."""
+    axes = [operator.index(axis) for axis in (given if isinstance(given, Iterable) else [given])]
+    for axis in axes:
+        if not -rank <= axis < rank:
+            raise np.exceptions.AxisError(axis, rank)
+    return [axis % rank for axis in axes]

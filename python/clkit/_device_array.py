@@ -1,0 +1,100 @@
+"""Arrays that stay on a device between calls."""
+
+import atexit
+import math
+from functools import cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
+
+from . import _calls, _host, _native
+from ._devices import Device, DeviceLike, devices, selector
+
+_QUICK_BYTES = 16 << 20
+
+
+class DeviceArray:
+    """An array in a device's memory, from `to_device`.
+
+    `fwht`, `add` and `transpose` take and return these with no transfer, and only enqueue their work. `numpy.asarray`
+    waits for it, and copies the array back.
+    """
+
+    __module__ = "clkit"
+    # NumPy's operators would copy the array back unnoticed.
+    __array_ufunc__ = None
+
+    def __init__(self, shape: tuple[int, ...], dtype: np.dtype[Any], device_index: int) -> None:
+        self._shape, self._dtype, self._device = shape, dtype, str(device_index)
+        self._type_name = _host.type_name(dtype)
+        self._buffer = _native.DeviceBuffer(self.nbytes, self._device)
+        _finish_queues_at_exit()
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return self._shape
+
+    @property
+    def dtype(self) -> np.dtype[Any]:
+        return _host.public_type(self._dtype)
+
+    @property
+    def ndim(self) -> int:
+        return len(self._shape)
+
+    @property
+    def size(self) -> int:
+        return math.prod(self._shape)
+
+    @property
+    def nbytes(self) -> int:
+        return self.size * self._dtype.itemsize
+
+    @property
+    def device(self) -> Device:
+        return devices()[int(self._device)]
+
+    def copy(self) -> "DeviceArray":
+        """Another array with the same values, on the same device."""
+        copy = self._empty_like(self._shape)
+        copy._buffer.copy_from(self._buffer)
+        return copy
+
+    def wait(self) -> None:
+        """Waits for all the work that is enqueued on its device."""
+        _calls.run(lambda _: self._buffer.wait(), is_quick=False)
+
+    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
+        if copy is False:
+            raise ValueError("an array on a device cannot become a NumPy array without a copy")
+        values = np.empty(self._shape, self.dtype)
+        _calls.run(lambda _: self._buffer.read(_host.as_bytes(values)), is_quick=self.nbytes <= _QUICK_BYTES)
+        return values if dtype is None else values.astype(dtype, copy=False)
+
+    def __reduce__(self) -> Any:
+        raise TypeError("a DeviceArray cannot be pickled; send numpy.asarray of it")
+
+    def __repr__(self) -> str:
+        return f"<clkit.DeviceArray of {self._type_name} with shape {self._shape} on device {self._device}>"
+
+    def _empty_like(self, shape: tuple[int, ...]) -> "DeviceArray":
+        return DeviceArray(shape, self._dtype, int(self._device))
+
+    def _operand(self) -> tuple[str, tuple[int, ...], _native.DeviceBuffer]:
+        return self._type_name, self._shape, self._buffer
+
+
+def to_device(x: Any, device: DeviceLike = None) -> DeviceArray:
+    """Copies an array to a device. A `DeviceArray` that is already there is returned as it is."""
+    if isinstance(x, DeviceArray) and (device is None or str(_native.device_index(selector(device))) == x._device):
+        return x
+    values = _host.plain(_host.as_numpy(x))
+    array = DeviceArray(values.shape, values.dtype, _native.device_index(selector(device)))
+    _calls.run(lambda _: array._buffer.write(_host.as_bytes(values)), is_quick=values.nbytes <= _QUICK_BYTES)
+    return array
+
+
+@cache
+def _finish_queues_at_exit() -> None:
+    atexit.register(_native.finish_queues)

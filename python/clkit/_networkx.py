@@ -1,0 +1,192 @@
+"""The networkx backend. Each function has the arguments and the result of networkx's own.
+
+`NotImplementedError` declines a call: networkx then runs its own code, unless this backend was asked for by name.
+"""
+
+import math
+from collections import defaultdict
+from collections.abc import Hashable, Iterator
+from functools import partial
+from typing import Any
+
+import networkx as nx
+import numpy as np
+from numpy.typing import NDArray
+
+from ._negative_cycle import NegativeCycleError
+from ._network import Network
+
+_Lengths = dict[Any, Any]
+
+_NO_ROUTE_IN_INT64 = np.iinfo(np.int64).max
+_AVERAGING_METHODS = ("unweighted", "dijkstra", "bellman-ford", "floyd-warshall", "floyd-warshall-numpy")
+
+
+def convert_from_nx(graph: Any, *_: Any, **__: Any) -> Any:
+    """Each call reads the graph itself. That is little beside n² results, and a cached copy could be stale."""
+    return graph
+
+
+def convert_to_nx(result: Any, *_: Any, **__: Any) -> Any:
+    return result
+
+
+def can_run(name: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> bool | str:
+    if any(callable(argument) for argument in (*args, *kwargs.values())):
+        return "a weight that is a function is not supported"
+    return True
+
+
+class _Graph:
+    """A networkx graph as a network, with its nodes in the order of `nodes`."""
+
+    def __init__(self, nodes: list[Hashable], edges: list[tuple[Any, Any, Any]], directed: bool) -> None:
+        sources, targets, weights = zip(*edges, strict=True) if edges else ((), (), ())
+        self.nodes = np.fromiter(nodes, object, len(nodes))
+        self.costs = _costs(weights)
+        self.network = Network.from_edges(sources, targets, self.costs, directed, nodes=nodes)
+        self.no_route = _NO_ROUTE_IN_INT64 if self.costs.dtype.kind == "i" else np.inf
+
+    @classmethod
+    def weighted(cls, graph: Any, weight: Hashable) -> "_Graph":
+        return cls(list(graph), _edges(graph, weight), graph.is_directed())
+
+    @classmethod
+    def unweighted(cls, graph: Any) -> "_Graph":
+        return cls(list(graph), [(source, target, 1) for source, target in graph.edges()], graph.is_directed())
+
+    def decline_infinite_weights(self) -> None:
+        if np.isinf(self.costs).any():
+            raise NotImplementedError("clkit takes an infinite weight for no edge, and networkx does not")
+
+    def decline_negative_weights(self) -> None:
+        if (self.costs < 0).any():
+            raise NotImplementedError("Dijkstra's method is not defined for negative weights")
+
+    def lengths(self, cutoff: float | None = None) -> Iterator[tuple[Hashable, _Lengths]]:
+        """Each node, and its distances to the nodes that it reaches, nearest first."""
+        blocks = self.network.blocks(dtype=self.costs.dtype, limit=None if cutoff is None else max(cutoff, 0))
+        rows = (row for block in blocks for row in block)
+        try:
+            for origin, row in enumerate(rows):
+                are_reached = (row != self.no_route) & (cutoff is None or cutoff >= 0)
+                are_reached[origin] = False
+                others = np.flatnonzero(are_reached)
+                order = np.concatenate([[origin], others[np.argsort(row[others], kind="stable")]])
+                yield self.nodes[origin], dict(zip(self.nodes[order].tolist(), row[order].tolist(), strict=True))
+        except NegativeCycleError as error:
+            raise nx.NetworkXUnbounded("Negative cycle detected.") from error
+
+    def distance_dicts(self, table: NDArray[Any]) -> dict[Hashable, _Lengths]:
+        """Every distance, with infinity for no route."""
+        nodes = self.nodes.tolist()
+        dicts: dict[Hashable, _Lengths] = {}
+        for origin, row in zip(nodes, table, strict=True):
+            lengths = defaultdict(partial(float, "inf"), zip(nodes, row.tolist(), strict=True))
+            lengths.update(dict.fromkeys(self.nodes[row == self.no_route].tolist(), math.inf))
+            dicts[origin] = lengths
+        return dicts
+
+    def all_pairs(self, dtype: np.dtype[Any], predecessors: bool = False) -> Any:
+        try:
+            return self.network.solve(dtype=dtype, predecessors=predecessors)
+        except NegativeCycleError as error:
+            raise NotImplementedError(f"there are no shortest paths, since {error}") from error
+
+
+def _edges(graph: Any, weight: Hashable) -> list[tuple[Any, Any, Any]]:
+    return [(source, target, data.get(weight, 1)) for source, target, data in graph.edges(data=True)]
+
+
+def _costs(weights: tuple[Any, ...]) -> NDArray[Any]:
+    kinds = set(map(type, weights))
+    if not all(issubclass(kind, int | float | np.integer | np.floating) for kind in kinds):
+        raise NotImplementedError("a weight is neither an integer nor a float")
+    if all(issubclass(kind, int | np.integer) for kind in kinds):
+        if sum(abs(int(weight)) for weight in weights) >= 1 << 62:
+            raise NotImplementedError("the weights are too large for 64-bit integers")
+        return np.array(weights, np.int64)
+    costs = np.array(weights, np.float64)
+    if not (costs > -np.inf).all():
+        raise NotImplementedError("a weight is NaN or minus infinity")
+    return costs
+
+
+def all_pairs_shortest_path_length(G: Any, cutoff: float | None = None) -> Iterator[tuple[Hashable, _Lengths]]:
+    # networkx takes one more step while it is short of the cutoff.
+    steps = None if cutoff is None or cutoff >= len(G) else math.ceil(max(cutoff, 0))
+    return _Graph.unweighted(G).lengths(steps)
+
+
+def all_pairs_dijkstra_path_length(
+    G: Any, cutoff: float | None = None, weight: Hashable = "weight"
+) -> Iterator[tuple[Hashable, _Lengths]]:
+    # A weight of None hides its edge.
+    graph = _Graph(list(G), [edge for edge in _edges(G, weight) if edge[2] is not None], G.is_directed())
+    graph.decline_infinite_weights()
+    graph.decline_negative_weights()
+    return graph.lengths(cutoff)
+
+
+def all_pairs_bellman_ford_path_length(G: Any, weight: Hashable = "weight") -> Iterator[tuple[Hashable, _Lengths]]:
+    graph = _Graph.weighted(G, weight)
+    graph.decline_infinite_weights()
+    return graph.lengths()
+
+
+def floyd_warshall(G: Any, weight: Hashable = "weight") -> dict[Hashable, _Lengths]:
+    graph = _Graph.weighted(G, weight)
+    return graph.distance_dicts(graph.all_pairs(graph.costs.dtype).distances)
+
+
+def floyd_warshall_predecessor_and_distance(
+    G: Any, weight: Hashable = "weight"
+) -> tuple[dict[Hashable, _Lengths], dict[Hashable, _Lengths]]:
+    graph = _Graph.weighted(G, weight)
+    graph.decline_infinite_weights()
+    solution = graph.all_pairs(graph.costs.dtype, predecessors=True)
+    predecessors = {}
+    for origin, row in zip(graph.nodes, solution.predecessors, strict=True):
+        reached = np.flatnonzero(row >= 0)
+        before = dict(zip(graph.nodes[reached].tolist(), graph.nodes[row[reached]].tolist(), strict=True))
+        if G.has_edge(origin, origin):
+            before[origin] = origin
+        if before:
+            predecessors[origin] = before
+    return predecessors, graph.distance_dicts(solution.distances)
+
+
+def floyd_warshall_numpy(G: Any, nodelist: Any = None, weight: Hashable = "weight") -> NDArray[np.float64]:
+    nodes = list(G if nodelist is None else nodelist)
+    if len(nodes) != len(G) or set(nodes) != set(G):
+        raise nx.NetworkXError("nodelist must contain every node in G with no repeats.")
+    without_loops = [edge for edge in _edges(G, weight) if edge[0] != edge[1]]
+    distances: NDArray[np.float64] = _Graph(nodes, without_loops, G.is_directed()).all_pairs(np.dtype(float)).distances
+    return distances
+
+
+def average_shortest_path_length(G: Any, weight: Hashable = None, method: str | None = None) -> float:
+    if method is None:
+        method = "unweighted" if weight is None else "dijkstra"
+    if method not in _AVERAGING_METHODS:
+        raise ValueError(f"method not supported: {method}")
+    nodes = len(G)
+    if nodes == 0:
+        raise nx.NetworkXPointlessConcept("the null graph has no paths, thus there is no average shortest path length")
+    if nodes == 1:
+        return 0
+
+    graph = _Graph.unweighted(G) if method == "unweighted" else _Graph.weighted(G, weight)
+    graph.decline_infinite_weights()
+    if graph.network.components().any():
+        raise nx.NetworkXError("Graph is not strongly connected." if G.is_directed() else "Graph is not connected.")
+    if method == "dijkstra":
+        graph.decline_negative_weights()
+    try:
+        totals = graph.network.statistics(exact=True).total
+    except NegativeCycleError as error:
+        if method == "bellman-ford":
+            raise nx.NetworkXUnbounded("Negative cycle detected.") from error
+        raise NotImplementedError(f"there are no shortest paths, since {error}") from error
+    average: float = sum(totals) / (nodes * (nodes - 1))
+    return average

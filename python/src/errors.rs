@@ -1,0 +1,90 @@
+//! The library's errors as the exceptions that Python users expect.
+
+use clkit::cl_paths::{self, NegativeCycle};
+use clkit::{cl_core, compute};
+use pyo3::create_exception;
+use pyo3::exceptions::{
+    PyKeyboardInterrupt, PyMemoryError, PyOverflowError, PyRuntimeError, PyTypeError, PyValueError,
+};
+use pyo3::prelude::*;
+
+use crate::query::Number;
+
+/// A message lists no more of a cycle's nodes.
+const LISTED_NODES: usize = 20;
+
+create_exception!(clkit, DeviceError, PyRuntimeError, "There is no such OpenCL device, or it or its driver failed.");
+
+pub(crate) fn from_core(error: cl_core::Error) -> PyErr {
+    let message = error.to_string();
+    match error {
+        cl_core::Error::InvalidInput(_) => PyValueError::new_err(message),
+        cl_core::Error::TooLarge { .. } => PyMemoryError::new_err(message),
+        _ => DeviceError::new_err(message),
+    }
+}
+
+pub(crate) fn from_compute(error: compute::Error) -> PyErr {
+    match error {
+        compute::Error::Core(error) => from_core(error),
+        compute::Error::Type(message) => PyTypeError::new_err(message),
+        compute::Error::OutOfMemory(message) => PyMemoryError::new_err(message),
+        other => PyValueError::new_err(other.to_string()),
+    }
+}
+
+/// `names` is the sequence of what the user calls the nodes; without it they are their positions.
+pub(crate) fn from_paths(py: Python<'_>, error: cl_paths::Error, names: Option<&Py<PyAny>>) -> PyErr {
+    let name = |node: usize| match names {
+        Some(names) => names.bind(py).get_item(node),
+        None => Ok(node.into_pyobject(py)?.into_any()),
+    };
+    exception(py, error, &name).unwrap_or_else(|failure| failure)
+}
+
+type NodeName<'a, 'py> = &'a dyn Fn(usize) -> PyResult<Bound<'py, PyAny>>;
+
+fn exception<'py>(py: Python<'py>, error: cl_paths::Error, name: NodeName<'_, 'py>) -> PyResult<PyErr> {
+    use cl_paths::Error::*;
+
+    let ends = |from, to| PyResult::Ok(format!("from {} to {}", name(from)?.repr()?, name(to)?.repr()?));
+    Ok(match error {
+        InvalidCost { from, to, .. } => {
+            PyValueError::new_err(format!("the cost of the edge {} is NaN or minus infinity", ends(from, to)?))
+        }
+        InvalidSecondCost { from, to, cost, .. } => PyValueError::new_err(format!(
+            "along is {cost} on the edge {}; it must be finite, and 0 or more",
+            ends(from, to)?
+        )),
+        CostOutOfRange { from, to, cost, number_type, .. } => {
+            PyValueError::new_err(format!("{number_type} cannot hold the cost {cost} of the edge {}", ends(from, to)?))
+        }
+        Overflow { from, to, number_type, .. } => {
+            PyOverflowError::new_err(format!("the distance {} is outside the range of {number_type}", ends(from, to)?))
+        }
+        NegativeCycle(cycle) => negative_cycle(py, &cycle, name)?,
+        TooLarge { .. } => PyMemoryError::new_err(error.to_string()),
+        Device(error) => from_core(error),
+        Cancelled => PyKeyboardInterrupt::new_err(()),
+        other => PyValueError::new_err(other.to_string()),
+    })
+}
+
+fn negative_cycle<'py>(py: Python<'py>, cycle: &NegativeCycle, name: NodeName<'_, 'py>) -> PyResult<PyErr> {
+    let nodes = cycle.nodes().iter().map(|&node| name(node)).collect::<PyResult<Vec<_>>>()?;
+    let mut message = "the graph has a negative cycle: ".to_owned();
+    for node in nodes.iter().take(LISTED_NODES) {
+        message += &format!("{} -> ", node.repr()?);
+    }
+    if nodes.len() > LISTED_NODES {
+        message += &format!("({} more) -> ", nodes.len() - LISTED_NODES);
+    }
+    message += &format!("{}, with the total {}", nodes[0].repr()?, cycle.total());
+    if cycle.is_within_rounding() {
+        message += ", which is within rounding of zero";
+    }
+    let error = py.import("clkit._negative_cycle")?.getattr("NegativeCycleError")?.call1((message,))?;
+    error.setattr("nodes", nodes)?;
+    error.setattr("total", Number::from(cycle.total()))?;
+    Ok(PyErr::from_value(error))
+}

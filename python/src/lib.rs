@@ -1,0 +1,39 @@
+//! `clkit._native`: converts arguments and errors between the Python package and the `clkit` library.
+//!
+//! It is private. The package checks and lays out what users give, so only plain, contiguous arrays arrive here.
+//! `clkit/_native.pyi` has the signatures. Whatever can take long runs without the GIL.
+
+mod answers;
+mod arrays;
+mod devices;
+mod dlpack;
+mod edges;
+mod errors;
+mod network;
+mod operand;
+mod query;
+mod reading;
+
+use pyo3::prelude::*;
+
+#[pymodule(name = "_native")]
+mod native {
+    #[pymodule_export]
+    use crate::arrays::{add, compare, fwht, transpose};
+    #[pymodule_export]
+    use crate::devices::{DeviceBuffer, device_index, devices, finish_queues};
+    #[pymodule_export]
+    use crate::dlpack::relabel_bfloat16;
+    #[pymodule_export]
+    use crate::errors::DeviceError;
+    #[pymodule_export]
+    use crate::network::Network;
+    #[pymodule_export]
+    use crate::query::Control;
+    #[pymodule_export]
+    use crate::reading::{GraphFile, check_setting_name};
+
+    #[pymodule_export]
+    #[allow(non_upper_case_globals, reason = "it is the name that Python uses")]
+    const __version__: &str = env!("CARGO_PKG_VERSION");
+}

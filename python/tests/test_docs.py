@@ -1,0 +1,41 @@
+"""The examples of docs/python.md, of python/examples and of the docstrings."""
+
+import doctest
+import importlib
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+import zarr
+
+ROOT = Path(__file__).parents[2]
+EXAMPLES = re.findall(r"^```python\n(.*?)^```", (ROOT / "docs/python.md").read_text("utf-8"), re.MULTILINE | re.DOTALL)
+
+
+@pytest.mark.parametrize("example", EXAMPLES, ids=range(len(EXAMPLES)))
+def test_the_manual(example, tmp_path, monkeypatch):
+    assert "assert" in example
+    monkeypatch.chdir(tmp_path)
+    exec(example, {})
+
+
+@pytest.mark.parametrize("module", ["_arrays", "_network", "csgraph", "testing"])
+def test_docstrings(module):
+    # By name, since the classes say that they are the package's.
+    namespace = vars(importlib.import_module(f"clkit.{module}"))
+    texts = [item.__doc__ or "" for name, item in namespace.items() if callable(item) and not name.startswith("_")]
+    parser, runner = doctest.DocTestParser(), doctest.DocTestRunner()
+    examples = "\n\n".join(text for text in texts if ">>>" in text and "numpy" not in text.split(">>>")[1])
+    failed, attempted = runner.run(parser.get_doctest(examples, dict(namespace), module, None, 0))
+    assert attempted and not failed
+
+
+def test_the_zarr_example(tmp_path):
+    graph, store = tmp_path / "path.csv", tmp_path / "table.zarr"
+    graph.write_text("a,b,cost\n" + "".join(f"{node},{node + 1},0.5\n" for node in range(299)))
+    subprocess.run([sys.executable, ROOT / "python/examples/table_to_zarr.py", graph, store], check=True, timeout=300)
+    steps = np.arange(300) - np.arange(300)[:, None]
+    assert np.array_equal(zarr.open_array(store)[:], np.where(steps < 0, np.inf, steps / 2))
