@@ -63,7 +63,7 @@ def fwht(
     array([ 4.,  2.,  0., -2.,  0.,  2.,  0.,  2.])
     """
     array = _dispatch.as_array(x)
-    if isinstance(x, list | tuple | range) and array.dtype.kind in "biu":
+    if array is not x and isinstance(x, list | tuple | range) and array.dtype.kind in "biu":
         array = np.asarray(array, np.float64)
     target = None if out is None else _dispatch.checked_output(out, array.shape, array)
     layout = _dispatch.memory_order(array if target is None else target)
@@ -118,6 +118,8 @@ def transpose(x: Any, out: Any = None, *, device: DeviceLike = None) -> Any:
 
 def _axes(given: int | Iterable[int], rank: int) -> list[int]:
     """The axes, from 0."""
+    if isinstance(given, int) and -rank <= given < rank:
+        return [given % rank]
     axes = [operator.index(axis) for axis in (given if isinstance(given, Iterable) else [given])]
     for axis in axes:
         if not -rank <= axis < rank:

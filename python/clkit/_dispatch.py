@@ -74,10 +74,19 @@ def run(
     """Returns the result: `target`, if there is one. With `order`, the operation sees every array's axes in it."""
     if isinstance(inputs[0], DeviceArray):
         return _on_device(operation, inputs, shape, target, selector(device))
+    if target is None and all(map(_is_small_and_plain, inputs)):
+        # The steps below would add half to such a call's time.
+        result = np.empty(shape, _host.public_type(inputs[0].dtype))
+        operation.call(*map(_host.operand, inputs), _host.operand(result), selector(device))
+        return result
     if order is None:
         return _on_host(operation, inputs, shape, target, selector(device))
     inputs, target = [each.transpose(order) for each in inputs], None if target is None else target.transpose(order)
     return _on_host(operation, inputs, inputs[0].shape, target, selector(device)).transpose(np.argsort(order))
+
+
+def _is_small_and_plain(array: NDArray[Any]) -> bool:
+    return array.nbytes <= _QUICK_BYTES and _host.is_plain(array)
 
 
 def _on_device(

@@ -46,6 +46,7 @@ class _Exporter:
         return self.tensor.__dlpack_device__()
 
 
+@cache
 def public_type(dtype: np.dtype[Any]) -> np.dtype[Any]:
     """The type of a result that users get."""
     if dtype != BFLOAT16_BITS:

@@ -108,6 +108,7 @@ def test_axes_blocks_and_settings(cube):
 
 def test_large_arrays_go_in_slabs(cube, monkeypatch):
     monkeypatch.setattr(_dispatch, "_SLAB_BYTES", 800)
+    monkeypatch.setattr(_dispatch, "_QUICK_BYTES", 0)
     assert_array_equal(clkit.fwht(cube), cube @ H8)
     assert_array_equal(clkit.fwht(cube, axis=0), along(cube, 0))
     assert_array_equal(clkit.add(cube, cube[::-1]), cube + cube[::-1])
