@@ -68,8 +68,7 @@ class DeviceArray:
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
         if copy is False:
             raise ValueError("an array on a device cannot become a NumPy array without a copy")
-        values = np.empty(self._shape, self.dtype)
-        _calls.run(lambda _: self._buffer.read(_host.as_bytes(values)), is_quick=self.nbytes <= _QUICK_BYTES)
+        values = self._download(self.dtype)
         return values if dtype is None else values.astype(dtype, copy=False)
 
     def __reduce__(self) -> Any:
@@ -77,6 +76,11 @@ class DeviceArray:
 
     def __repr__(self) -> str:
         return f"<clkit.DeviceArray of {self._type_name} with shape {self._shape} on device {self._device}>"
+
+    def _download(self, dtype: np.dtype[Any]) -> NDArray[Any]:
+        values = np.empty(self._shape, dtype)
+        _calls.run(lambda _: self._buffer.read(_host.as_bytes(values)), is_quick=self.nbytes <= _QUICK_BYTES)
+        return values
 
     def _empty_like(self, shape: tuple[int, ...]) -> "DeviceArray":
         return DeviceArray(shape, self._dtype, int(self._device))

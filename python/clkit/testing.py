@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _calls, _host, _native
+from ._device_array import DeviceArray
 
 __all__ = ["assert_close"]
 
@@ -41,11 +42,13 @@ def assert_close(
 
 def _on_host(given: Any) -> NDArray[Any]:
     """The libraries are known by their methods, so that none is imported."""
+    if isinstance(given, DeviceArray):
+        return given._download(given._dtype)
     if hasattr(given, "detach") and hasattr(given, "cpu"):
         tensor = given.detach().cpu()
         is_float8 = hasattr(tensor, "element_size") and tensor.element_size() == 1 and tensor.is_floating_point()
         tensor = tensor.float() if is_float8 else tensor
-        array = _host.as_numpy(tensor.to_dense() if getattr(tensor, "is_sparse", False) else tensor)
+        array = _host.as_numpy(tensor.to_dense() if hasattr(tensor, "to_dense") else tensor)
     elif hasattr(given, "get") and (hasattr(given, "__cuda_array_interface__") or hasattr(given, "__dlpack__")):
         # CuPy, which refuses to copy unless asked by name.
         array = np.asarray(given.get())
