@@ -19,6 +19,8 @@ use crate::{Error, Method, NumberType, Place, Queue, Result, reduced};
 
 /// The ordering may take this share of the time of the best other way before it gives up.
 const ORDERING_BUDGET: f64 = 0.4;
+/// The same, where routes have few edges. The shortcuts of most such graphs blow up, and those of the rest are quickly found.
+const DOUBTFUL_ORDERING_BUDGET: f64 = 0.15;
 /// Fewer origins than this are not worth sampling.
 const SAMPLED_FROM: usize = 16;
 /// A graph with more than this part of all possible edges is not worth listing just to look at it.
@@ -122,8 +124,9 @@ impl<'a, C: Family> Chooser<'a, C> {
                 if hope.as_ref().is_some_and(|hope| self.is_worth_a_driver(hope.rows)) && machine.threads > 1 {
                     _ = thread::Builder::new().spawn_scoped(scope, || machine.optional_queue());
                 }
-                let longer_budget = || ORDERING_BUDGET * seconds(&best_other(device_for(other).as_ref()));
-                self.engine.order(self.job, ORDERING_BUDGET * other, &longer_budget)
+                let share = if self.sample.passes.is_some() { DOUBTFUL_ORDERING_BUDGET } else { ORDERING_BUDGET };
+                let longer_budget = || share * seconds(&best_other(device_for(other).as_ref()));
+                self.engine.order(self.job, share * other, &longer_budget)
             })?;
         }
         let best = |device: Option<&Queue>| {

@@ -108,7 +108,7 @@ impl<C: Family> Engine<C> {
             return Ok(self.size());
         }
         let expected = estimate::hoped_for_ordering(model.nodes(), model.edges()).0;
-        job.meter.begin(expected);
+        job.meter.begin_hoping(expected);
         let mut ordering = Ordering::new(&reduced.forward, &*reduced.backward()?)?;
         let mut advance = |budget| ordering.advance(model.core_degree, budget, (&job.meter, expected));
         let first_budget = budget.min(expected + WORTH_A_DRIVER);

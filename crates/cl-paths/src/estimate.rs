@@ -28,7 +28,7 @@ pub(crate) fn listing(edges: usize) -> f64 {
 /// One search of Dijkstra's. A large frontier costs more steps in the heap, and misses the cache too.
 pub(crate) fn search(nodes: usize, edges: usize, sample: Sample) -> f64 {
     let misses = if nodes > 50_000 && sample.frontier > 4000.0 { 2.0 } else { 1.0 };
-    let settling = 8.0 + 5.5 * (1.0 + sample.frontier).log2();
+    let settling = 12.0 + 8.0 * (1.0 + sample.frontier).log2();
     sample.share * (nodes as f64 * settling * misses + edges as f64 * edge_cost(nodes, edges)) * NANOSECOND
 }
 
@@ -40,7 +40,7 @@ fn edge_cost(nodes: usize, edges: usize) -> f64 {
 /// One origin's part of a batch of searches that go together. The late passes change few nodes.
 pub(crate) fn together(nodes: usize, edges: usize, passes: usize, lane_bytes: usize) -> f64 {
     let misses = if nodes * lane_bytes > 1 << 19 { 2.0 } else { 1.0 };
-    passes as f64 * (0.25 * nodes as f64 + 0.03 * misses * (edges * lane_bytes) as f64) * NANOSECOND
+    passes as f64 * (0.25 * nodes as f64 + 0.04 * misses * (edges * lane_bytes) as f64) * NANOSECOND
 }
 
 /// Finding one row's predecessors from its lengths.
@@ -50,30 +50,30 @@ pub(crate) fn walk(nodes: usize, edges: usize) -> f64 {
 
 /// Storing or summing the cells of a table, most of which is the first touch of its memory.
 pub(crate) fn cells(count: f64) -> f64 {
-    count * 1.5 * NANOSECOND
+    count * 2.0 * NANOSECOND
 }
 
 /// An ordering that has taken `groups` and read `entries` of its lists.
 pub(crate) fn ordering(nodes: usize, groups: usize, entries: u64) -> f64 {
-    (40.0 * nodes as f64 + 120.0 * groups as f64 + 3.0 * entries as f64) * NANOSECOND
+    (80.0 * nodes as f64 + 280.0 * groups as f64 + 5.0 * entries as f64) * NANOSECOND
 }
 
 /// The ordering of a graph that is like a road network, and the size that it would find.
 pub(crate) fn hoped_for_ordering(nodes: usize, edges: usize) -> (f64, Size) {
     let size = Size { core: 0, arcs: 3 * edges, work: 300.0 * nodes as f64 + 50.0 * edges as f64 };
-    (ordering(nodes, nodes, 20 * edges as u64) + 2.0 * listing(edges), size)
+    (ordering(nodes, nodes, 12 * edges as u64) + 2.0 * listing(edges), size)
 }
 
 /// Both passes over the fronts, as wall time. The top of the forest and the listing of arcs get one thread.
 pub(crate) fn fronts(size: Size, lane_bytes: usize, threads: usize) -> f64 {
-    let alone = size.work * (0.5 + lane_bytes as f64 / 32.0) * NANOSECOND;
-    alone * (0.25 + 0.75 / threads as f64)
+    let alone = size.work * (1.1 + lane_bytes as f64 / 16.0) * NANOSECOND;
+    alone * (0.4 + 0.6 / threads as f64)
 }
 
 /// Add-and-min updates of the host's Floyd-Warshall.
 pub(crate) fn dense_updates(lane_bytes: usize, updates: f64) -> f64 {
     let unvectorised = if lane_bytes > size_of::<f64>() { 6.0 } else { 1.0 };
-    updates * lane_bytes as f64 * unvectorised * 0.01 * NANOSECOND
+    updates * lane_bytes as f64 * unvectorised * 0.014 * NANOSECOND
 }
 
 /// What a sweep covers.
@@ -106,7 +106,7 @@ impl Sweep {
     /// One origin on the host.
     pub(crate) fn on_host(&self, size: Size) -> f64 {
         let (steps, arcs) = self.steps_and_arcs(size);
-        let in_vectors = (steps + arcs + Self::entries(size) * size.core as f64) * 4.0;
+        let in_vectors = (steps + arcs + Self::entries(size) * size.core as f64) * 2.5;
         self.rise() + (0.25 * steps + size.core as f64) * NANOSECOND + dense_updates(self.lane_bytes, in_vectors)
     }
 
@@ -129,7 +129,7 @@ pub(crate) fn dense_on_device(limits: &Limits, nodes: usize, bytes: usize, route
     let cells = (nodes as f64).powi(2);
     let updates = cells * nodes as f64 * if routes { 1.5 } else { 1.0 };
     let solve = match limits.kind {
-        DeviceKind::Cpu => 0.8 * dense_updates(bytes, updates) / limits.compute_units as f64,
+        DeviceKind::Cpu => 0.9 * dense_updates(bytes, updates) / limits.compute_units as f64,
         _ => updates * if bytes == 8 { 0.03 } else { 0.0022 * bytes as f64 } / gpu_units(limits) * NANOSECOND,
     };
     solve + cells * bytes as f64 * 0.2 * NANOSECOND

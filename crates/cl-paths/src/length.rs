@@ -246,9 +246,17 @@ pub(crate) fn lower_in_registers<L: Length, const N: usize>(lengths: &mut [L; N]
         // Wide lengths fit in no registers, and unrolling their loops would only slow the build.
         return lower_all(std::hint::black_box(&mut lengths[..]), first, onward);
     }
+    vectorise_inside();
     for (length, &onward) in lengths.iter_mut().zip(onward) {
         *length = length.least(first.plus(onward));
     }
+}
+
+/// Keeps LLVM from vectorising across the turns of the enclosing loop, which for integers it prefers to vectorising within
+/// a turn, and which is several times slower. It emits no instruction.
+#[inline(always)]
+pub(crate) fn vectorise_inside() {
+    std::hint::black_box(());
 }
 
 /// Compiles a function for each width of vector, and has each call take the widest that the processor has.

@@ -15,6 +15,8 @@ const BLOCK_ROWS: usize = 2;
 const WIDEST_BLOCK: usize = 64;
 /// The rows that share each part of the pivots' rows while it is in the first-level cache.
 const TASK_ROWS: usize = 12 * BLOCK_ROWS;
+/// The strips of the pivots' rows that one task prepares.
+const TASK_STRIPS: usize = 32;
 
 /// A square matrix of lengths, padded to whole blocks.
 #[derive(Debug)]
@@ -75,19 +77,21 @@ impl<L: Length> Square<L> {
     fn solve_in_blocks<const WIDTH: usize>(&mut self, machine: &Machine, meter: &Meter<'_>) -> Result<bool> {
         let Self { size, pitch, .. } = *self;
         let threads = machine.threads_for(estimate::dense_updates(size_of::<L>(), (PIVOTS * size * size) as f64));
-        let mut packed = Vec::new();
+        let mut strips = Vec::new();
         for first in (0..size).step_by(PIVOTS) {
             let pivots = PIVOTS.min(size - first);
-            let mut rows = self.cells[first * pitch..][..pivots * pitch].to_vec();
-            if !bring_to_their_steps(&mut rows, pitch, first) {
-                return Ok(false);
-            }
-            packed.clear();
-            for strip in 0..size.div_ceil(WIDTH) {
-                packed.extend(rows.chunks(pitch).map(|row| row.as_chunks::<WIDTH>().0[strip]));
-            }
-            let among_pivots: Vec<L> = rows.chunks(pitch).flat_map(|row| &row[first..][..PIVOTS]).copied().collect();
-            let round = Round { first, pitch, among_pivots: among_pivots.as_chunks().0, strips: &packed };
+            let rows = &self.cells[first * pitch..][..pivots * pitch];
+            let mut among_pivots: Vec<[L; PIVOTS]> =
+                rows.chunks(pitch).map(|row| row[first..].as_chunks().0[0]).collect();
+            let Some(to_earlier) = solve_among_pivots(&mut among_pivots) else { return Ok(false) };
+            strips.resize(size.div_ceil(WIDTH) * pivots, [L::FAR; WIDTH]);
+            let tasks = strips.chunks_mut(TASK_STRIPS * pivots).zip((0..).step_by(TASK_STRIPS * WIDTH));
+            parallel::each(threads, tasks, |(strips, column)| {
+                bring_to_their_steps(strips, &rows[column..], pitch, &to_earlier);
+                Ok(())
+            })?;
+
+            let round = Round { first, pitch, among_pivots: &among_pivots, strips: &strips };
             parallel::each(threads, self.cells.chunks_mut(TASK_ROWS * pitch), |rows| {
                 take_detours(rows, &round);
                 meter.advance((rows.len() / pitch * pivots) as f64 / (size * size) as f64)
@@ -107,18 +111,41 @@ struct Round<'a, L, const WIDTH: usize> {
 }
 
 vectorised! {
-    /// Applies the round's earlier steps to each pivot's row. Returns false if a pivot is on a negative cycle.
-    fn bring_to_their_steps<L: Length>(rows: &mut [L], pitch: usize, first: usize) -> bool {
-        for step in 0..rows.len() / pitch {
-            let (pivot, later) = rows[step * pitch..].split_at_mut(pitch);
-            if pivot[first + step] < L::ZERO {
-                return false;
+    /// Brings each pivot's lengths to the other pivots to its own step. Returns its lengths to the earlier ones at their
+    /// steps, or `None` if a pivot is on a negative cycle.
+    fn solve_among_pivots<L: Length>(rows: &mut [[L; PIVOTS]]) -> Option<Vec<[L; PIVOTS]>> {
+        let mut to_earlier = vec![[L::FAR; PIVOTS]; rows.len()];
+        for step in 0..rows.len() {
+            let (earlier, later) = rows.split_at_mut(step + 1);
+            if earlier[step][step] < L::ZERO {
+                return None;
             }
-            for row in later.chunks_mut(pitch) {
-                lower_all(row, row[first + step], pivot);
+            for (row, to_earlier) in later.iter_mut().zip(&mut to_earlier[step + 1..]) {
+                to_earlier[step] = row[step];
+                lower_all(row, to_earlier[step], &earlier[step]);
             }
         }
-        true
+        Some(to_earlier)
+    }
+}
+
+vectorised! {
+    /// Copies some strips of the pivots' rows, and applies the round's earlier steps to each row.
+    fn bring_to_their_steps<L: Length, const WIDTH: usize>(
+        strips: &mut [[L; WIDTH]],
+        rows: &[L],
+        pitch: usize,
+        to_earlier: &[[L; PIVOTS]],
+    ) {
+        for (index, strip) in strips.chunks_mut(to_earlier.len()).enumerate() {
+            for (pivot, to_earlier) in to_earlier.iter().enumerate() {
+                let mut lengths = rows[pivot * pitch..].as_chunks().0[index];
+                for (&to_pivot, onward) in to_earlier.iter().zip(&strip[..pivot]) {
+                    lower_in_registers(&mut lengths, to_pivot, onward);
+                }
+                strip[pivot] = lengths;
+            }
+        }
     }
 }
 
@@ -127,13 +154,15 @@ vectorised! {
         let (pitch, pivots) = (round.pitch, round.among_pivots.len());
         let mut to_pivots = [[[L::FAR; BLOCK_ROWS]; PIVOTS]; TASK_ROWS / BLOCK_ROWS];
         let mut reaches_a_pivot = [false; TASK_ROWS / BLOCK_ROWS];
-        for (index, row) in rows.chunks(pitch).enumerate() {
-            let mut lengths = row[round.first..].as_chunks::<PIVOTS>().0[0];
-            for (step, onward) in round.among_pivots.iter().enumerate() {
+        let mut lengths = [[L::FAR; PIVOTS]; TASK_ROWS];
+        lengths.iter_mut().zip(rows.chunks(pitch)).for_each(|(lengths, row)| *lengths = row[round.first..].as_chunks().0[0]);
+        // Each step needs the one before it, so the rows take turns.
+        for (step, onward) in round.among_pivots.iter().enumerate() {
+            for (index, lengths) in lengths[..rows.len() / pitch].iter_mut().enumerate() {
                 let to_pivot = lengths[step];
                 to_pivots[index / BLOCK_ROWS][step][index % BLOCK_ROWS] = to_pivot;
                 reaches_a_pivot[index / BLOCK_ROWS] |= to_pivot < L::FAR;
-                lower_all(&mut lengths[step / 8 * 8..], to_pivot, &onward[step / 8 * 8..]);
+                lower_all(lengths, to_pivot, onward);
             }
         }
         for (strip, onward) in round.strips.chunks(pivots).enumerate() {

@@ -161,13 +161,13 @@ fn grow(ordering: &Ordering) -> Result<Vec<Branch>> {
     Ok(branches)
 }
 
-/// The steps that a group's front takes on the way up and down, where a step lowers one pair's two lengths.
+/// The steps that a group's front takes on the way up and down. A step is about a nanosecond, or one vector of detours.
 #[inline]
 fn front_work(own: u32, boundary: u32) -> f32 {
     const STEPS_A_NODE: f32 = 200.0;
-    const STEPS_A_CELL: f32 = 3.0;
+    const STEPS_A_CELL: f32 = 2.0;
     let (boundary, front) = (boundary as f32, (boundary + own) as f32);
-    STEPS_A_NODE * own as f32 + STEPS_A_CELL * front * front + (front.powi(3) - boundary.powi(3)) / 5.0
+    STEPS_A_NODE * own as f32 + STEPS_A_CELL * front * front + (front.powi(3) - boundary.powi(3)) / 16.0
 }
 
 /// Numbers the subtrees from the top down. With the largest child last, a pass holds only log n fronts at a time.

@@ -12,13 +12,17 @@ const GONE: u32 = u32::MAX;
 /// The degree of a hub. It has no list, since every neighbour's elimination would read it, and it stays in the core.
 const HUB: u32 = u32::MAX;
 /// A round that takes less than this part of the nodes raises the degree that the next one allows.
-const GOOD_ROUND: usize = 12;
+const GOOD_ROUND: usize = 32;
 /// Fewer nodes than this are eliminated however dense they are, since a pruned core is swept faster.
 const LEAST_CORE: usize = 500;
 /// Once each node is joined to this part of the rest, Floyd-Warshall is the faster way on.
-const DENSE_SHARE: usize = 5;
-/// The shortcuts have blown up when the lists have grown this many times, and by this many entries.
-const MOST_GROWTH: (usize, usize) = (4, 4 << 20);
+const DENSE_SHARE: usize = 3;
+/// The shortcuts have blown up when the lists have this many more entries for each node, or for each of the first entries.
+/// A square grid peaks at about 30 a node.
+const MOST_ENTRIES_A_NODE: usize = 96;
+const MOST_GROWTH: usize = 8;
+/// Lists this short are never too long.
+const ALWAYS_ALLOWED: usize = 4 << 20;
 /// Entries that are read between two looks at the budget.
 const CHECK_EVERY: u64 = 1 << 18;
 
@@ -100,7 +104,7 @@ impl Ordering {
             round: 0,
             most_degree: 2,
             entries,
-            most_entries: (MOST_GROWTH.0 * entries).max(entries + MOST_GROWTH.1),
+            most_entries: entries + (MOST_ENTRIES_A_NODE * count).max(MOST_GROWTH * entries).max(ALWAYS_ALLOWED),
             entries_read: 0,
         })
     }
@@ -153,7 +157,7 @@ impl Ordering {
                 }
             }
             if eliminated * GOOD_ROUND < self.left.len() {
-                self.most_degree += 1 + self.most_degree / 8;
+                self.most_degree += 1 + self.most_degree / 12;
             }
         }
     }
@@ -268,8 +272,9 @@ impl Ordering {
         let start = self.listed.len();
         self.listed.push(node);
         for &other in neighbours {
-            self.nodes[other as usize].touched = self.round;
-            if self.nodes[other as usize].degree as usize == neighbours.len() - 1 {
+            // One that this round has touched before would link the round's groups into a chain.
+            let was_touched = std::mem::replace(&mut self.nodes[other as usize].touched, self.round) == self.round;
+            if !was_touched && self.nodes[other as usize].degree as usize == neighbours.len() - 1 {
                 self.marks[other as usize] = GONE;
                 self.entries -= neighbours.len() - 1;
                 self.listed.push(other);

@@ -8,7 +8,7 @@ use super::lanes::{Sweepable, TERMS_A_SUM};
 use super::rise::Rise;
 use crate::batch::{Turner, Vector, WIDTH};
 use crate::job::Solver;
-use crate::length::{Exact, Length, lower_all, lower_in_registers, vectorised};
+use crate::length::{Exact, Length, lower_all, lower_in_registers, vectorise_inside, vectorised};
 use crate::row::Row;
 use crate::{Approach, Method, Result, Total, machine, parallel};
 
@@ -231,6 +231,7 @@ vectorised! {
             let mut counts = sums.counts.as_chunks::<HALF>().0[half];
             let (mut totals, mut most) = (sums.sums.as_chunks::<HALF>().0[half], longest.as_chunks::<HALF>().0[half]);
             for column in columns {
+                vectorise_inside();
                 for (lane, &length) in column.0.as_chunks::<HALF>().0[half].iter().enumerate() {
                     let counted = if length <= largest { length } else { L::ZERO };
                     counts[lane] = counts[lane].wrapping_add(u32::from(length <= largest));

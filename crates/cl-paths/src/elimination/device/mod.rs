@@ -20,7 +20,7 @@ use crate::row::Row;
 use crate::{Approach, Method, Queue, Result, parallel};
 
 /// The origins of a batch for each compute unit. Fewer leave the upper levels with too few work-groups.
-const ORIGINS_A_UNIT: usize = 64;
+const ORIGINS_A_UNIT: usize = 128;
 /// The bytes of a batch's part of a table.
 const MOST_DOWNLOAD: u64 = 128 << 20;
 /// A pipeline's rows take at most this part of the device's memory.

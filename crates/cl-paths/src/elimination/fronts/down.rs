@@ -3,10 +3,10 @@
 //! A front is a full square here. A group inherits the distances among its boundary from its parent, and adds its own
 //! nodes one by one. A node's routes all begin with one of its arcs.
 
-use super::{Arcs, Front, TwoWay, Walk, parent_of, tasks};
+use super::{Arcs, Front, TwoWay, Walk, lower_pairs, parent_of, tasks};
 use crate::dense::Square;
 use crate::elimination::forest::Forest;
-use crate::length::{Length, lower_all, vectorised};
+use crate::length::{Length, vectorised};
 use crate::progress::Meter;
 use crate::{Result, parallel};
 
@@ -101,7 +101,7 @@ vectorised! {
             // An arc that is beaten begins no shortest route. The last in the front are the nearest, and beat the most.
             for (other, &arc) in own.iter().enumerate().rev() {
                 if unbeaten(arc, distances[other]) != TwoWay::FAR {
-                    lower_all(distances, arc, &known[other * len..]);
+                    lower_pairs(distances, arc, &known[other * len..]);
                 }
             }
             for (other, (arc, &distance)) in own.iter_mut().zip(&*distances).enumerate() {

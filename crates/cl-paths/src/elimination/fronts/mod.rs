@@ -13,7 +13,7 @@ pub(super) use up::add_shortcuts;
 
 use super::forest::{Forest, Group, TOP};
 use crate::Result;
-use crate::length::Length;
+use crate::length::{Length, lower_all, vectorise_inside};
 use crate::progress::Meter;
 
 /// Each thread gets at least this many subtrees, so that all end together.
@@ -51,6 +51,21 @@ impl<L: Length> Length for TwoWay<L> {
     fn least(self, other: Self) -> Self {
         Self { out: self.out.least(other.out), back: self.back.least(other.back) }
     }
+}
+
+/// As `lower_all`, in blocks. LLVM would otherwise put only one pair in each vector.
+#[inline(always)]
+fn lower_pairs<L: Length>(lengths: &mut [TwoWay<L>], first: TwoWay<L>, onward: &[TwoWay<L>]) {
+    const BLOCK: usize = 8;
+    let (onward_blocks, onward_rest) = onward[..lengths.len()].as_chunks::<BLOCK>();
+    let (blocks, rest) = lengths.as_chunks_mut::<BLOCK>();
+    for (block, &onward) in blocks.iter_mut().zip(onward_blocks) {
+        vectorise_inside();
+        let mut lowered = *block;
+        lower_all(&mut lowered, first, &onward);
+        *block = lowered;
+    }
+    lower_all(rest, first, onward_rest);
 }
 
 /// A group's matrix.

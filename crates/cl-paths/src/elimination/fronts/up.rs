@@ -11,11 +11,11 @@
 //!           o1 | a  a  a  a
 //! ```
 
-use super::{Arcs, Front, TwoWay, Walk, parent_of, tasks};
+use super::{Arcs, Front, TwoWay, Walk, lower_pairs, parent_of, tasks};
 use crate::adjacency::Adjacency;
 use crate::dense::Square;
 use crate::elimination::forest::{Forest, triangle};
-use crate::length::{Lane, Length, lower_all, vectorised};
+use crate::length::{Lane, Length, vectorised};
 use crate::progress::Meter;
 use crate::{Result, machine, parallel};
 
@@ -166,7 +166,7 @@ fn take_detours<L: Length>(row: &mut [TwoWay<L>], mut pivots: &[TwoWay<L>], rang
     for len in range {
         let pivot;
         (pivot, pivots) = pivots.split_at(len);
-        lower_all(row, pivot[row.len()].turned(), pivot);
+        lower_pairs(row, pivot[row.len()].turned(), pivot);
     }
 }
 
