@@ -206,7 +206,7 @@ fn tiles(variant: Variant, limits: &Limits, format: &Format) -> Recipe {
     // Adding half of the cells on the multiplier raised u32 from 13.9 to 15.1, and u16 from 27.5 to 29.0.
     let fused_min = limits.ptx >= Some(9);
     // f32 reached 14.7 unrolled by 16, and 14.0 by 4.
-    let unroll = if fused_min && format.bytes < 8 { 16 / pack } else { 4 };
+    let unroll = if fused_min && format.bytes < 8 { (16 / pack).min(depth / 2) } else { 4 };
     let macros = vec![
         ("SIDE", side),
         ("CELLS", cells),
@@ -263,6 +263,21 @@ mod tests {
         );
         assert_eq!(Variant::ranked(&Limits::typical_gpu(), 3), [Variant::Plain]);
         assert_eq!(Variant::ranked(&Limits::typical_cpu(), 1000), [Variant::Vectors, Variant::Plain]);
+    }
+
+    #[test]
+    fn a_stage_is_whole_passes_of_the_inner_loop_with_ptx_too() {
+        use crate::weight::sealed::Sealed;
+
+        let mut limits = Limits::typical_gpu();
+        limits.ptx = Some(9);
+        for variant in [Variant::Tiles, Variant::SmallTiles] {
+            for format in [u16::FORMAT, u32::FORMAT, f32::FORMAT, f64::FORMAT] {
+                let macros = recipe(variant, &limits, &format).macros;
+                let value = |name| macros.iter().find(|(known, _)| *known == name).unwrap().1;
+                assert_eq!(value("DEPTH") % (2 * value("PAIRS_A_PASS")), 0, "{variant:?}, {}", format.name);
+            }
+        }
     }
 
     #[test]
