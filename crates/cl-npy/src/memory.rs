@@ -1,29 +1,10 @@
 //! Refusing what cannot fit, before the system kills the process for trying.
 
 use std::fmt::Display;
-use std::sync::LazyLock;
 
-use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
+pub use cl_memory::limit;
 
 use crate::{Error, Result};
-
-static LIMIT: LazyLock<u64> = LazyLock::new(|| {
-    let Ok(mut system) = System::new() else { return u64::MAX };
-    system.refresh_memory();
-    // A batch system such as SLURM limits a job's own cgroup, below the root that a container's limit is on.
-    let own_limits = sysinfo::get_current_pid().ok().and_then(|pid| {
-        system.refresh_processes_specifics(ProcessesToUpdate::Some(&[pid]), false, ProcessRefreshKind::nothing());
-        system.process(pid)?.cgroup_limits()
-    });
-    let limits = own_limits.into_iter().chain(system.cgroup_limits());
-    let bytes = limits.map(|limits| limits.total_memory).fold(system.total_memory(), u64::min);
-    if bytes == 0 { u64::MAX } else { bytes }
-});
-
-/// The machine's memory in bytes, or the limit of the process's container or cgroup. Unknown counts as unlimited.
-pub fn limit() -> u64 {
-    *LIMIT
-}
 
 /// Gives the product of `factors` as a size in bytes, or an error that says that `what` does not fit in memory.
 pub fn ensure_fits(what: &str, factors: impl IntoIterator<Item = u64>) -> Result<usize> {

@@ -3,7 +3,6 @@
 use std::sync::{LazyLock, OnceLock};
 
 use cl_core::DeviceKind;
-use sysinfo::System;
 
 use crate::{Device, Error, Options, Queue, Result};
 
@@ -13,14 +12,6 @@ const LEAST_WORK_A_THREAD: f64 = 150e-6;
 const ALWAYS_FITS: u128 = 32 << 20;
 
 static CORES: LazyLock<usize> = LazyLock::new(|| std::thread::available_parallelism().map_or(1, usize::from));
-
-/// The machine's memory, or its container's limit. Unknown counts as unlimited.
-static MEMORY: LazyLock<u64> = LazyLock::new(|| {
-    let Ok(mut system) = System::new() else { return u64::MAX };
-    system.refresh_memory();
-    let bytes = system.cgroup_limits().map_or(system.total_memory(), |limits| limits.total_memory);
-    if bytes == 0 { u64::MAX } else { bytes }
-});
 
 #[derive(Debug)]
 pub(crate) struct Machine {
@@ -47,7 +38,7 @@ impl Machine {
     }
 
     pub(crate) fn memory(&self) -> u64 {
-        self.memory.unwrap_or_else(|| *MEMORY).min(isize::MAX as u64)
+        self.memory.unwrap_or_else(cl_memory::limit).min(isize::MAX as u64)
     }
 
     pub(crate) fn fits(&self, bytes: u128) -> bool {
@@ -121,7 +112,7 @@ fn out_of_memory<T>(len: usize) -> Error {
     Error::TooLarge {
         what: format!("an array of {len} values"),
         needed: len as u128 * size_of::<T>() as u128,
-        allowed: *MEMORY,
+        allowed: cl_memory::limit(),
         remedy: "the system refused that much".to_owned(),
     }
 }

@@ -10,7 +10,7 @@ use serde::Serialize;
 use crate::comparison::{ArrayComparison, ComplexError};
 use crate::error_plot::ErrorPlot;
 use crate::output::Output;
-use crate::{exit, npy, terminal};
+use crate::{exit, memory, npy, terminal};
 
 /// Compare an array with a reference, and say why they differ. Needs no OpenCL
 #[derive(Debug, clap::Args)]
@@ -86,7 +86,11 @@ impl Args {
 
 pub(super) fn run(args: Args) -> Result<ExitCode> {
     let plot = args.plot.as_deref().map(PlotFile::create).transpose()?;
-    let (actual, expected) = (npy::read(&args.actual)?, npy::read(&args.expected)?);
+    let actual = npy::read(&args.actual)?;
+    let expected = npy::Input::open(&args.expected)?;
+    let bytes = (actual.values::<u8>().len() as u64).saturating_add(expected.header.element_bytes());
+    memory::ensure_fits("comparing these arrays", [bytes])?;
+    let expected = expected.read()?;
     let complex = if args.modulus { ComplexError::Modulus } else { ComplexError::Parts };
     let comparison = ArrayComparison::new((&actual).into(), (&expected).into(), args.tolerance(), complex)?;
 

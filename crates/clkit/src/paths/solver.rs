@@ -14,7 +14,7 @@ use indicatif::{HumanDuration, ProgressBar, ProgressFinish, ProgressStyle};
 use super::number_type::{self, DtypeArg};
 use super::{Selection, weight_of};
 use crate::device::DeviceArg;
-use crate::{memory, network, terminal};
+use crate::{network, terminal};
 
 const BAR_STEPS: u64 = 1000;
 
@@ -85,7 +85,7 @@ impl SolvingArgs {
     /// Makes the network, and says what type it is solved in.
     pub(crate) fn solver<'a>(&self, graph: &'a Graph, selection: &Selection) -> Result<Solver<'a>> {
         let ends_only = [graph.ends_only(), &selection.ends_only].concat();
-        let mut options = Options::new().with_ends_only(&ends_only).with_memory(memory::limit());
+        let mut options = Options::new().with_ends_only(&ends_only);
         if let Some(dtype) = self.dtype {
             options = options.with_number_type(dtype.types().0);
         }
