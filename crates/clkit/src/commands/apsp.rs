@@ -97,6 +97,7 @@ fn answer<'a>(
     routes: &[[usize; 2]],
     mut outputs: Outputs,
 ) -> Result<Report<'a>> {
+    outputs.ensure_room(solver, selection)?;
     let (has_table, has_statistics) = (outputs.any(Contents::needs_table), outputs.has(Contents::Statistics));
     let is_narrow = selection.is_chosen() || !routes.is_empty();
     let is_solving_all = !selection.is_chosen() && (has_table || has_statistics);

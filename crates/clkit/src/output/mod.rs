@@ -7,6 +7,7 @@ use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
+use indicatif::HumanBytes;
 
 use place::Place;
 use sink::Sink;
@@ -68,6 +69,20 @@ impl Output {
     /// Whether this is a pipe whose reader has had enough. What is written to it then goes nowhere, with no error.
     pub fn is_closed(&self) -> bool {
         matches!(self.writer.get_ref(), Sink::Closed)
+    }
+
+    /// Refuses a file of `rows` rows, of `row_bytes` or more each, that its disk has no room for.
+    pub fn ensure_room(&self, rows: u64, row_bytes: u64) -> Result<()> {
+        let needed = rows.saturating_mul(row_bytes);
+        if let Some(free) = self.writer.get_ref().free_space().filter(|&free| needed > free) {
+            let (path, fitting) = (self.path.display(), free / row_bytes);
+            bail!(
+                "{path} needs at least {}, and its disk has {} free; at most {fitting} of its {rows} rows fit",
+                HumanBytes(needed),
+                HumanBytes(free)
+            );
+        }
+        Ok(())
     }
 
     /// Streams contents to the file.

@@ -51,6 +51,15 @@ impl Sink {
         Ok(Self::File { file, staged: Staged { path: staged_path, target } })
     }
 
+    /// The bytes that are free where a file goes. `None` for a stream, or if the file system does not say.
+    pub(super) fn free_space(&self) -> Option<u64> {
+        let Self::File { staged, .. } = self else { return None };
+        fs4::statvfs(staged.path.parent()?)
+            .ok()
+            .filter(|disk| disk.total_space() > 0)
+            .map(|disk| disk.available_space())
+    }
+
     /// Does all that can fail for lack of space, short of replacing the target.
     pub(super) fn complete(self) -> io::Result<Option<Staged>> {
         match self {

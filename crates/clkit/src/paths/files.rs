@@ -4,6 +4,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
 
+use super::{Selection, Solver};
+use crate::array::Dtype;
 use crate::output::{self, Output};
 
 #[derive(Debug, clap::Args)]
@@ -87,6 +89,26 @@ impl Outputs {
 
     pub(crate) fn has(&self, wanted: Contents) -> bool {
         self.any(|contents| contents == wanted)
+    }
+
+    /// Refuses tables that their disks cannot hold, before they are solved.
+    pub(crate) fn ensure_room(&self, solver: &Solver<'_>, selection: &Selection) -> Result<()> {
+        let (rows, columns) = (selection.origins.len(), selection.destinations.len());
+        // In text, a cell has at least one character and a separator.
+        let cell_bytes = |layout, binary: Dtype| match layout {
+            Layout::Npy => binary.size(),
+            Layout::SquareCsv => 2,
+            Layout::LongCsv => 3 * 2,
+        };
+        self.files.iter().try_for_each(|(contents, output)| {
+            let row_bytes = match *contents {
+                Contents::Distances(layout) => columns * cell_bytes(layout, solver.written_dtype()),
+                Contents::SecondCosts(layout) => columns * cell_bytes(layout, Dtype::F64),
+                Contents::Predecessors => solver.nodes() * size_of::<i32>(),
+                _ => 0,
+            };
+            output.ensure_room(rows as u64, row_bytes as u64)
+        })
     }
 
     pub(crate) fn commit(self) -> Result<()> {

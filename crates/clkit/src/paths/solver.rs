@@ -13,6 +13,7 @@ use indicatif::{HumanDuration, ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::number_type::{self, DtypeArg};
 use super::{Selection, weight_of};
+use crate::array::Dtype;
 use crate::device::DeviceArg;
 use crate::{network, terminal};
 
@@ -132,6 +133,11 @@ pub(crate) struct Solver<'a> {
 impl Solver<'_> {
     pub(crate) fn nodes(&self) -> usize {
         self.network.nodes()
+    }
+
+    /// The type of a written array of distances.
+    pub(super) fn written_dtype(&self) -> Dtype {
+        self.dtype.map_or(Dtype::F64, |dtype| dtype.types().1)
     }
 
     /// Takes Floyd-Warshall for a dense array of floats, unless another method was named, since its bits are promised.

@@ -35,10 +35,7 @@ pub(crate) fn write_tables(
     let writer = Writer {
         solver,
         selection,
-        style: Style {
-            text: solver.network.number_type(),
-            binary: solver.dtype.map_or(Dtype::F64, |dtype| dtype.types().1),
-        },
+        style: Style { text: solver.network.number_type(), binary: solver.written_dtype() },
         second_style: Style {
             text: if is_whole_along { NumberType::I64 } else { NumberType::F64 },
             binary: Dtype::F64,

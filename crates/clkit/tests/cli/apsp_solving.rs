@@ -138,6 +138,19 @@ fn the_summary_covers_the_graph_where_that_is_quick_or_promised() {
 }
 
 #[test]
+fn a_table_that_no_disk_holds_is_refused_before_it_is_solved() {
+    let folder = Folder::new();
+    folder.write("vast.gr", "p sp 10000000 0\n");
+    folder.write("t.npy", "old");
+    folder
+        .run("apsp vast.gr -o t.npy")
+        .exits(2)
+        .says("t.npy needs at least 727.60 TiB")
+        .says("of its 10000000 rows fit");
+    assert_eq!(folder.text("t.npy"), "old");
+}
+
+#[test]
 fn only_what_was_asked_for_overflows() {
     let folder = Folder::new();
     folder.write("far.csv", "a,b,40000\nb,c,40000\n");
