@@ -18,7 +18,7 @@ from typing import Any
 
 SAMPLED_ORIGINS = 50
 # RoutingKit's order blows up on graphs that are not like roads.
-MOST_SECONDS = 120
+MOST_SECONDS = 40
 
 
 @dataclass(frozen=True)
@@ -74,7 +74,7 @@ def routingkit_cch(job: Job) -> Rows:
     import routingkit_cch as routingkit
 
     edges = job.matrix.tocoo()
-    scale = 1.0 if (edges.data == edges.data.round()).all() else 1e6 / edges.data.max()
+    scale = 1.0 if (edges.data == edges.data.round()).all() else 1e5 / edges.data.mean()
     tails, heads = edges.row.tolist(), edges.col.tolist()
     hierarchy = routingkit.CCH(routingkit.compute_order_degree(job.matrix.shape[0], tails, heads), tails, heads, False)
     metric = routingkit.CCHMetric(hierarchy, (edges.data * scale).round().astype(int).tolist())

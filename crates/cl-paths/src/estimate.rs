@@ -11,7 +11,7 @@ use crate::elimination::Size;
 const NANOSECOND: f64 = 1e-9;
 
 /// Drivers are not even listed for a job that the host does in less than this.
-pub(crate) const WORTH_A_DRIVER: f64 = 0.4;
+pub(crate) const WORTH_A_DRIVER: f64 = 0.5;
 
 /// The two parts of elimination after its ordering, as wall time.
 #[derive(Clone, Copy, Debug, Default)]
@@ -129,7 +129,7 @@ pub(crate) fn dense_on_device(limits: &Limits, nodes: usize, bytes: usize, route
     let cells = (nodes as f64).powi(2);
     let updates = cells * nodes as f64 * if routes { 1.5 } else { 1.0 };
     let solve = match limits.kind {
-        DeviceKind::Cpu => 0.9 * dense_updates(bytes, updates) / limits.compute_units as f64,
+        DeviceKind::Cpu => dense_updates(bytes, updates) / limits.compute_units as f64,
         _ => updates * if bytes == 8 { 0.03 } else { 0.0022 * bytes as f64 } / gpu_units(limits) * NANOSECOND,
     };
     solve + cells * bytes as f64 * 0.2 * NANOSECOND

@@ -5,6 +5,11 @@ use crate::job::{Job, Solver};
 use crate::table::Extras;
 use crate::{Error, NumberType, Result, Statistics, machine};
 
+/// A table of more cells than this is filled in parts. A solver reorders its rows, so its first few would otherwise pay
+/// for touching every page, and the pace so far would say nothing of the time left.
+const LARGE_TABLE: usize = 1 << 25;
+const PARTS: usize = 16;
+
 /// Part of a table, in the type that the user asked for.
 #[doc(hidden)]
 #[derive(Debug)]
@@ -68,7 +73,10 @@ pub(crate) fn fill<'a>(
         statistics: statistics.next(),
         overflow: None,
     }));
-    solver.fill(&mut rows)?;
+    let is_large = cells.is_some() && sources.len().saturating_mul(columns) > LARGE_TABLE;
+    let part =
+        if is_large { (sources.len() / PARTS).next_multiple_of(4 * solver.rows_at_once()) } else { sources.len() };
+    rows.chunks_mut(part.max(solver.rows_at_once())).try_for_each(|rows| solver.fill(rows))?;
 
     // The lowest nodes are named, so that the error does not depend on the method or the threads.
     let overflows = rows.iter().filter_map(|row| Some((row.source, row.overflow?)));
