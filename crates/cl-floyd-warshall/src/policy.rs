@@ -72,7 +72,7 @@ impl Candidate {
     pub(crate) fn all(variants: &[Variant], limits: &Limits) -> Vec<Self> {
         let mut candidates = Vec::new();
         for &variant in variants {
-            if limits.ptx.is_some() && matches!(variant, Variant::Tiles | Variant::SmallTiles) {
+            if limits.takes_ptx() && matches!(variant, Variant::Tiles | Variant::SmallTiles) {
                 candidates.push(Self { variant, ptx: true });
             }
             candidates.push(Self { variant, ptx: false });
@@ -81,8 +81,7 @@ impl Candidate {
     }
 
     pub(crate) fn recipe(self, limits: &Limits, format: &Format) -> Recipe {
-        let mut limits = limits.clone();
-        limits.ptx = limits.ptx.filter(|_| self.ptx);
+        let limits = if self.ptx { limits.clone() } else { limits.portable() };
         recipe(self.variant, &limits, format)
     }
 }
@@ -92,6 +91,9 @@ impl fmt::Display for Candidate {
         write!(f, "{}{}", self.variant.name(), if self.ptx { " with inline PTX" } else { "" })
     }
 }
+
+/// The major compute capability of NVIDIA's H100, the first that adds and takes a minimum in one instruction.
+const HOPPER: u32 = 9;
 
 /// On a GPU, a launch for each of so few nodes takes little longer than a round of tiles, and spares compiling those.
 const PLAIN_UP_TO: usize = 8;
@@ -204,7 +206,7 @@ fn tiles(variant: Variant, limits: &Limits, format: &Format) -> Recipe {
     // One stage of 32 pivots reached 15.1, two alternating stages of 8 reached 14.7, and two of 16 reached 15.2.
     let depth = if variant == Variant::Tiles && limits.local_memory >= 40 << 10 { 32 } else { 16 };
     // Adding half of the cells on the multiplier raised u32 from 13.9 to 15.1, and u16 from 27.5 to 29.0.
-    let fused_min = limits.ptx >= Some(9);
+    let fused_min = limits.takes_ptx_of(HOPPER);
     // f32 reached 14.7 unrolled by 16, and 14.0 by 4.
     let unroll = if fused_min && format.bytes < 8 { (16 / pack).min(depth / 2) } else { 4 };
     let macros = vec![
@@ -214,16 +216,18 @@ fn tiles(variant: Variant, limits: &Limits, format: &Format) -> Recipe {
         ("RUN", 16 / format.bytes.max(4)),
         ("DEPTH", depth),
         ("PAIRS_A_PASS", unroll),
-        ("PTX", limits.ptx.is_some().into()),
+        ("PTX", limits.takes_ptx().into()),
         ("FUSED_MIN", fused_min.into()),
         ("ON_CPU", (limits.kind == DeviceKind::Cpu).into()),
     ];
     // Limiting the registers lets a multiprocessor run two groups, so that one computes while the other waits. In 64
     // bits it runs four, where it has the local memory for them: f64 is then 6% faster than with two.
-    let options = match limits.ptx {
-        None => "",
-        Some(9..) if format.bytes == 8 => "-cl-nv-maxrregcount=64",
-        Some(_) => "-cl-nv-maxrregcount=128",
+    let options = if !limits.takes_ptx() {
+        ""
+    } else if limits.takes_ptx_of(HOPPER) && format.bytes == 8 {
+        "-cl-nv-maxrregcount=64"
+    } else {
+        "-cl-nv-maxrregcount=128"
     };
     // Enough searches to fill the device.
     let sources_per_launch = (7 * limits.compute_units).next_multiple_of(2 * group);

@@ -18,7 +18,7 @@ impl Candidate {
     /// The `wanted` recipes, the fastest first. Where a device takes PTX, they all come again without it.
     pub(crate) fn list(limits: &Limits, problem: &Problem, wanted: impl Fn(&Recipe) -> bool) -> Result<Vec<Self>> {
         let mut candidates = Vec::new();
-        for &ptx in if limits.ptx.is_some() { &[true, false][..] } else { &[false] } {
+        for &ptx in if limits.takes_ptx() { &[true, false][..] } else { &[false] } {
             let recipes = policy::recipes(&with_ptx(limits, ptx), problem);
             candidates.extend(recipes.into_iter().filter(&wanted).map(|recipe| Self { name: recipe.name, ptx }));
         }
@@ -49,7 +49,5 @@ impl fmt::Display for Candidate {
 }
 
 fn with_ptx(limits: &Limits, ptx: bool) -> Limits {
-    let mut limits = limits.clone();
-    limits.ptx = limits.ptx.filter(|_| ptx);
-    limits
+    if ptx { limits.clone() } else { limits.portable() }
 }

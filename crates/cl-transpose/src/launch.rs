@@ -39,7 +39,7 @@ fn candidates(task: &Task, forced: Option<Variant>, limits: &Limits) -> Vec<Cand
             Some(Storage::Tile { word, .. } | Storage::Run { word, .. }) => word.pack * task.element_bytes,
             _ => 0,
         };
-        if word_bytes == PTX_WORD_BYTES && limits.ptx >= Some(PTX_FROM_CAPABILITY) {
+        if word_bytes == PTX_WORD_BYTES && limits.takes_ptx_of(PTX_FROM_CAPABILITY) {
             candidates.push(Candidate { variant, ptx: true });
         }
         candidates.push(Candidate { variant, ptx: false });

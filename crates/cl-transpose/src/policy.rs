@@ -197,7 +197,7 @@ impl Task {
         let mut shapes = Vec::new();
         let mut group = limits.group_size(GPU_GROUP);
         if gains_from_large_items && group == GPU_GROUP {
-            if is_tall && limits.ptx.is_some() {
+            if is_tall && limits.is_tuned_as_nvidia() {
                 shapes.push(TALL_TILES);
             }
             shapes.push(GroupShape { group, item_bytes: LARGE_ITEM_BYTES, sector_bytes: SECTOR_BYTES });

@@ -55,7 +55,7 @@ pub(crate) struct Recipe {
 pub(crate) fn recipe(variant: Variant, limits: &Limits, element_bytes: usize) -> Recipe {
     match variant {
         Variant::Vectors => {
-            let group = limits.group_size(if limits.ptx.is_some() { NVIDIA_GROUP } else { GPU_GROUP });
+            let group = limits.group_size(if limits.is_tuned_as_nvidia() { NVIDIA_GROUP } else { GPU_GROUP });
             let lanes = GPU_VECTOR_BYTES / element_bytes;
             Recipe { variant, lanes, group, elements_per_group: lanes * group }
         }

@@ -93,6 +93,30 @@ impl Limits {
         Ok(())
     }
 
+    /// Whether to take the tuning numbers that were measured on NVIDIA's GPUs. Not API: `ptx` is.
+    #[doc(hidden)]
+    pub fn is_tuned_as_nvidia(&self) -> bool {
+        self.ptx.is_some()
+    }
+
+    /// Whether a kernel may use inline PTX, or options of NVIDIA's compiler. Not API: `ptx` is.
+    #[doc(hidden)]
+    pub fn takes_ptx(&self) -> bool {
+        self.ptx.is_some()
+    }
+
+    /// Whether it may use the instructions that came with that major compute capability. Not API: `ptx` is.
+    #[doc(hidden)]
+    pub fn takes_ptx_of(&self, capability: u32) -> bool {
+        self.ptx >= Some(capability)
+    }
+
+    /// These limits as a GPU of no known vendor would have them, for a kernel's portable twin. Not API: `ptx` is.
+    #[doc(hidden)]
+    pub fn portable(&self) -> Self {
+        Self { ptx: None, ..self.clone() }
+    }
+
     /// These limits, except where they promise more than `device` has.
     pub(crate) fn within(self, device: &Self) -> Self {
         Self {

@@ -82,7 +82,7 @@ pub(crate) fn scratch_bytes(limits: &Limits) -> u64 {
 
 /// Whether the device multiplies `f16` and `bf16` matrices, as NVIDIA's do from compute capability 8.0.
 pub(crate) fn has_tensor_cores(limits: &Limits) -> bool {
-    limits.ptx >= Some(8)
+    limits.takes_ptx_of(8)
 }
 
 fn recipe(name: &'static str, passes: Option<Vec<Pass>>) -> Option<Recipe> {
@@ -138,7 +138,7 @@ impl Planner<'_> {
 
     /// The most values that a work-item holds without spilling.
     fn most_registers(&self) -> usize {
-        let bytes = if self.limits.ptx.is_some() { NVIDIA_REGISTER_BYTES } else { REGISTER_BYTES };
+        let bytes = if self.limits.is_tuned_as_nvidia() { NVIDIA_REGISTER_BYTES } else { REGISTER_BYTES };
         bytes / self.word
     }
 
