@@ -116,7 +116,9 @@ impl Network {
     #[staticmethod]
     fn from_file(py: Python<'_>, file: &GraphFile, settings: Settings) -> PyResult<Self> {
         let pool = own_pool(settings.threads)?;
-        Self::build(py, Some(settings), |options| pool.install(|| clkit::network::from_graph(&file.graph, options)))
+        Self::build(py, Some(settings), |options| {
+            pool.install(|| clkit::network::from_graph_with(&file.graph, |_| options))
+        })
     }
 
     #[getter]

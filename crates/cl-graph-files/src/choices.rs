@@ -20,6 +20,7 @@ macro_rules! choice {
             pub const ALL: &[Self] = &[$(Self::$value),+];
 
             /// The words that [`FromStr`] takes for this value. The first is the one that is displayed.
+            #[doc(hidden)]
             pub fn names(self) -> &'static [&'static str] {
                 match self {
                     $(Self::$value => &[$name $(, $alias)*],)+
@@ -29,7 +30,7 @@ macro_rules! choice {
 
         impl fmt::Display for $type {
             fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-                formatter.write_str(self.names()[0])
+                formatter.pad(self.names()[0])
             }
         }
 

@@ -1,12 +1,13 @@
 //! A graph's edges as parallel slices.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use crate::Weight;
 
 /// One cost for each edge, all of one type.
 #[derive(Clone, Debug, PartialEq)]
-#[allow(clippy::exhaustive_enums, reason = "a solver must handle every kind, so a new one would break it anyway")]
+#[non_exhaustive]
 pub enum Costs {
     /// Every cost is a whole number.
     Integers(Vec<i64>),
@@ -20,6 +21,14 @@ impl Costs {
         match self {
             Self::Integers(costs) => costs.get(index).copied().map(Weight::Integer),
             Self::Reals(costs) => costs.get(index).copied().map(Weight::from_f64),
+        }
+    }
+
+    /// The nearest `f64` to each cost.
+    pub fn to_f64(&self) -> Cow<'_, [f64]> {
+        match self {
+            Self::Integers(costs) => costs.iter().map(|&cost| cost as f64).collect(),
+            Self::Reals(costs) => Cow::Borrowed(costs),
         }
     }
 

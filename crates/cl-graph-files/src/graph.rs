@@ -61,6 +61,7 @@ impl Graph {
     }
 
     /// The array of costs, if the file is a `.npy`.
+    #[doc(hidden)]
     pub fn matrix(&self) -> Option<&Matrix> {
         match &self.storage {
             Storage::Sparse(_) => None,
@@ -68,10 +69,10 @@ impl Graph {
         }
     }
 
-    /// The edges. They are borrowed, unless the graph is a [`matrix`](Self::matrix).
+    /// The edges. They are borrowed, unless the file is a dense `.npy`, which is kept as an array.
     ///
     /// # Errors
-    /// If a list of a matrix's edges does not fit in memory.
+    /// If a list of an array's edges does not fit in memory.
     pub fn edges(&self) -> Result<Cow<'_, Edges>> {
         match &self.storage {
             Storage::Sparse(edges) => Ok(Cow::Borrowed(edges)),
@@ -96,14 +97,6 @@ impl Graph {
         match &self.storage {
             Storage::Sparse(edges) => edges.costs().get(edges.find(from, to)?),
             Storage::Dense(matrix) => matrix.weight(from, to),
-        }
-    }
-
-    /// That edge's second cost, if [`Options::with_along`](crate::Options::with_along) asked for them.
-    pub fn second_weight(&self, from: usize, to: usize) -> Option<Weight> {
-        match &self.storage {
-            Storage::Sparse(edges) => edges.second_costs()?.get(edges.find(from, to)?),
-            Storage::Dense(_) => None,
         }
     }
 

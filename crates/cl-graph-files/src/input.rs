@@ -19,6 +19,7 @@ const ZIP_MAGIC: &[u8] = b"PK\x03\x04";
 ///
 /// # Errors
 /// If the file cannot be read, is damaged or too large, or can be read in ways that `options` must choose between.
+/// The message does not name the path.
 pub fn read(path: impl AsRef<Path>, options: &Options) -> Result<Graph> {
     let mut file = File::open(path)?;
     let metadata = file.metadata()?;

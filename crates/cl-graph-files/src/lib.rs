@@ -15,6 +15,8 @@
 //! The [`Format`] and the layout are judged from the contents. Where another reading is plausible, the graph carries a
 //! [`Warning`], or there is an [`Error`]. Both have [`Remedy`]s: the [`Setting`]s that give the other readings.
 //!
+//! To find routes, give the [`Graph`] to `clkit::network::from_graph`.
+//!
 //! The `serde` feature makes [`Weight`] serialisable.
 
 #![forbid(unsafe_code)]
@@ -47,14 +49,20 @@ mod warning;
 mod weight;
 
 pub use choices::{DecimalMark, Delimiter, Duplicates, Format};
-pub use dense::{Cell, Matrix};
 pub use edges::{Costs, Edges};
 pub use error::{Error, ErrorKind, Result};
 pub use graph::Graph;
 pub use input::{read, read_from};
-pub use message::{Remedy, quoted};
+pub use message::Remedy;
 pub use names::Names;
 pub use options::Options;
 pub use setting::Setting;
 pub use warning::{Warning, WarningKind};
 pub use weight::Weight;
+
+// What is hidden in this crate serves `clkit` and its Python package, and may change in any release.
+#[doc(hidden)]
+pub use {
+    dense::{Cell, Matrix},
+    message::quoted,
+};

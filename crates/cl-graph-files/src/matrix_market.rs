@@ -65,7 +65,12 @@ pub(crate) fn read(mut lines: Lines, options: &Options) -> Result<Graph> {
             infinities += usize::from(options.cost(weight).is_none());
         }
         let has_way_back = banner.symmetry == Symmetry::Skew && row != column && options.cost(weight).is_some();
-        builder.add(Some(number), row, column, Listed { weight, second: None, back: has_way_back.then(|| -weight) })
+        builder.add(
+            Some(number),
+            row,
+            column,
+            Listed { weight, second: None, back: has_way_back.then(|| weight.negated()) },
+        )
     })?;
 
     let notes = vec![format!("format: Matrix Market, {}", banner.description)];

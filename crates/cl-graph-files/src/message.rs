@@ -6,7 +6,7 @@ const MAX_QUOTED_CHARACTERS: usize = 60;
 /// A message lists no more columns or cells than this.
 pub(crate) const MAX_LISTED: usize = 12;
 
-/// Another way to read a file. Add its settings with [`Options::with`](crate::Options::with), and read again.
+/// Another way to read a file. Give it to [`Options::with_remedy`](crate::Options::with_remedy), and read again.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Remedy {
     purpose: String,

@@ -6,7 +6,9 @@ use std::sync::Arc;
 use cl_npy::memory;
 use encoding_rs::Encoding;
 
-use crate::{DecimalMark, Delimiter, Duplicates, Error, ErrorKind, Format, Result, Setting, Weight, vocabulary};
+use crate::{
+    DecimalMark, Delimiter, Duplicates, Error, ErrorKind, Format, Remedy, Result, Setting, Weight, vocabulary,
+};
 
 /// Positions must fit an `i32`, as SciPy's predecessors do.
 const MAX_NODES: u64 = i32::MAX as u64;
@@ -81,7 +83,8 @@ impl Options {
         Self { weight: Some(column.into()), ..self }
     }
 
-    /// The column or attribute of a second cost for each edge, such as its length beside its time.
+    /// The column or attribute of a second cost for each edge, such as its length beside its time. It gives
+    /// [`Edges::second_costs`](crate::Edges::second_costs).
     pub fn with_along(self, column: impl Into<String>) -> Self {
         Self { along: Some(column.into()), ..self }
     }
@@ -166,6 +169,7 @@ impl Options {
 
     /// Says that the costs are wanted in an integer type with this largest value, which then means "no edge". Whole
     /// numbers such as `1e18`, too large for a float to be trusted with, become integers too.
+    #[doc(hidden)]
     pub fn with_integer_limit(self, integer_limit: i64) -> Self {
         Self { integer_limit: Some(integer_limit), ..self }
     }
@@ -180,7 +184,12 @@ impl Options {
         Self { progress: Some(Progress(Arc::new(report))), ..self }
     }
 
-    /// Adds a setting, such as one of a [`Remedy`](crate::Remedy).
+    /// Adds the settings of a remedy that an [`Error`] or a [`Warning`](crate::Warning) offers.
+    pub fn with_remedy(self, remedy: &Remedy) -> Self {
+        remedy.settings().iter().cloned().fold(self, Self::with)
+    }
+
+    /// Adds one setting.
     pub fn with(self, setting: Setting) -> Self {
         match setting {
             Setting::Format(format) => self.with_format(format),

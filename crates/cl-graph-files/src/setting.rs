@@ -35,6 +35,7 @@ pub enum Setting {
 impl Setting {
     /// The setting with this [`name`](Self::name) and [`value`](Self::value). `None` if there is no such name, and an
     /// error if the value does not suit it.
+    #[doc(hidden)]
     pub fn from_name(name: &str, value: Option<&str>) -> Option<Result<Self>> {
         let invalid = |cause: String| Error::new(ErrorKind::InvalidOption, cause);
         let given = || value.ok_or_else(|| invalid("it needs a value".to_owned()));

@@ -2,7 +2,7 @@
 
 use std::fmt;
 use std::num::IntErrorKind;
-use std::ops::{Add, Neg};
+use std::ops::Add;
 
 use crate::error::{bail, ensure};
 use crate::{Result, quoted};
@@ -10,7 +10,7 @@ use crate::{Result, quoted};
 /// A cost. Whole numbers never pass through a float, so they are exact in all 64 bits.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize), serde(untagged))]
-#[allow(clippy::exhaustive_enums, reason = "a solver must handle every kind, so a new one would break it anyway")]
+#[non_exhaustive]
 pub enum Weight {
     /// A whole number, however it was written.
     Integer(i64),
@@ -26,6 +26,7 @@ impl Weight {
     pub(crate) const NO_EDGE: Self = Self::Real(f64::INFINITY);
 
     /// A float's value, as an integer if it is certainly one.
+    #[doc(hidden)]
     #[inline]
     pub fn from_f64(value: f64) -> Self {
         let whole = value as i64;
@@ -44,8 +45,15 @@ impl Weight {
 
     /// Whether it is below zero.
     #[inline]
-    pub fn is_negative(self) -> bool {
+    pub(crate) fn is_negative(self) -> bool {
         self.is_below(Self::ZERO)
+    }
+
+    pub(crate) fn negated(self) -> Self {
+        match self {
+            Self::Integer(value) if value != i64::MIN => Self::Integer(-value),
+            _ => Self::Real(-self.to_f64()),
+        }
     }
 
     /// An integer, if this float's value is one that fits.
@@ -101,6 +109,7 @@ impl Weight {
     }
 }
 
+/// Exact for two integers whose sum fits an `i64`, and otherwise in `f64`.
 impl Add for Weight {
     type Output = Self;
 
@@ -109,17 +118,6 @@ impl Add for Weight {
         match (self, other) {
             (Self::Integer(this), Self::Integer(other)) => this.checked_add(other).map_or(rounded, Self::Integer),
             _ => rounded,
-        }
-    }
-}
-
-impl Neg for Weight {
-    type Output = Self;
-
-    fn neg(self) -> Self {
-        match self {
-            Self::Integer(value) if value != i64::MIN => Self::Integer(-value),
-            _ => Self::Real(-self.to_f64()),
         }
     }
 }

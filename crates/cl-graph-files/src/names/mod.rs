@@ -26,6 +26,15 @@ const MIN_SIMILARITY: f64 = 0.6;
 const MAX_SUGGESTIONS: usize = 3;
 
 /// The nodes' names, by position.
+///
+/// ```
+/// let graph = cl_graph_files::read_from("Quay,Zoo,4\nZoo,Mill,2".as_bytes(), &Default::default())?;
+/// let names = graph.names();
+/// assert!(names.iter().eq(["Quay", "Zoo", "Mill"]));
+/// assert_eq!(names.find_all(["Mill", "Quay"])?, [2, 0]);
+/// assert_eq!(names.find("Quai").unwrap_err().to_string(), r#"there is no node "Quai"; did you mean "Quay"?"#);
+/// # Ok::<(), cl_graph_files::Error>(())
+/// ```
 #[derive(Debug)]
 pub struct Names {
     /// The first number and the count, where the file numbers its nodes. They then have no strings.
@@ -137,6 +146,7 @@ impl Names {
 
     /// Whether every name is a number, and yet they do not rise with the positions. Whoever sees a table without its
     /// names will then take its rows for the wrong nodes.
+    #[doc(hidden)]
     pub fn are_unsorted_numbers(&self) -> bool {
         self.values().is_some_and(|values| !values.is_sorted())
     }
@@ -147,6 +157,7 @@ impl Names {
     }
 
     /// The first node's number, if the format numbers its nodes in order.
+    #[doc(hidden)]
     pub fn first_number(&self) -> Option<usize> {
         self.numbered.map(|(first, _)| first)
     }
@@ -159,13 +170,19 @@ impl Names {
         }
     }
 
+    /// Every name, by position.
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = Cow<'_, str>> {
+        (0..self.count()).map(|position| self.get(position))
+    }
+
     /// A name for a message: in quotes, unless it is the node's number.
+    #[doc(hidden)]
     pub fn shown(&self, position: usize) -> String {
         let name = self.get(position);
         if name.parse::<u64>().is_ok() { name.into_owned() } else { quoted(&name) }
     }
 
-    /// The position of a node, if there is one of that name.
+    /// The position of a node, if there is one of that name. Case counts; blanks around the name do not.
     pub fn position(&self, name: &str) -> Option<usize> {
         let name = trim(name);
         match self.numbered {
@@ -177,6 +194,11 @@ impl Names {
     /// The position of a node. The error for an unknown name suggests others.
     pub fn find(&self, name: &str) -> Result<usize> {
         self.position(name).ok_or_else(|| Error::new(ErrorKind::UnknownNode, self.explain_unknown(trim(name))))
+    }
+
+    /// The positions of several nodes, in the order given. The error is that of the first unknown name.
+    pub fn find_all(&self, names: impl IntoIterator<Item = impl AsRef<str>>) -> Result<Vec<usize>> {
+        names.into_iter().map(|name| self.find(name.as_ref())).collect()
     }
 
     fn explain_unknown(&self, name: &str) -> String {
@@ -206,6 +228,7 @@ impl Names {
     }
 
     /// The few `candidates` whose names are most like `name`, best first. Numbers are like nothing.
+    #[doc(hidden)]
     pub fn similar(&self, name: &str, candidates: impl Iterator<Item = usize>, min_similarity: f64) -> Vec<usize> {
         if !name.contains(char::is_alphabetic) {
             return Vec::new();

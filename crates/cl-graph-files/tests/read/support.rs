@@ -42,15 +42,17 @@ pub(crate) fn read(file: impl AsRef<[u8]>, settings: &str) -> Result<Graph> {
 
 /// The edges as `a>b:1 b>c:2`, by position. A second cost follows a slash.
 pub(crate) fn show(graph: &Graph) -> String {
+    let listed = graph.edges().unwrap();
     let mut edges = Vec::new();
     for from in 0..graph.nodes() {
         for (to, weight) in graph.edges_from(from) {
             assert_eq!(graph.weight(from, to), Some(weight));
-            let second = graph.second_weight(from, to).map_or(String::new(), |second| format!("/{second}"));
+            let second = listed.second_costs().and_then(|costs| costs.get(listed.find(from, to)?));
+            let second = second.map_or(String::new(), |second| format!("/{second}"));
             edges.push(format!("{}>{}:{weight}{second}", graph.names().get(from), graph.names().get(to)));
         }
     }
-    assert_eq!(edges.len(), graph.edges().unwrap().len());
+    assert_eq!(edges.len(), listed.len());
     edges.join(" ")
 }
 
@@ -81,7 +83,7 @@ pub(crate) fn assert_refused(file: impl AsRef<[u8]>, settings: &str, cause: &str
 pub(crate) fn assert_advice(file: impl AsRef<[u8]>, settings: &str, cause: &str, expected: &str) {
     let text = String::from_utf8_lossy(file.as_ref());
     let follow = |remedy: &Remedy| {
-        let options = remedy.settings().iter().cloned().fold(options(settings), Options::with);
+        let options = options(settings).with_remedy(remedy);
         let settings: Vec<String> = remedy.settings().iter().map(Setting::to_string).collect();
         let graph = cl_graph_files::read_from(file.as_ref(), &options);
         let graph = graph.unwrap_or_else(|error| panic!("{text:?} with {settings:?}: {error}"));

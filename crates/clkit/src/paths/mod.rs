@@ -26,8 +26,8 @@ use cl_paths::Total;
 /// A number for people: an integer in full, and any other to so many significant digits.
 fn readable(value: Weight, digits: usize) -> String {
     match value {
-        Weight::Integer(_) => value.to_string(),
         Weight::Real(real) => Weight::from_f64(format!("{real:.*e}", digits - 1).parse().unwrap_or(real)).to_string(),
+        _ => value.to_string(),
     }
 }
 

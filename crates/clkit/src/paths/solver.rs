@@ -96,7 +96,7 @@ impl SolvingArgs {
         if !self.device.selector().is_empty() {
             options = options.with_queue(self.device.queue()?);
         }
-        let network = network::from_graph(graph, options).map_err(|error| in_file_terms(error, graph))?;
+        let network = network::from_graph_with(graph, |_| options).map_err(|error| in_file_terms(error, graph))?;
         terminal::note(number_type::describe(&network, self.dtype.is_some()));
 
         let method = match self.method {
@@ -114,7 +114,7 @@ impl SolvingArgs {
         let query = match self.limit {
             None => query,
             Some(Weight::Integer(limit)) => query.with_limit(limit),
-            Some(Weight::Real(limit)) => query.with_limit(limit),
+            Some(limit) => query.with_limit(limit.to_f64()),
         };
         Ok(Solver { graph, network, dtype: self.dtype, method, query, approaches: RefCell::default() })
     }
