@@ -1,0 +1,132 @@
+//! The commands in the manual, taken from its pages and typed into a shell.
+//!
+//! A line of an `sh` block must succeed. One of a `console` block must also give the output below it, where `...` stands
+//! for any lines. `check` and `bench` take minutes, so they get no driver: they parse their flags, and stop on finding
+//! no device. Their own modules run them on small cases.
+
+#![cfg(target_os = "linux")]
+
+use std::fs;
+use std::path::Path;
+
+use assert_cmd::Command;
+use clkit::array::Dtype;
+
+use crate::support::{Folder, Run};
+
+const WALK_THROUGH: &str = "docs/walk-through.md";
+const OTHER_PAGES: [&str; 6] =
+    ["README.md", "docs/checking.md", "docs/command-line.md", "docs/formats.md", "docs/paths.md", "docs/transpose.md"];
+
+/// A fenced block, and the prose that leads to it.
+struct Block {
+    prose: String,
+    language: String,
+    text: String,
+}
+
+fn blocks(page: &str) -> Vec<Block> {
+    let markdown = fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(page)).unwrap();
+    let parts: Vec<&str> = markdown.split("```").collect();
+    let block = |pair: &[&str]| {
+        let (language, text) = pair[1].split_once('\n').unwrap();
+        Block { prose: pair[0].replace('\n', " "), language: language.to_owned(), text: text.replace("\\\n", "") }
+    };
+    parts.chunks_exact(2).map(block).collect()
+}
+
+impl Block {
+    /// Does what the prose tells the reader to.
+    fn prepare(&self, folder: &Folder) {
+        if let Some((_, rest)) = self.prose.split_once("Save this as `") {
+            folder.write(rest.split('`').next().unwrap(), &self.text);
+        }
+        if self.prose.contains("Correct `Mill Lame`") {
+            folder.write("links.csv", folder.text("links.csv").replace("Mill Lame", "Mill Lane"));
+        }
+    }
+
+    /// Each `clkit` command, and the output that the page shows for it.
+    fn commands(&self) -> Vec<(&str, Option<&str>)> {
+        let mut commands: Vec<_> = match self.language.as_str() {
+            "sh" => self.text.lines().map(|line| (line, None)).collect(),
+            "console" => {
+                let exchanges = self.text.split("$ ").filter_map(|exchange| exchange.split_once('\n'));
+                exchanges.map(|(line, shown)| (line, Some(shown))).collect()
+            }
+            _ => Vec::new(),
+        };
+        commands.retain(|(line, _)| line.starts_with("clkit "));
+        commands
+    }
+}
+
+/// A shell in the folder, which also stands for `~`, with standard error among the output as on a terminal.
+fn shell(folder: &Folder, line: &str) -> Command {
+    let script = format!("clkit() {{ \"$0\" \"$@\"; }}; exec 2>&1; {}", line.replace(" ~/", " ./"));
+    let mut shell = Command::new("sh");
+    shell.current_dir(folder.path("")).args(["-c", &script, env!("CARGO_BIN_EXE_clkit")]);
+    shell
+}
+
+fn looks_like(output: &str, shown: &str) -> bool {
+    let Some((start, later)) = shown.split_once("...\n") else { return output == shown };
+    let Some(rest) = output.strip_prefix(start) else { return false };
+    rest.char_indices().any(|(skipped, _)| looks_like(&rest[skipped..], later)) || later.is_empty()
+}
+
+fn try_command(folder: &Folder, line: &str, shown: Option<&str>) {
+    let (run, exit) = if line.starts_with("clkit check") || line.starts_with("clkit bench") {
+        let without_redirection = line.split(" > ").next().unwrap();
+        let mut shell = shell(folder, without_redirection);
+        (Run::of(shell.env("OCL_ICD_VENDORS", folder.path("no-drivers")).env_remove("OCL_ICD_FILENAMES")), 3)
+    } else if let Some(shown) = shown {
+        // The pages show what happens when no device is named.
+        let run = Run::of(shell(folder, line).env_remove("CLKIT_DEVICE"));
+        assert!(looks_like(&run.stdout, shown), "`{line}` gives\n{}and its page shows\n{shown}", run.stdout);
+        (run, if shown.starts_with("error: ") { 2 } else { 0 })
+    } else {
+        (Run::of(&mut shell(folder, line)), 0)
+    };
+    assert_eq!(run.code, Some(exit), "`{line}`: {}", run.stdout);
+}
+
+/// Follows a page from top to bottom, and counts its commands.
+fn follow(page: &str, folder: &Folder) -> usize {
+    let mut count = 0;
+    for block in blocks(page) {
+        block.prepare(folder);
+        for (line, shown) in block.commands() {
+            try_command(folder, line, shown);
+            count += 1;
+        }
+    }
+    count
+}
+
+/// The walk-through's files, and those that other pages expect a reader to have.
+fn readers_folder() -> Folder {
+    let folder = Folder::new();
+    blocks(WALK_THROUGH).iter().for_each(|block| block.prepare(&folder));
+    for name in ["a.npy", "b.npy", "actual.npy", "expected.npy", "signal.npy"] {
+        folder.write_npy(name, Dtype::F32, &[8], &[1f32; 8]);
+    }
+    folder.write_npy("matrix.npy", Dtype::F32, &[3, 2], &[1f32; 6]);
+    let cases = r#"[{"id": "add/f32/67108864", "seconds": 1}]"#;
+    folder
+        .write("before.json", format!(r#"{{"schema": 1, "device": {{"name": "", "kind": "cpu"}}, "cases": {cases}}}"#));
+    fs::create_dir(folder.path("no-drivers")).unwrap();
+    fs::create_dir_all(folder.path(".local/share/bash-completion/completions")).unwrap();
+    folder
+}
+
+#[test]
+fn the_walk_through_gives_what_it_shows() {
+    assert!(follow(WALK_THROUGH, &Folder::new()) >= 5, "some of its commands were not found");
+}
+
+#[test]
+fn the_commands_of_the_other_pages_work() {
+    let count: usize = OTHER_PAGES.iter().map(|page| follow(page, &readers_folder())).sum();
+    assert!(count >= 10, "only {count} commands were found");
+}
