@@ -1,8 +1,8 @@
 //! The commands in the manual, taken from its pages and typed into a shell.
 //!
-//! A line of an `sh` block must succeed. One of a `console` block must also give the output below it, where `...` stands
-//! for any lines. `check` and `bench` take minutes, so they get no driver: they parse their flags, and stop on finding
-//! no device. Their own modules run them on small cases.
+//! A line of an `sh` block must succeed. One of a `console` block must also give the output below it, where `...`
+//! stands for any lines. `check` and `bench` take minutes, so they get no driver: they parse their flags, and stop on
+//! finding no device. Their own modules run them on small cases.
 
 #![cfg(target_os = "linux")]
 
@@ -28,11 +28,11 @@ struct Block {
 fn blocks(page: &str) -> Vec<Block> {
     let markdown = fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(page)).unwrap();
     let parts: Vec<&str> = markdown.split("```").collect();
-    let block = |pair: &[&str]| {
-        let (language, text) = pair[1].split_once('\n').unwrap();
-        Block { prose: pair[0].replace('\n', " "), language: language.to_owned(), text: text.replace("\\\n", "") }
+    let block = |[prose, fenced]: &[&str; 2]| {
+        let (language, text) = fenced.split_once('\n').unwrap();
+        Block { prose: prose.replace('\n', " "), language: language.to_owned(), text: text.replace("\\\n", "") }
     };
-    parts.chunks_exact(2).map(block).collect()
+    parts.as_chunks().0.iter().map(block).collect()
 }
 
 impl Block {
