@@ -1,7 +1,7 @@
 // Defines sum_one and sum_vector, which round a float sum once, to nearest even, and wrap an integer sum.
 //
-// Macros: T, the storage type (unsigned for all integers, ushort for 16-bit floats); LANES, the vector width, or 1 for none;
-// F16, BF16 and F64, each 0 or 1.
+// Macros: T, the storage type (unsigned for all integers, ushort for 16-bit floats); LANES, the vector width, or 1
+// for none; F16, BF16 and F64, each 0 or 1.
 // A float has more than twice the digits of a 16-bit float, so rounding through it changes no sum.
 
 #if F16 + BF16 + F64 > 1

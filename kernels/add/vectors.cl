@@ -1,5 +1,12 @@
 // out = a + b, one aligned 16-byte vector of the output a work-item. For GPUs. `out` may be `a`.
 //
+// The output decides where vectors start. For an input that is skewed against it, a work-item loads the two aligned
+// vectors around its own, and shifts them into place:
+//
+//   out    | head |   item 0   |   item 1   | ... | tail |     group 0 also adds the head and the tail, singly
+//   a        | aligned[0] | aligned[1] |                       what item 0 loads
+//            <skew>
+//
 // Macros: those of arithmetic.cl, with LANES elements of ELEMENT_BYTES in 16 bytes; GROUP, the work-group size.
 // Launch: one dimension, at least len / LANES work-items, rounded up.
 // Limit: memory bandwidth. An input that is not aligned like the output costs a second load, which the cache serves.

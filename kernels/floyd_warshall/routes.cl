@@ -9,6 +9,12 @@
 // A node's outgoing tight edges are listed if there are at most LIST of them. Other nodes are hubs, and only a bit for
 // each edge is kept.
 //
+//   `lists`     | node 0: first, degree 2     | node 1: a hub | node 2: first, degree 1 | ...
+//                         v                                             v
+//   `edges`             | end, weight | end, weight |      ...        | end, weight |     packed, in any order of nodes
+//
+//   `inbound`   row w, column j: a word with a bit for each of the nodes 32 w to 32 w + 31 that has a tight edge to j
+//
 // Macros:
 //   LIST                     the longest list
 //   EDGE_BYTES, LIST_BYTES   the sizes that the host allows for an Edge and a List

@@ -3,6 +3,13 @@
 // They are an LU factorisation and two triangular solves, with min and plus for plus and times. Both try the quick
 // arithmetic in registers, and start again with the exact one, in global memory, if a value turns out to be large.
 //
+//   `factor`: each cell's work-item        `extend`: a tile of a panel
+//
+//   0 1 0 1    with SIDE = 2                             <- STRIP lines ->
+//   2 3 2 3    and CELLS = 2               CHUNK pivots  | group 0, team 0 | group 1, team 0 |
+//   0 1 0 1                                CHUNK pivots  | group 0, team 1 | group 1, team 1 |
+//   2 3 2 3                                Teams finish in turn, each passing its lines on to those below.
+//
 // Macros:
 //   SIDE, CELLS   TILE = SIDE * CELLS, and GROUP = SIDE * SIDE
 //   PACK          weights in a WORD of `update`

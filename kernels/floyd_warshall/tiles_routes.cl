@@ -3,6 +3,10 @@
 // `gather_sources` transposes the distances from a strip of sources. A group of `sweep_routes` then takes one target
 // and the whole strip: it lists the target's tight edges together, and reads a contiguous line for each.
 //
+//                 item 0        item 1
+//   node 0   | sources 0, 1 | sources 2, 3 | ...     a strip: the distance from each source to each node
+//   node 1   | sources 0, 1 | sources 2, 3 | ...
+//
 // Launch: `gather_sources`, a group for each GROUP nodes, by pairs of sources; `sweep_routes`, a group for each node,
 // by strips. Limited by the bandwidth of the second-level cache.
 

@@ -3,6 +3,17 @@
 // A work-item keeps the best sums for CELLS x CELLS cells in registers, and the panels pass through local memory. The
 // matrix is read only at the end, so that no group starts by waiting for it.
 //
+// A stage is DEPTH pivots of each panel. A work-item owns words that are SIDE apart, in runs of RUN rows. With
+// SIDE = 2, RUN = 2 and DEPTH = 2:
+//
+//                b b b b b b b b     the stage's `from_pivots`, from the row panel
+//                b b b b b b b b
+//   a a          0 1 0 1 0 1 0 1     each word's work-item. For each pivot it reads the a of each of its rows
+//   a a          0 1 0 1 0 1 0 1     and the b of each of its columns, and offers a + b to the cell where they cross.
+//   a a          2 3 2 3 2 3 2 3
+//   a a          2 3 2 3 2 3 2 3
+//   `to_pivots`  ...
+//
 // Macros, beside those of tiles_pivots.cl:
 //   DEPTH        pivots in local memory at a time
 //   PAIRS_A_PASS pairs of pivots in one pass of the inner loop

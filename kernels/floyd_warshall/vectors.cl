@@ -2,6 +2,13 @@
 //
 // A panel is a run of tiles, each TILE pivots by TILE lines, small enough for the first-level cache.
 //
+// `update` lowers a tile block by block. For each pivot, it offers a + b to every vector of the block:
+//
+//             b0           b1            VECTORS vectors of the row panel
+//   a0   | best[0][0] | best[0][1] |
+//   a1   | best[1][0] | best[1][1] |
+//   ROWS weights of the column panel, each copied to all lanes
+//
 // Macros:
 //   ROWS, VECTORS   the block of cells that `update` keeps in registers
 // Launch, in groups of 1: `factor`, one; `extend`, one for each tile, by two sides; `update`, one for each tile,

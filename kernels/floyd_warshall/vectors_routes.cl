@@ -1,5 +1,10 @@
 // The sweep for predecessors on CPU devices (see routes.cl): one pass over the tight edges serves LANES sources.
 //
+// A group's part of `searches` has two vectors for each node, in which each lane is a source:
+//
+//   | `distances`: node 0 | node 1 | ... | `before`: node 0 | node 1 | ... |
+//   <--- room for n x LANES x 64 bits --->
+//
 // Macros:
 //   SWEEP_WORDS   words of `searches` for each node of each source
 // Launch: a group of 1 for each LANES sources. Limited by the second-level cache.
@@ -39,7 +44,6 @@ kernel GROUP_OF(1) void sweep_routes(global const T* restrict matrix, ulong matr
 
     matrix += matrix_offset;
     predecessors += predecessors_offset;
-    // For each node a vector of distances, then for each node a vector of predecessors. A lane is a source.
     global V* distances = (global V*)(searches + get_group_id(0) * (size_t)n * SWEEP_WORDS);
     global Nodes* before = (global Nodes*)distances + (size_t)n * 2;
 

@@ -7,6 +7,11 @@
 // `factor` is one group's work, so only the first round launches it. In the others, the group of `update` that lowers
 // the next diagonal tile goes on to factor it, while the other groups work.
 //
+//   . c . .     The tiles of the matrix in round 1, counted from 0. F is the diagonal tile.
+//   r F r r     `extend` makes the row panel from F's row of tiles, and the column panel from its column.
+//   . c N .     `update` lowers tile (i, j) by tile i of the column panel and tile j of the row panel.
+//   . c . .     N is the next diagonal tile.
+//
 // Each cell meets the very sums that the textbook loop forms, in the same order.
 //
 // There are two arithmetics. The quick one is a bare add and min. It holds while every finite operand is under QUICK

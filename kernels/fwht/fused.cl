@@ -3,6 +3,11 @@
 // Builds on element.cl, pass.cl, transfer.cl, registers.cl and small_factor.cl. Each work-item loads the ORDER vectors
 // that the factor combines, so the factor takes the place of a first round.
 //
+//             <----- 2^POWER_BITS ----->
+//   0         | item 0 | item 1 | ...  |     one row, seen as a matrix: the factor combines each column,
+//   1         | item 0 | item 1 | ...  |     and the butterflies go along its lines
+//   ORDER-1   | item 0 | item 1 | ...  |
+//
 // Launch: one group of GROUP work-items for every ROWS rows.
 // Speed: bound by memory.
 

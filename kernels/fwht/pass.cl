@@ -8,6 +8,13 @@
 //   high_bits     the bits of the position from high_start up
 //   the rest      neighbouring transforms
 //
+// With column_bits = 2, low_bits = 2, high_start = 5 and high_bits = 3:
+//
+//   bit of the index       ... 7 6 5 4 3 2 1 0
+//                          ... t h h h l l c c
+//   bit of the position  ... 8 7 6 5 4 3 2 1 0
+//                        ... . h h h . . . l l     the tile's number gives the bits with a dot
+//
 // `stages` marks the bits of the index that this pass transforms. The host passes zeros for what a pass must not do,
 // so only the first pass pads and only the last one reorders. A tile is read whole before any of it is written, so
 // the source may be the destination unless the pass reorders across tiles or folds them.

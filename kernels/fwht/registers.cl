@@ -6,7 +6,7 @@
 // memory; the middle ones walk up from the lowest bit that the first one left.
 //
 //   bit of the index   9 8 7 6 5 4 3 2 1 0      a tile of 1024, in 32 work-items (i) of 32 registers (r)
-//   first layout       r r r i i i i i r r
+//   first layout       r r r i i i i i r r      with CHUNK_BITS = 0
 //   middle layout      i i i r r r r r i i
 //   last layout        r r r i i i i i r r
 //

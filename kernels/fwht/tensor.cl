@@ -169,6 +169,10 @@ typedef uint2 Signs;
 
 // Two neighbouring entries of the factor, made from their sign bits. For each band, a work-item has four such pairs:
 // at its two places in a patch, and then eight columns further on.
+//
+//                  columns 0 to 7   columns 8 to 15     of a step's 16 x 16 entries
+//   rows 0 to 7        pair 0           pair 2
+//   rows 8 to 15       pair 1           pair 3
 INLINE uint entry_pair(Signs signs, uint band, uint pair, uint term) {
     const uint sign_bits = WORD_OF_BAND(signs, band) << (band % 4 * 4 + pair) & 0x80008000u;
     return sign_bits | (ONE - (RAISED_BITS(term) << 7)) * 0x10001u;

@@ -1,5 +1,11 @@
 // Up to TILE_BITS stages of butterflies in one pass over memory, for GPUs.
 //
+// The tile stays in the group's registers, in the layouts that registers.cl shows. Each has a round of butterflies:
+//
+//   source --> first layout ==> middle layouts ==> last layout --> destination
+//
+//   ==>  through local memory          -->  in whole vectors or, with GATHER or SCATTER, through local memory too
+//
 // Builds on element.cl, pass.cl, transfer.cl and registers.cl, with LANES = 4.
 //
 // Macros:

@@ -3,6 +3,12 @@
 // Each vector is one run of memory, wholly inside the data or wholly outside. The kernel defines `vector_place`.
 // Nothing branches between the loads, so all of them are in flight before the first is used.
 //
+// Neighbouring work-items take neighbouring vectors, and each takes its next one 2^start elements on:
+//
+//                  <- 2^start ->
+//   work-item      | 0  1  2  3 | 0  1  2  3 | 0  1  2  3 | ...
+//   its vector v   | 0  0  0  0 | 1  1  1  1 | 2  2  2  2 | ...
+//
 // Macro:
 //   REGISTER_BITS   log2 of the most values that a work-item holds
 

@@ -1,7 +1,7 @@
 // The downward half of elimination's sweep: the distances from a batch of origins to every node that is needed.
 //
-// A work-item owns LANES origins, and a work-group a tile of GROUP * LANES. All of a group take the same moves, each for
-// its own origins, so no work-item ever reads a length that another wrote in the same launch.
+// A work-item owns LANES origins, and a work-group a tile of GROUP * LANES. All of a group take the same moves, each
+// for its own origins, so no work-item ever reads a length that another wrote in the same launch.
 //
 //            tile 0                tile 1
 //          | item 0 | item 1 | ..| item 0 | ..      `rows`, in global memory: the core's nodes, and those that other
@@ -9,12 +9,15 @@
 //   row 1  |        |        |   |        |
 //                                                   `slots` is laid out as one tile, in local memory
 //
-// A move is four words: where an arc comes from, where the node's lengths go if it is the node's last, and the arc's
-// length.
+// A move follows one arc into a node, and is four words:
 //
-// Macros: T, the type of a length, and FAR, its "no route"; FLOATING; DOUBLES, if double is used; SUM, the type of sums;
-// SUMMING, for statistics in place of a table; GROUP, LANES and PARTS; SLOTS, which is 0 for no local memory; and the
-// bits of a move: FROM_SLOT, NO_ROW, SLOT_SHIFT, NO_SLOT, COUNTED and LAST.
+//   x      | FROM_SLOT | row or slot     |     where the arc comes from
+//   y      | LAST, COUNTED | slot | row  |     if it is the node's last move, where its lengths go
+//   z, w   | length                      |     the arc's; only a double needs w
+//
+// Macros: T, the type of a length, and FAR, its "no route"; FLOATING; DOUBLES, if double is used; SUM, the type of
+// sums; SUMMING, for statistics in place of a table; GROUP, LANES and PARTS; SLOTS, which is 0 for no local memory; and
+// the bits of a move: FROM_SLOT, NO_ROW, SLOT_SHIFT, NO_SLOT, COUNTED and LAST.
 //
 // Speed is limited by the latency of each move's loads, so by how many groups fit on a compute unit.
 
@@ -90,8 +93,9 @@ INLINE uint first_risen(global const uint *risen_moves, uint low, uint high, uin
     return low;
 }
 
-// Takes the moves of one level. Each tile lists the last moves of the nodes that its origins reach on their way up, with
-// a tile of lengths for each. With SUMMING, it leaves each segment's count, sum and largest of the lengths up to `largest`.
+// Takes the moves of one level. Each tile lists the last moves of the nodes that its origins reach on their way up,
+// with a tile of lengths for each. With SUMMING, it leaves each segment's count, sum and largest of the lengths up to
+// `largest`.
 // Grid: a group for each tile of each segment from `first_segment` on.
 KERNEL void fall(global Vector *rows, uint tiles, global const uint4 *moves, global const uint *segments,
                  uint first_segment, T largest, global const uint *risen_starts, global const uint *risen_moves,

@@ -14,6 +14,14 @@ pub const TRANSFER: &str = include_str!("../fwht/transfer.cl");
 pub const SMALL_FACTOR: &str = include_str!("../fwht/small_factor.cl");
 /// A header: the matrix that a work-group multiplies by a large Kronecker factor.
 pub const STACK: &str = include_str!("../fwht/stack.cl");
+/// A header: a tile in a CPU's cache, and fetching the next one.
+pub const BLOCK_CACHE: &str = include_str!("../fwht/block_cache.cl");
+/// A header: butterflies on that tile.
+pub const BLOCK_SWEEPS: &str = include_str!("../fwht/block_sweeps.cl");
+/// A header: loading and storing that tile.
+pub const BLOCK_TRANSFER: &str = include_str!("../fwht/block_transfer.cl");
+/// A header: storing it in the dyadic or the sequency order.
+pub const BLOCK_REORDERED: &str = include_str!("../fwht/block_reordered.cl");
 
 /// The kernel `tile`: a pass of butterflies for GPUs.
 pub const TILE: &str = include_str!("../fwht/tile.cl");

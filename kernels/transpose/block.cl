@@ -1,5 +1,13 @@
 // A block on its way through a core's cache, for blocks.cl and block_pairs.cl.
 //
+// `load_block` transposes it into local memory, a square at a time. `store_run` then copies it out as it lies there.
+//
+//   the input        `held`
+//   a0 a1 a2         | a0 b0 c0 d0 . . |     a piece of output row 0
+//   b0 b1 b2   ->    | a1 b1 c1 d1 . . |     of row 1
+//   c0 c1 c2         | a2 b2 c2 d2 . . |     of row 2
+//   d0 d1 d2         <----- pitch ----->
+//
 // Macros
 //   VECTOR      sixteen T; left undefined where T is itself a vector, or the device has none
 //   HELD        elements of local memory, a power of two

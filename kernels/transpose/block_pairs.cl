@@ -1,5 +1,9 @@
 // Transposes square matrices in place on a CPU: a work-item swaps a block with its mirror image.
 //
+//   0 1 3     the work-item of each block, with band = 3
+//   1 2 4     It holds both of its blocks, transposed, before it writes either.
+//   3 4 5
+//
 // Headers: common.cl, block.cl. Each half of HELD holds a square block of `tile_rows`.
 // Only `output` is used.
 // Launch: groups of one work-item, batch * band * (band + 1) / 2 of them, where one band covers the rows.

@@ -16,6 +16,11 @@
 //                          to output[m * output_batch_stride + c * output_stride + r].
 // A group takes a tile of `tile_matrices` x `tile_rows` x `tile_columns`. Groups run down a band of `band` tiles, then
 // `across` the matrix, then on to the next of its `bands`. Each `per_` is ULONG_MAX divided by that count.
+//
+//   band 0   0  2  4     the group of each tile, with band = 2, across = 3 and bands = 2
+//            1  3  5
+//   band 1   6  8 10
+//            7  9 11
 #define ARGUMENTS                                                                                            \
     __global const T *input, ulong input_offset, __global T *output, ulong output_offset, ulong batch,       \
     ulong rows, ulong columns, ulong input_stride, ulong output_stride, ulong input_batch_stride,            \

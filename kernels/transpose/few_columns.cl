@@ -1,6 +1,10 @@
 // Transposes tall matrices on a GPU: a group reads `tile_rows` whole rows as one run, and writes a piece of every
 // output row. Each piece is moved back to start on a sector, so the run begins up to SECTOR rows early.
 //
+//   the run in the input                           pieces of the output's rows
+//   | a0 b0 | a1 b1 | a2 b2 | a3 b3 |     ->       ... a0 a1 a2 a3 ...
+//                                                  ... b0 b1 b2 b3 ...
+//
 // Headers: common.cl, words.cl, run.cl. `tile_rows` is a multiple of SECTOR, and tile_rows + SECTOR rows fit a run.
 // Launch: a group a tile; the tiles cover rows + SECTOR - 1.
 // Speed: bound by memory, until the pieces shrink to a few sectors.

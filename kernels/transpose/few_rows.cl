@@ -1,5 +1,9 @@
 // Transposes wide matrices on a GPU: a group reads `tile_columns` of every row, and writes them as one run.
 //
+//   pieces of the input's rows            the run in the output
+//   ... a0 a1 a2 a3 ...          ->       | a0 b0 | a1 b1 | a2 b2 | a3 b3 |
+//   ... b0 b1 b2 b3 ...
+//
 // Headers: common.cl, words.cl, run.cl. `tile_columns` is a multiple of PACK, and that many output rows fit a run.
 // Launch: a group a tile.
 // Speed: bound by memory, until the pieces that it reads shrink to a few sectors.

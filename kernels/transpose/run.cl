@@ -1,5 +1,12 @@
 // A run of whole short rows, moved as one flat segment, for few_columns.cl, few_rows.cl and small_matrices.cl.
 //
+// In local memory, rows of an even width would keep a column in a few banks, so a word (.) is skipped now and then.
+// With rows of two words, and if there were four banks:
+//
+//   row      0 0 1 1 . 2 2 3 3 . 4 4
+//   column   0 1 0 1 . 0 1 0 1 . 0 1
+//   bank     0 1 2 3 0 1 2 3 0 1 2 3
+//
 // Macros
 //   DEPTH  words a work-item holds; a run has at most DEPTH * GROUP words and under 2^16 elements
 //   DENSE  1 if nothing lies between the rows or the matrices of a run. With 0, PACK must be 1

@@ -1,6 +1,9 @@
 // Transposes batches of small matrices on a GPU: a group reads `tile_matrices` whole matrices as one run, and writes
 // them as one run. `input` may be `output`.
 //
+//   the run in the input    | a0 a1 a2  b0 b1 b2 | c0 c1 c2  d0 d1 d2 |     two matrices of 2 x 3
+//   the run in the output   | a0 b0  a1 b1  a2 b2 | c0 d0  c1 d1  c2 d2 |
+//
 // Headers: common.cl, words.cl, run.cl.
 // Launch: a group for every `tile_matrices` matrices.
 // Speed: bound by memory; for single bytes, by the two divisions that find each element.

@@ -1,5 +1,16 @@
 // A tile of fixed shape on its way through local memory, for tiles.cl and tile_pairs.cl.
 //
+// Each column of the tile becomes a piece of an output row. Memory is fastest where that piece (w) starts on a sector,
+// so it is moved back into the halo: the last rows of the tile above. What it leaves at its end falls to the tile
+// below. With SECTOR = 4, TILE_ROWS = 8, and output rows that are one element more than whole sectors apart:
+//
+//                  halo     |      tile
+//   row        -4 -3 -2 -1  | 0 1 2 3 4 5 6 7
+//   column 0    .  .  .  .  | w w w w w w w w
+//   column 1    .  .  .  w  | w w w w w w w .
+//   column 2    .  .  w  w  | w w w w w w . .
+//   column 3    .  w  w  w  | w w w w w . . .
+//
 // Macros
 //   TILE_ROWS, TILE_COLUMNS  powers of two from SECTOR to GROUP; the tile has at least GROUP words
 //   HALO                     rows held above the tile: SECTOR, or 0 to keep every store inside the tile

@@ -1,5 +1,9 @@
 // Transposes square matrices in place on a GPU: a group swaps a tile with its mirror image.
 //
+//   0 1 3     the group of each tile, with band = 3
+//   1 2 4     A group reads both of its tiles before it writes either.
+//   3 4 5
+//
 // Headers: common.cl, words.cl, tile.cl, with square tiles and HALO = 0. Only `output` is used.
 // Launch: batch * band * (band + 1) / 2 groups, where one band covers the rows.
 // Speed: bound by memory. Sectors that are written in part have just been read, so they cost little.

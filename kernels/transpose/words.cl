@@ -1,7 +1,10 @@
 // Moving small elements several at a time, for the GPU kernels.
 //
 // A segment is a stretch of adjacent elements in global memory. The aligned words inside it move whole, and the loose
-// elements at its two ends move singly, so nothing outside a segment is written.
+// elements at its two ends move singly, so nothing outside a segment is written. With PACK = 4:
+//
+//   | . . x x | x x x x | x x x x | x . . . |
+//       loose    whole     whole    loose
 //
 // Macros
 //   WORD    an unsigned type of PACK elements

@@ -50,6 +50,10 @@ impl KernelSource<'_> {
             Method::Block { radix_bits, part_bits } => {
                 let source = self
                     .on_vectors(kernels::BLOCK, 4)
+                    .with_header(kernels::BLOCK_CACHE)
+                    .with_header(kernels::BLOCK_SWEEPS)
+                    .with_header(kernels::BLOCK_TRANSFER)
+                    .with_header(kernels::BLOCK_REORDERED)
                     .with_define("STREAM_FROM", policy::CPU_STREAM_FROM)
                     .with_define("PADDING_BITS", pass::BLOCK_PADDING_BITS)
                     .with_define("RADIX_BITS", radix_bits)
