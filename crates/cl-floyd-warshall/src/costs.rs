@@ -7,7 +7,9 @@ use crate::weight::Format;
 /// What the other parts of a call take, in the updates that the device makes in the same time.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) struct Costs {
+    /// A group of `update` that finds a panel empty, and ends.
     pub(crate) skipped_tile: u64,
+    /// A cell that `extend` makes.
     pub(crate) panel_cell: u64,
     /// A predecessor, on a dense graph and on a sparse one.
     pub(crate) route_cell: u64,
@@ -30,11 +32,10 @@ impl Costs {
         renumbered_byte: 0,
     };
 
-    /// Fitted to solves in `u32`, on an H100 and on a CPU with AVX-512. A GPU's host takes no less time for a GPU with
-    /// more compute units.
+    /// Fitted to solves in `u32`, on an H100 and on a CPU with AVX-512. They shape only the reports of progress.
     pub(crate) fn on(limits: &Limits, format: &Format) -> Self {
-        // Wider weights make fewer updates in the same time.
-        let scaled = |updates: u64| (updates * 4).div_ceil(format.bytes as u64);
+        // Weights that are wider than `u32` make fewer updates in the same time.
+        let scaled = |updates: u64| (updates * size_of::<u32>() as u64).div_ceil(format.bytes as u64);
         if limits.kind == DeviceKind::Cpu {
             return Self {
                 skipped_tile: scaled(500),
@@ -46,6 +47,7 @@ impl Costs {
                 renumbered_byte: scaled(11),
             };
         }
+        // While the host handles a byte, a GPU with more compute units makes more updates.
         let units = limits.compute_units as u64;
         Self {
             skipped_tile: scaled(50_000),

@@ -104,12 +104,17 @@ fn reached_tiles(neighbours: &[Vec<u32>], round: usize, tile: usize) -> Vec<bool
     reached[round] = true;
     seen[pivots.clone()].fill(true);
     let (mut waiting, mut unreached) = (Vec::from_iter(pivots.clone()), reached.len() - 1);
-    while let Some(node) = waiting.pop().filter(|_| unreached > 0) {
+    while unreached > 0 {
+        let Some(node) = waiting.pop() else { break };
         for next in neighbours[node].iter().map(|&next| next as usize) {
-            if std::mem::replace(&mut seen[next], true) {
+            if seen[next] {
                 continue;
             }
-            unreached -= usize::from(!std::mem::replace(&mut reached[next / tile], true));
+            seen[next] = true;
+            if !reached[next / tile] {
+                reached[next / tile] = true;
+                unreached -= 1;
+            }
             if next < pivots.end {
                 waiting.push(next);
             }

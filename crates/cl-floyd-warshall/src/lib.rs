@@ -48,7 +48,9 @@ mod status;
 mod weight;
 
 pub use cl_core::{Buffer, Device, DeviceKind, Error as CoreError, Event, Fallback, Limits, Queue, View, ViewMut};
-pub use cycle::{NegativeCycle, Total, potentials};
+#[doc(hidden)]
+pub use cycle::potentials;
+pub use cycle::{NegativeCycle, Total};
 pub use error::{Error, Result};
 pub use graph::{Edge, Graph};
 pub use paths::{NO_PREDECESSOR, ShortestPaths};

@@ -3,6 +3,8 @@
 //! It is nested dissection. A few nodes that cut the graph in two go last, and each part is ordered likewise. No path
 //! joins the parts until those nodes are pivots, so the earlier rounds touch only their own part's tiles.
 
+use std::ops::Range;
+
 use rayon::prelude::*;
 
 use crate::{Edge, NO_PREDECESSOR, Result, ShortestPaths, Weight};
@@ -17,7 +19,9 @@ const WORST_BALANCE: usize = 8;
 /// Columns that are worth a thread.
 const NARROWEST_STRIP: usize = 256;
 /// Undoing an order can take as long as the solve that it shortened, so it reports progress too.
-pub(crate) const UNDO_PIECES: usize = 32;
+pub(crate) const UNDO_PIECES: usize = 2 * PIECES_A_PHASE;
+/// It has two phases: within each row, and then among the rows.
+const PIECES_A_PHASE: usize = 16;
 
 pub(crate) struct Order {
     /// The original number of the node at each position.
@@ -53,8 +57,7 @@ impl Order {
     ) -> Result<()> {
         let (n, ShortestPaths { distances, predecessors, .. }) = (self.nodes.len(), paths);
         let original = |position: u32| self.nodes.get(position as usize).copied().unwrap_or(NO_PREDECESSOR);
-        let piece = |nth: usize, len: usize| nth * len / (UNDO_PIECES / 2)..(nth + 1) * len / (UNDO_PIECES / 2);
-        for rows in (0..UNDO_PIECES / 2).map(|nth| piece(nth, n)) {
+        for rows in pieces_of_a_phase(n) {
             let cells = rows.start * n..rows.end * n;
             self.undo_columns(&mut distances[cells.clone()], |distance| distance);
             if let Some(predecessors) = predecessors {
@@ -63,7 +66,8 @@ impl Order {
             piece_done()?;
         }
         let swaps = self.row_swaps();
-        for swaps in (0..UNDO_PIECES / 2).map(|nth| &swaps[piece(nth, swaps.len())]) {
+        for piece in pieces_of_a_phase(swaps.len()) {
+            let swaps = &swaps[piece];
             swap_rows(distances, n, swaps);
             if let Some(predecessors) = predecessors {
                 swap_rows(predecessors, n, swaps);
@@ -87,14 +91,23 @@ impl Order {
         let (mut swaps, mut done) = (Vec::new(), vec![false; self.nodes.len()]);
         for first in 0..self.nodes.len() {
             let mut row = first;
-            while !std::mem::replace(&mut done[row], true) && self.positions[row] as usize != first {
+            while !done[row] {
+                done[row] = true;
                 let source = self.positions[row] as usize;
+                if source == first {
+                    break;
+                }
                 swaps.push((row.min(source), row.max(source)));
                 row = source;
             }
         }
         swaps
     }
+}
+
+/// `0..len` in even pieces.
+fn pieces_of_a_phase(len: usize) -> impl Iterator<Item = Range<usize>> {
+    (0..PIECES_A_PHASE).map(move |nth| nth * len / PIECES_A_PHASE..(nth + 1) * len / PIECES_A_PHASE)
 }
 
 /// The swaps depend on each other, so each thread makes all of them, in its own strip of columns.
@@ -113,6 +126,13 @@ fn swap_rows<C: Send>(matrix: &mut [C], n: usize, swaps: &[(usize, usize)]) {
 }
 
 const UNSEEN: u32 = u32::MAX;
+
+/// Nodes without which a part falls in two.
+struct Cut {
+    nodes: Vec<u32>,
+    /// How many they are, for each node of the smaller side.
+    cost: f64,
+}
 
 struct Dissection {
     neighbours: Vec<Vec<u32>>,
@@ -143,28 +163,35 @@ impl Dissection {
 
     /// The connected part around `start`, and the nodes that cut it best.
     fn best_cut(&mut self, mut start: u32) -> (Vec<u32>, Option<Vec<u32>>) {
-        let (mut part, mut best) = (Vec::new(), None::<(f64, Vec<u32>)>);
+        let (mut part, mut best) = (Vec::new(), None);
         for _ in 0..SWEEPS {
             part = self.search(start);
             start = part[part.len() - 1];
-            let mut before = 0;
-            for level in part.chunk_by(|&a, &b| self.level[a as usize] == self.level[b as usize]) {
-                let cut: Vec<_> = level.iter().copied().filter(|&node| self.leads_onward(node)).collect();
-                before += level.len();
-                let smaller_side = (before - cut.len()).min(part.len() - before);
-                let cost = cut.len() as f64 / smaller_side as f64;
-                if smaller_side * WORST_BALANCE >= part.len() && best.as_ref().is_none_or(|best| cost < best.0) {
-                    best = Some((cost, cut));
-                }
-            }
+            self.try_each_level(&part, &mut best);
             part.iter().for_each(|&node| self.level[node as usize] = UNSEEN);
             if part.len() <= SMALLEST_PART {
                 return (part, None);
             }
         }
-        (part, best.map(|(_, cut)| cut))
+        (part, best.map(|cut| cut.nodes))
     }
 
+    /// In each level of the last search, the nodes that lead onward cut `part` in two. Keeps the cheapest in `best`.
+    fn try_each_level(&self, part: &[u32], best: &mut Option<Cut>) {
+        let mut searched = 0;
+        for level in part.chunk_by(|&a, &b| self.level[a as usize] == self.level[b as usize]) {
+            let nodes: Vec<_> = level.iter().copied().filter(|&node| self.leads_onward(node)).collect();
+            searched += level.len();
+            let smaller_side = (searched - nodes.len()).min(part.len() - searched);
+            let is_balanced = smaller_side * WORST_BALANCE >= part.len();
+            let cost = nodes.len() as f64 / smaller_side as f64;
+            if is_balanced && best.as_ref().is_none_or(|best| cost < best.cost) {
+                *best = Some(Cut { nodes, cost });
+            }
+        }
+    }
+
+    /// The unplaced nodes that `start` reaches, the nearest first. It sets their levels.
     fn search(&mut self, start: u32) -> Vec<u32> {
         let (mut found, mut next) = (vec![start], 0);
         self.level[start as usize] = 0;

@@ -147,7 +147,8 @@ impl<T: Weight> Plan<T> {
         let nodes = self.solver.spec.nodes();
         graph.check(nodes)?;
         let reorders = policy::reorders(self.solver.queue.limits(), &T::FORMAT, nodes);
-        let solved = match reorders.then(|| graph.edges_up_to(nodes, nodes * policy::SPARSE_DEGREE)).flatten() {
+        let sparse_edges = if reorders { graph.edges_up_to(nodes, nodes * policy::SPARSE_DEGREE) } else { None };
+        let solved = match sparse_edges {
             None => self.run_as_numbered(graph, None, callback),
             Some(edges) => {
                 let order = Order::of(&edges, nodes);

@@ -5,9 +5,10 @@ use std::ops::Range;
 use cl_core::Argument;
 
 use crate::Result;
+use crate::policy::SOURCES_A_WORK_ITEM;
 use crate::program::{RouteKernels, Sweep};
 use crate::progress::Steps;
-use crate::scratch::Scratch;
+use crate::scratch::{NODES_A_WORD, Scratch};
 use crate::solver::{Solver, joined, pieces};
 
 /// The sources of each step.
@@ -31,7 +32,8 @@ pub(crate) unsafe fn enqueue(
     // SAFETY: the arguments and the grids are those that each kernel's header asks for.
     unsafe {
         steps.add(kernels.list_edges.launch([nodes], &joined(graph, &[high_halves, lists, edges]))?);
-        steps.add(kernels.map_edges.launch([nodes.div_ceil(32)], &joined(graph, &[high_halves, lists, inbound]))?);
+        let words_of_bits = nodes.div_ceil(NODES_A_WORD);
+        steps.add(kernels.map_edges.launch([words_of_bits], &joined(graph, &[high_halves, lists, inbound]))?);
         for sources in batches(solver) {
             let (first, sources) = (sources.start as u32, sources.len());
             let batch = joined(graph, &[&first, unrouted, lists, edges, inbound, searches]);
@@ -39,7 +41,8 @@ pub(crate) unsafe fn enqueue(
             match &kernels.sweep {
                 Sweep::ByTarget { gather_sources, sweep_routes } => {
                     let arguments = joined(&graph[..2], &[&first, lists, unrouted, searches]);
-                    steps.add(gather_sources.launch([nodes.div_ceil(recipe.group), sources.div_ceil(2)], &arguments)?);
+                    let grid = [nodes.div_ceil(recipe.group), sources.div_ceil(SOURCES_A_WORK_ITEM)];
+                    steps.add(gather_sources.launch(grid, &arguments)?);
                     let targets_per_launch = recipe.updates_per_launch / (sources as u64 * nodes as u64);
                     for targets in pieces(nodes, targets_per_launch as usize) {
                         let first_target = targets.start as u32;

@@ -24,6 +24,8 @@ pub(crate) struct Scratch<B = Buffer<u8>> {
 }
 
 const WORD: u128 = size_of::<u32>() as u128;
+/// The nodes in a word that has a bit for each.
+pub(crate) const NODES_A_WORD: usize = u32::BITS as usize;
 /// The words of `traits` that are about the diagonal tile.
 pub(crate) const FIRST_PANEL_TRAITS: u128 = 1;
 /// The words of a paused search.
@@ -44,29 +46,32 @@ pub(crate) fn list_bytes(format: &Format) -> u128 {
 impl<B> Scratch<B> {
     /// Calls `make` with the bytes of each buffer. The matrix must fit on a device, so that no size overflows.
     fn make(spec: &Spec, recipe: &Recipe, format: &Format, mut make: impl FnMut(u128) -> Result<B>) -> Result<Self> {
-        let [n, tile, weight, pack, list, sources] =
-            [spec.nodes(), recipe.tile, format.bytes, recipe.pack, recipe.list_len, recipe.sources_per_launch]
-                .map(|n| n as u128);
-        let (tiles, routed) = (n.div_ceil(tile), if spec.routes() { n } else { 0 });
-        let sweep = match recipe.variant {
+        let (n, tile, weight) = (spec.nodes() as u128, recipe.tile as u128, format.bytes as u128);
+        let (tiles, words_of_bits) = (n.div_ceil(tile), n.div_ceil(NODES_A_WORD as u128));
+        // Without routes, their buffers are empty.
+        let routed = if spec.routes() { n } else { 0 };
+
+        // A source's sweep and then its search use the same part of `searches`.
+        let sweep_bytes = match recipe.variant {
             Variant::Tiles | Variant::SmallTiles => n * weight,
             Variant::Vectors => n * SWEEP_WORDS * WORD,
             Variant::Plain => 0,
         };
-        let search = sweep.max((SEARCH_WORDS + n + 2 * n.div_ceil(32)) * WORD);
+        let search_bytes = (SEARCH_WORDS + n + 2 * words_of_bits) * WORD;
+        let sources = routed.next_multiple_of(recipe.sources_per_sweep as u128).min(recipe.sources_per_launch as u128);
         Ok(Self {
             factors: make(tile * tile * weight)?,
             traits: make((FIRST_PANEL_TRAITS + 2 * tiles * recipe.strips as u128) * WORD)?,
             row_panel: make(tiles * tile * tile * weight)?,
-            column_panel: make(tiles * tile * tile * weight * pack)?,
+            column_panel: make(tiles * tile * tile * weight * recipe.pack as u128)?,
             farthest: make(n * weight)?,
             reached: make(n * WORD)?,
             high_halves: make(routed * n * weight.saturating_sub(WORD))?,
             unrouted: make(routed * WORD)?,
             lists: make(routed * list_bytes(format))?,
-            edges: make(routed * list * edge_bytes(format))?,
-            inbound: make(routed * n.div_ceil(32) * WORD)?,
-            searches: make(routed.next_multiple_of(recipe.sources_per_sweep as u128).min(sources) * search)?,
+            edges: make(routed * recipe.list_len as u128 * edge_bytes(format))?,
+            inbound: make(routed * words_of_bits * WORD)?,
+            searches: make(sources * sweep_bytes.max(search_bytes))?,
         })
     }
 }

@@ -35,13 +35,18 @@ impl fmt::Display for Variant {
     }
 }
 
+/// Work-items in a group: a size that common GPUs allow.
 const GPU_GROUP: usize = 256;
-/// On an H100, 11,444,777 `f32` take 50.8 µs, against 51.2 µs in groups of 256. An empty kernel takes 5.7 µs.
+/// The same on NVIDIA, where fewer and larger groups are slightly faster: 11 million `f32` take 0.8% less time on an
+/// H100.
 const NVIDIA_GROUP: usize = 1024;
+/// What a work-item adds on a GPU: the widest load that is one instruction.
 const GPU_VECTOR_BYTES: usize = 16;
+/// Elements in a vector on a CPU: the widest vector of OpenCL C.
 const CPU_LANES: usize = 16;
+/// The output that a work-item makes on a CPU: enough to dwarf the cost of starting it.
 const CPU_BLOCK_BYTES: usize = 256 << 10;
-/// An output this large would not stay in a core's share of the cache anyway.
+/// From this size on, a CPU's stores bypass the cache. Such an output would not stay in a core's share of it anyway.
 pub(crate) const CPU_STREAM_FROM_BYTES: usize = 4 << 20;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -84,6 +84,9 @@ impl NegativeCycle {
     /// While no cycle turns up, every weight is lowered by a growing share of its magnitude, up to the error of a sum
     /// of `nodes` terms. So the cycle's total may be zero or a little more, and then it
     /// [is within rounding](Self::is_within_rounding). Integers get no discount.
+    ///
+    /// It is for `cl-paths`, and is no part of the API.
+    #[doc(hidden)]
     pub fn find_within_rounding<T: Weight>(graph: Graph<'_, T>, nodes: usize) -> Result<Option<Self>> {
         let discounts = T::FORMAT.epsilon.map(|epsilon| units::discounts(epsilon, nodes));
         Self::find_with_discounts(graph, nodes, &discounts.unwrap_or_default())
@@ -126,10 +129,12 @@ impl NegativeCycle {
     }
 }
 
-/// Johnson's potentials: each node's least distance from any node, which is zero or less. Adding that of an edge's start
-/// to its weight, and taking away that of its end, leaves no weight negative.
+/// Johnson's potentials: each node's least distance from any node, which is zero or less. Adding that of an edge's
+/// start to its weight, and taking away that of its end, leaves no weight negative.
 ///
 /// It is the search of [`NegativeCycle::find`], and fails with [`Error::NegativeCycle`] where that finds one.
+///
+/// It is for `cl-paths`, and is no part of the API.
 ///
 /// ```
 /// use cl_floyd_warshall::{Edge, Graph, Total, potentials};
@@ -138,6 +143,7 @@ impl NegativeCycle {
 /// assert_eq!(potentials(Graph::Edges(&edges), 3)?, [0.0, -0.5, -0.25].map(Total::Float));
 /// # Ok::<(), cl_floyd_warshall::Error>(())
 /// ```
+#[doc(hidden)]
 pub fn potentials<T: Weight>(graph: Graph<'_, T>, nodes: usize) -> Result<Vec<Total>> {
     Ok(search_at_all_scales(graph, nodes, &[])?.unwrap_or_else(|| vec![T::default().to_total(); nodes]))
 }

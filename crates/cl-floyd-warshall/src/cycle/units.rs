@@ -62,13 +62,17 @@ impl Scale {
             Total::Float(weight) => split(weight),
         };
         let bits = BITS + exponent - self.top;
-        if bits > if mantissa < 0 { BITS } else { MOST_BITS } {
+        let most_bits = if mantissa < 0 { BITS } else { MOST_BITS };
+        if bits > most_bits {
             return None;
         }
-        Some(match bits - (FRACTION_BITS + 1) {
-            up @ 0.. => i128::from(mantissa) << up,
-            down => (-(-mantissa >> (-down).min(63))).into(),
-        })
+        let shift = bits - (FRACTION_BITS + 1);
+        if shift >= 0 {
+            return Some(i128::from(mantissa) << shift);
+        }
+        // Shifting right rounds down, so doing it to the negated mantissa rounds up.
+        let dropped_bits = (-shift).min(i64::BITS as i32 - 1);
+        Some((-(-mantissa >> dropped_bits)).into())
     }
 }
 
@@ -84,9 +88,10 @@ fn split(weight: f64) -> (i64, i32) {
 /// Growing discounts, each as the `k` of a share 2^-k: from a quarter of `epsilon`, by factors of four, to the first
 /// that covers the error of a sum of `terms` terms in any order.
 pub(super) fn discounts(epsilon: f64, terms: usize) -> Vec<u32> {
-    let least = 2 - epsilon.log2().round() as i32;
-    let most = (-(epsilon / 2.0 * terms.max(1) as f64).log2()).floor().max(1.0) as i32;
-    (most + 1..=least).rev().step_by(2).chain([most]).map(|bits| bits as u32).collect()
+    let worst_error = epsilon / 2.0 * terms.max(1) as f64;
+    let first = -(epsilon / 4.0).log2().round() as i32;
+    let last = (-worst_error.log2()).floor().max(1.0) as i32;
+    (last + 1..=first).rev().step_by(2).chain([last]).map(|bits| bits as u32).collect()
 }
 
 #[inline]

@@ -1,79 +1,113 @@
 //! The passes for the power of two in a length.
 
-use super::{FIXED_FROM, GROUP, Planner, SMALLEST_GROUP_BITS};
+use super::{CPU_LANE_BITS, FIXED_FROM, GPU_LANE_BITS, GPU_LANES, GROUP, Planner, SMALLEST_GROUP_BITS};
 use crate::Order;
 use crate::pass::{BLOCK_PADDING_BITS, Method, Pass, Registers, Tile, ceil_log2};
 
-/// For 16-bit rows of 4096: 280 µs, against 313 µs in groups of 256.
+/// Work-items in a group for 16-bit rows that fit it. Rows of 4096 take 11% less time on an H200 than in a full group.
 const GROUP_FOR_HALVES: usize = 128;
-/// Three rounds of 32 values a work-item cover 8192, and leave registers for several groups on a compute unit.
+/// A work-item usually holds 2^this values. Three rounds then cover a row of 8192, and leave registers for several
+/// groups on a compute unit.
 pub(super) const REGISTER_BITS: u32 = 5;
+/// A tile that is too large for local memory crosses it in up to 2^this chunks.
+const MOST_CHUNK_BITS: u32 = GPU_LANE_BITS;
 
-/// A strided pass may have runs this short to save a pass: 1024 `f32` along columns take 846 µs, against two passes.
-/// On an H100, such a pass takes 1630 µs with runs of 16 bytes, 954 µs with 32 and 829 µs with 64.
+/// The shortest run of neighbouring bytes that a strided pass may read. Shorter runs let a pass do more stages, but
+/// waste bandwidth: with half of this, a pass takes 71% longer on an H100, which is nearly a pass more.
 const SHORTEST_RUN_BYTES: usize = 32;
-/// The same where runs start anywhere: at 32 bytes, those columns take 2034 µs.
+/// The same where runs start anywhere, and so straddle the pieces that memory moves. With runs of 32 bytes, such
+/// columns of 1024 `f32` take 2.4 times as long as aligned ones on an H200.
 const SHORTEST_MISALIGNED_RUN_BYTES: usize = 128;
 /// A larger tile is worth its registers until runs are this long.
 const GOOD_RUN_BYTES: usize = 64;
+/// A wide tile prefetches one tile further ahead for every this many compute units. That saves 8% of the time of `f32`
+/// rows of 32768 on an H200. Twice as far ahead overflows the cache, and is slower than no prefetch.
+const COMPUTE_UNITS_A_PREFETCHED_TILE: usize = 2;
 
-/// With the block, its source and the next tile, this fits a core's second cache.
+/// A CPU's largest tile. With its source and the next tile, it fits a core's second-level cache.
 const CPU_BLOCK_BYTES: usize = 128 << 10;
-/// Half of the innermost cache.
+/// A CPU's smallest tile has 2^this elements: the sixteen vectors that a sweep may hold.
+const CPU_LEAST_BLOCK_BITS: u32 = 8;
+/// The part of a tile that is swept at a time: half of the innermost cache.
 const CPU_PART_BYTES: usize = 16 << 10;
-/// Each run of a strided pass costs a page walk, so two passes of five stages (38 ms each) beat one of ten (144 ms).
+/// The most stages in a CPU's strided pass. Each one more halves its runs, and every run costs a page walk: on two
+/// Skylake cores, one pass of ten stages takes 1.9 times as long as two of five.
 const CPU_STRIDED_STAGES: u32 = 6;
+/// A CPU's tile grows until its runs are a page long.
 const CPU_GOOD_RUN_BYTES: usize = 4 << 10;
 
 /// The stages in a pass of the plain kernel.
 const PLAIN_STAGES: u32 = 3;
 
+/// The stages of one pass.
+#[derive(Clone, Copy)]
+struct Span {
+    /// How many the earlier passes did.
+    done: u32,
+    stages: u32,
+}
+
 impl Planner<'_> {
-    /// The GPU's butterflies, with up to 2^`register_bits` values a work-item. With `fold`, the first does one more stage.
+    /// The GPU's butterflies, with up to 2^`register_bits` values a work-item. With `fold`, the first pass does one
+    /// more stage.
     pub(super) fn tiles(&self, register_bits: u32, fold: bool) -> Option<Vec<Pass>> {
-        let halves = self.has_halves();
-        let small = (halves && self.is_gpu()).then_some((GROUP_FOR_HALVES, REGISTER_BITS));
-        let shapes = small.into_iter().chain((REGISTER_BITS..=register_bits).map(|bits| (GROUP, bits)));
-        let sizes: Vec<_> = shapes.filter_map(|(group, bits)| self.registers(group, bits)).collect();
+        let sizes = self.tile_sizes(register_bits);
         let largest = sizes.iter().rev().max_by_key(|registers| registers.tile_bits())?;
-        let aligned = self.problem.is_along_rows() || self.problem.column_unit(self.limits) == 4;
-        let shortest = self.width_bits(if aligned { SHORTEST_RUN_BYTES } else { SHORTEST_MISALIGNED_RUN_BYTES });
-        let spans = self.spans(largest.tile_bits(), shortest, fold);
+        let shortest_run = if self.is_aligned() { SHORTEST_RUN_BYTES } else { SHORTEST_MISALIGNED_RUN_BYTES };
+        let spans = self.spans(largest.tile_bits(), self.width_bits(shortest_run), fold);
         let reorders_in = |index: usize| index + 1 == spans.len() && self.problem.order != Order::Natural;
         let is_long_row = self.problem.is_along_rows() && self.problem.power_bits > largest.tile_bits();
         if fold && (!is_long_row || self.pads_within_a_vector() || reorders_in(0)) {
             return None;
         }
 
-        let passes = spans.iter().enumerate().map(|(index, &(done, stages))| {
-            let wanted = stages + self.inner_bits(done).min(self.width_bits(GOOD_RUN_BYTES).max(shortest));
-            let mut registers = *sizes.iter().find(|registers| registers.tile_bits() >= wanted).unwrap_or(largest);
-            let tile = self.tile(registers.tile_bits(), done, stages);
-            let whole_vectors = aligned && self.has_whole_vectors(&tile);
-            let gather = !whole_vectors || (index == 0 && self.pads_within_a_vector());
-            let scatter = !whole_vectors || reorders_in(index);
-            let wide = registers.register_bits() > REGISTER_BITS;
-            if wide && self.problem.columns() == 1 {
-                // `f32` rows of 32768: 533 µs; 580 µs with none, and 707 µs twice as far, which overflows the cache.
-                registers.prefetch_distance = self.limits.compute_units / 2;
-            }
-            let short_of_instructions = (halves || gather || scatter) && self.problem.elements() >= FIXED_FROM;
-            let fixed = self.is_gpu() && (wide || short_of_instructions);
-            Pass { method: Method::Tile { registers, gather, scatter, fold: fold && index == 0, fixed }, tile }
+        let passes = spans.iter().enumerate().map(|(index, &span)| {
+            let wanted_bits = self.bits_for_runs(span, GOOD_RUN_BYTES.max(shortest_run));
+            let registers = sizes.iter().find(|registers| registers.tile_bits() >= wanted_bits).unwrap_or(largest);
+            self.tile_pass(*registers, span, reorders_in(index), fold && index == 0)
         });
         Some(passes.collect())
+    }
+
+    /// The ways in which a group can hold a tile on this device, the smallest first.
+    fn tile_sizes(&self, most_register_bits: u32) -> Vec<Registers> {
+        let mut sizes = Vec::new();
+        if self.has_halves() && self.is_gpu() {
+            sizes.extend(self.registers(GROUP_FOR_HALVES, REGISTER_BITS));
+        }
+        for register_bits in REGISTER_BITS..=most_register_bits {
+            sizes.extend(self.registers(GROUP, register_bits));
+        }
+        sizes
+    }
+
+    /// One pass of the GPU's butterflies.
+    fn tile_pass(&self, mut registers: Registers, span: Span, reorders: bool, fold: bool) -> Pass {
+        let tile = self.tile(registers.tile_bits(), span);
+        let whole_vectors = self.is_aligned() && self.has_whole_vectors(&tile);
+        let is_first = span.done == 0;
+        let gather = !whole_vectors || (is_first && self.pads_within_a_vector());
+        let scatter = !whole_vectors || reorders;
+
+        let wide = registers.register_bits() > REGISTER_BITS;
+        if wide && self.problem.columns() == 1 {
+            registers.prefetch_distance = self.limits.compute_units / COMPUTE_UNITS_A_PREFETCHED_TILE;
+        }
+        let indexing_matters = (self.has_halves() || gather || scatter) && self.problem.elements() >= FIXED_FROM;
+        let fixed = self.is_gpu() && (wide || indexing_matters);
+        Pass { method: Method::Tile { registers, gather, scatter, fold, fixed }, tile }
     }
 
     /// The largest group, up to `group`, that can hold a tile with 2^`register_bits` values a work-item.
     fn registers(&self, group: usize, register_bits: u32) -> Option<Registers> {
         let groups = (SMALLEST_GROUP_BITS..=self.limits.group_size(group).ilog2()).rev();
         let mut candidates = groups.flat_map(|group_bits| {
-            (0..=2).map(move |chunk_bits| Registers {
+            (0..=MOST_CHUNK_BITS).map(move |chunk_bits| Registers {
                 group_bits,
                 values: 1 << register_bits,
-                lane_bits: 2,
+                lane_bits: GPU_LANE_BITS,
                 chunk_bits,
-                remaining_end: group_bits + 2,
+                remaining_end: group_bits + GPU_LANE_BITS,
                 prefetch_distance: 0,
             })
         });
@@ -82,51 +116,64 @@ impl Planner<'_> {
 
     /// The CPU's butterflies.
     pub(super) fn blocks(&self) -> Option<Vec<Pass>> {
-        let largest = (8..=(CPU_BLOCK_BYTES / self.word).ilog2())
-            .rev()
-            .find(|bits| self.fits((1 << bits) + (1 << (bits - BLOCK_PADDING_BITS))))?;
+        let fits_with_padding = |bits: &u32| self.fits((1 << bits) + (1 << (bits - BLOCK_PADDING_BITS)));
+        let largest_bits = (CPU_LEAST_BLOCK_BITS..=(CPU_BLOCK_BYTES / self.word).ilog2()).rfind(fits_with_padding)?;
         let part_bits = (CPU_PART_BYTES / self.word).ilog2();
-        let radix_bits = match self.limits.vector_bytes {
-            // Split into scalars, more vectors would only take minutes to compile.
-            ..=4 => 1,
-            // Sixteen vectors fit the registers only where each takes one.
-            bytes => 3 + u32::from(bytes >= 16 * self.word),
+        let method = Method::Block { radix_bits: self.radix_bits(), part_bits: part_bits - CPU_LANE_BITS };
+        let pass = |span| {
+            let bits = self.bits_for_runs(span, CPU_GOOD_RUN_BYTES).max(part_bits).min(largest_bits);
+            Pass { method, tile: self.tile(bits, span) }
         };
-        let passes = self.spans(largest, largest - CPU_STRIDED_STAGES, false).into_iter().map(|(done, stages)| {
-            let wanted = stages + self.inner_bits(done).min(self.width_bits(CPU_GOOD_RUN_BYTES));
-            let tile = self.tile(wanted.max(part_bits).min(largest), done, stages);
-            Pass { method: Method::Block { radix_bits, part_bits: part_bits - 4 }, tile }
-        });
-        Some(passes.collect())
+        Some(self.spans(largest_bits, largest_bits - CPU_STRIDED_STAGES, false).into_iter().map(pass).collect())
+    }
+
+    /// A CPU's sweep holds 2^this vectors in registers.
+    fn radix_bits(&self) -> u32 {
+        let vectors: u32 = match self.limits.vector_bytes {
+            // The device has no vector registers. Split into scalars, more vectors would only take minutes to compile.
+            ..=4 => 2,
+            // Sixteen vectors fit the registers only where each takes one.
+            bytes if bytes >= self.word << CPU_LANE_BITS => 16,
+            _ => 8,
+        };
+        vectors.ilog2()
     }
 
     /// The butterflies that any device can run.
     pub(super) fn plain(&self) -> Vec<Pass> {
         let method = Method::Plain { group: self.limits.group_size(GROUP) };
-        let pass = |(done, stages)| Pass { method, tile: self.tile(PLAIN_STAGES, done, stages) };
+        let pass = |span| Pass { method, tile: self.tile(PLAIN_STAGES, span) };
         self.spans(PLAIN_STAGES, 0, false).into_iter().map(pass).collect()
     }
 
-    /// The stages done before each pass and those that it does, in the fewest passes whose tiles have `tile_bits`
-    /// bits and runs of at least 2^`width_bits` neighbours. Strided passes share evenly, which keeps their runs long.
-    fn spans(&self, tile_bits: u32, width_bits: u32, fold: bool) -> Vec<(u32, u32)> {
-        let (total, strided) = (self.problem.power_bits, tile_bits - width_bits);
+    /// Shares the stages among the fewest passes whose tiles have `tile_bits` bits, and runs of at least 2^`width_bits`
+    /// neighbours.
+    fn spans(&self, tile_bits: u32, width_bits: u32, fold: bool) -> Vec<Span> {
+        let (total, most_strided_stages) = (self.problem.power_bits, tile_bits - width_bits);
         let (mut spans, mut done) = (Vec::new(), 0);
         while done < total || spans.is_empty() {
             let (left, inner) = (total - done, self.inner_bits(done));
             let stages = if inner < width_bits {
+                // The tile is one run of memory.
                 left.min(tile_bits - inner)
             } else {
-                left.div_ceil(left.div_ceil(strided).max(1))
+                // Strided passes share evenly, which keeps their runs long.
+                let passes_left = left.div_ceil(most_strided_stages).max(1);
+                left.div_ceil(passes_left)
             };
-            spans.push((done, stages));
+            spans.push(Span { done, stages });
             done += stages + u32::from(fold && done == 0);
         }
         spans
     }
 
-    fn tile(&self, bits: u32, done: u32, stages: u32) -> Tile {
-        Tile::new(bits, done, stages, self.problem.length(), self.problem.columns())
+    fn tile(&self, bits: u32, span: Span) -> Tile {
+        Tile::new(bits, span.done, span.stages, self.problem.length(), self.problem.columns())
+    }
+
+    /// The bits of the smallest tile that does `span` in runs of `run_bytes`, or in the longest that there are.
+    fn bits_for_runs(&self, span: Span, run_bytes: usize) -> u32 {
+        span.stages + self.inner_bits(span.done).min(self.width_bits(run_bytes))
     }
 
     /// The bits that count the elements between two that the stage after `done` combines.
@@ -134,15 +181,22 @@ impl Planner<'_> {
         ceil_log2(self.problem.columns()) + done
     }
 
+    /// The bits that count the elements in so many bytes.
     fn width_bits(&self, bytes: usize) -> u32 {
         (bytes / self.problem.format.bytes()).ilog2()
     }
 
+    /// Whether a run of memory is whole vectors, as far as the number of columns decides that.
+    fn is_aligned(&self) -> bool {
+        self.problem.is_along_rows() || self.problem.column_unit(self.limits) == GPU_LANES
+    }
+
+    /// Whether the lowest bits of the tile's index count the lanes of a vector in memory.
     fn has_whole_vectors(&self, tile: &Tile) -> bool {
         if self.problem.is_along_rows() {
-            tile.low_bits >= 2 || (tile.high_start == 0 && tile.high_bits >= 2)
+            tile.low_bits >= GPU_LANE_BITS || (tile.high_start == 0 && tile.high_bits >= GPU_LANE_BITS)
         } else {
-            tile.column_bits >= 2
+            tile.column_bits >= GPU_LANE_BITS
         }
     }
 }

@@ -1,48 +1,68 @@
 //! The passes for a small factor, and those that give a factor a pass of its own.
 
-use super::{GROUP, Planner, SMALLEST_GROUP_BITS};
+use super::{CPU_LANE_BITS, GPU_LANE_BITS, GPU_LANES, GROUP, Planner, SMALLEST_GROUP_BITS};
 use crate::pass::{Method, Pass, Registers, Tile, short_pitch};
 
-/// The lane bits and group bits of a fused kernel, the best first: `f16` rows of 3072 take 339 µs with the first,
-/// 374 µs with the second, and 418 µs with the fourth.
-const FUSED_SHAPES: [(u32, u32); 8] = [(2, 7), (2, 8), (1, 7), (1, 8), (2, 6), (1, 6), (2, 5), (1, 5)];
-/// A work-item holds a row this long, and its products.
+/// A fused kernel has vectors of `lanes` values, in groups of `group` work-items.
+struct FusedShape {
+    lanes: usize,
+    group: usize,
+}
+
+/// The best first. On `f16` rows of 3072, the second takes 10% longer than the first on an H200.
+const FUSED_SHAPES: [FusedShape; 8] = [
+    FusedShape { lanes: 4, group: 128 },
+    FusedShape { lanes: 4, group: 256 },
+    FusedShape { lanes: 2, group: 128 },
+    FusedShape { lanes: 2, group: 256 },
+    FusedShape { lanes: 4, group: 64 },
+    FusedShape { lanes: 2, group: 64 },
+    FusedShape { lanes: 4, group: 32 },
+    FusedShape { lanes: 2, group: 32 },
+];
+/// How far ahead a fused kernel prefetches for each compute unit, in columns that the factor multiplies. That saves 12%
+/// of the time of `f32` rows of 14336 on an H200.
+const FUSED_PREFETCH_COLUMNS: usize = 512;
+
+/// The longest row that one work-item holds, together with its products.
 const SHORT_ROW_BYTES: usize = 256;
-/// Groups of 64 to 512 are all bound by memory on an H100.
+/// Work-items in a group for such rows. It matters little: from 64 to 512, an H100 is bound by memory.
 const SHORT_GROUP: usize = 128;
 
 /// The most local memory for the plain product. More would not make it faster.
 const MULTIPLY_STACK_BYTES: usize = 44 << 10;
 /// The width of a CPU's stack. Its tables then fill half of the innermost cache.
 const CPU_STACK_WIDTH_BYTES: usize = 256;
-/// A CPU's vectors hold 16 values.
-const CPU_LANE_BITS: u32 = 4;
 
 impl Planner<'_> {
     /// The single pass for rows with a small factor.
     pub(super) fn fused(&self) -> Option<Vec<Pass>> {
-        let (order, power_bits) = (self.problem.factor.order(), self.problem.power_bits);
         if !self.has_rows_of_vectors() {
             return None;
         }
-        let candidates = FUSED_SHAPES.map(|(lane_bits, group_bits)| Registers {
-            group_bits,
-            values: order << lane_bits,
-            lane_bits,
-            chunk_bits: lane_bits,
-            remaining_end: power_bits,
-            // `f32` rows of 14336: 519 µs, and 589 µs with none.
-            prefetch_distance: (self.limits.compute_units << 9) >> (lane_bits + group_bits),
-        });
-        let registers = candidates.into_iter().find(|registers| {
-            (registers.lane_bits..=registers.lane_bits + registers.group_bits).contains(&power_bits)
-                && 1 << registers.group_bits <= self.limits.max_work_group_size
-                && registers.values <= self.most_registers()
-                && self.fits(registers.shared_len())
-        })?;
+        let registers = FUSED_SHAPES.iter().find_map(|shape| self.fused_registers(shape))?;
         let bits = registers.group_bits + registers.lane_bits;
-        let tile = Tile { bits, high_bits: power_bits, position_tiles: 1, ..Tile::default() };
+        let tile = Tile { bits, high_bits: self.problem.power_bits, position_tiles: 1, ..Tile::default() };
         Some(vec![Pass { method: Method::Fused { registers, fixed: self.is_gpu() }, tile }])
+    }
+
+    /// How a group of this shape holds its rows, if that suits the length and fits the device.
+    fn fused_registers(&self, &FusedShape { lanes, group }: &FusedShape) -> Option<Registers> {
+        // A work-item takes a vector of the columns that the factor multiplies, and a group takes whole rows.
+        let (row_columns, group_columns) = (1 << self.problem.power_bits, lanes * group);
+        let registers = Registers {
+            group_bits: group.ilog2(),
+            values: self.problem.factor.order() * lanes,
+            lane_bits: lanes.ilog2(),
+            chunk_bits: lanes.ilog2(),
+            remaining_end: self.problem.power_bits,
+            prefetch_distance: self.limits.compute_units * FUSED_PREFETCH_COLUMNS / group_columns,
+        };
+        let fits = (lanes..=group_columns).contains(&row_columns)
+            && group <= self.limits.max_work_group_size
+            && registers.values <= self.most_registers()
+            && self.fits(registers.shared_len());
+        fits.then_some(registers)
     }
 
     /// The single pass for rows that are little more than a factor.
@@ -52,9 +72,9 @@ impl Planner<'_> {
             return None;
         }
         let mut groups = (SMALLEST_GROUP_BITS..=self.limits.group_size(SHORT_GROUP).ilog2()).rev();
-        let group_bits = groups.find(|bits| self.fits((4 * short_pitch(length)) << bits))?;
+        let group_bits = groups.find(|bits| self.fits((GPU_LANES * short_pitch(length)) << bits))?;
         // Seen as a tile, each row is one vector: all that the kernel needs is their number.
-        let tile = Tile::of_stack(group_bits + 2, 0, 2, 1);
+        let tile = Tile::of_stack(group_bits + GPU_LANE_BITS, 0, GPU_LANE_BITS, 1);
         Some(vec![Pass { method: Method::Short { group_bits }, tile }])
     }
 
@@ -62,7 +82,7 @@ impl Planner<'_> {
     pub(super) fn with_multiply(&self, butterflies: Vec<Pass>) -> Option<Vec<Pass>> {
         let widest = (MULTIPLY_STACK_BYTES / (self.problem.factor.order() * self.word)).ilog2();
         let method = Method::Multiply { group: self.limits.group_size(GROUP) };
-        self.with_factor_pass(butterflies, method, (2..=widest).rev())
+        self.with_factor_pass(butterflies, method, (GPU_LANE_BITS..=widest).rev())
     }
 
     /// The `butterflies`, and a CPU's pass for the factor.
@@ -92,6 +112,8 @@ impl Planner<'_> {
     }
 
     fn has_rows_of_vectors(&self) -> bool {
-        self.problem.factor.order().is_multiple_of(4) && self.problem.is_along_rows() && !self.pads_within_a_vector()
+        self.problem.factor.order().is_multiple_of(GPU_LANES)
+            && self.problem.is_along_rows()
+            && !self.pads_within_a_vector()
     }
 }

@@ -1,8 +1,7 @@
 //! Chooses the passes of a transform from the device's limits. Every tuning number is in this module.
 //!
-//! GPU times are for 2^28 elements, on an H200 unless an H100 is named. A pass that is bound by memory takes 525 µs in
-//! `f32` on the one, and 713 µs on the other. CPU times are for 2^26 `f32` in place, on two Skylake cores under PoCL,
-//! where such a pass takes 22 ms.
+//! A figure in these comments is a device time on 2^28 elements for a GPU, and on 2^26 `f32` in place for a CPU. It
+//! says how much a choice matters; `docs/fwht.md` and `docs/performance.md` have the speeds.
 
 mod butterflies;
 mod factor;
@@ -16,22 +15,39 @@ use cl_core::{DeviceKind, Limits};
 use crate::pass::{Pass, Tile};
 use crate::problem::Problem;
 
-/// `f16` rows of 32768 take 414 µs in groups of 256, and 468 µs in groups of 512, which need one more exchange.
+/// Work-items in a group. Twice as many would each hold half as much, and so need one more exchange through local
+/// memory: `f16` rows of 32768 then take 13% longer on an H200.
 const GROUP: usize = 256;
+/// Where a device allows no group of 2^this work-items, only the kernels for CPUs and the plain ones run.
 const SMALLEST_GROUP_BITS: u32 = 5;
-/// What a work-item holds at most: half of an NVIDIA thread's registers.
+/// The bytes of values that a work-item holds at most on NVIDIA: half of a thread's registers.
 const NVIDIA_REGISTER_BYTES: usize = 512;
-/// Other GPUs are untried, and a CPU runtime takes a minute to compile the larger size.
+/// The same elsewhere. Other GPUs are untried, and a CPU runtime takes a minute to compile the larger size.
 const REGISTER_BYTES: usize = 256;
-/// From this many elements, a pass that is short of instructions gets a program for its shape, which takes a second to
-/// build: `f16` rows of 4096 then take a fifth less time.
+/// From this many elements on, a pass whose indexing would slow it gets a program with its shape compiled in, which is
+/// one more to build. `f16` rows of 4096 then take 20% less time on an H200.
 const FIXED_FROM: usize = 1 << 20;
-/// Prefetching every 64 or 32 bytes is no faster.
+/// The bytes that one prefetch is taken to bring into a GPU's cache. Asking at shorter intervals is no faster.
 pub(crate) const PREFETCH_LINE_BYTES: usize = 128;
-/// An output of this many elements would not stay in the cache anyway.
+/// From this many elements on, a CPU's stores bypass the cache, in which such an output would not stay anyway.
 pub(crate) const CPU_STREAM_FROM: usize = 1 << 22;
+/// The GPU kernels move vectors of 2^this values.
+const GPU_LANE_BITS: u32 = 2;
+const GPU_LANES: usize = 1 << GPU_LANE_BITS;
+/// The CPU kernels move vectors of 2^this values.
+const CPU_LANE_BITS: u32 = 4;
 
-/// Drivers count a few bytes of their own against the local memory.
+/// Scratch memory on a CPU: what its cache holds, so that a later pass finds the values there.
+const CPU_SCRATCH_BYTES: u64 = 8 << 20;
+/// Scratch memory on a GPU: enough that the work on it dwarfs the cost of the launches.
+const GPU_SCRATCH_BYTES: u64 = 256 << 20;
+/// Scratch memory takes at most one part in this many of a device's.
+const SCRATCH_ONE_PART_IN: u64 = 8;
+
+/// The major compute capability of NVIDIA's A100, the first whose tensor cores take `bf16`.
+const AMPERE: u32 = 8;
+
+/// Bytes of local memory to leave free, since drivers count a few of their own against it.
 const LOCAL_MEMORY_RESERVE: usize = 256;
 
 /// The smallest order that Paley's constructions are needed for. Below it, the plain product is bound by memory.
@@ -66,23 +82,24 @@ pub(crate) fn recipes(limits: &Limits, problem: &Problem) -> Vec<Recipe> {
         // With its instructions imitated, the tensor kernel is only there to be tested.
         let imitation = recipe("tensor", planner.tensor().filter(|_| !has_tensor_cores(limits)));
         let mut recipes: Vec<_> = block.into_iter().chain(planner.for_gpus()).chain(plain).chain(imitation).collect();
-        // Rows of 12 take a third of the time of `block`, which gathers them element by element.
-        recipes.sort_by_key(|recipe| !(recipe.name == "short" && problem.elements() >= FIXED_FROM));
+        // `block` gathers short rows element by element: on rows of 12, a CPU runs `short` three times as fast.
+        let goes_first = |recipe: &Recipe| recipe.name == "short" && problem.elements() >= FIXED_FROM;
+        recipes.sort_by_key(|recipe| !goes_first(recipe));
         recipes
     } else {
         planner.for_gpus().into_iter().chain(plain).chain(block).collect()
     }
 }
 
-/// The scratch memory to allow: what a CPU's cache holds, or what dwarfs the cost of a GPU's launches.
+/// The scratch memory to allow.
 pub(crate) fn scratch_bytes(limits: &Limits) -> u64 {
-    let wanted = if limits.kind == DeviceKind::Cpu { 8 << 20 } else { 256 << 20 };
-    limits.max_allocation.min(limits.global_memory / 8).min(wanted)
+    let wanted = if limits.kind == DeviceKind::Cpu { CPU_SCRATCH_BYTES } else { GPU_SCRATCH_BYTES };
+    limits.max_allocation.min(limits.global_memory / SCRATCH_ONE_PART_IN).min(wanted)
 }
 
 /// Whether the device multiplies `f16` and `bf16` matrices, as NVIDIA's do from compute capability 8.0.
 pub(crate) fn has_tensor_cores(limits: &Limits) -> bool {
-    limits.takes_ptx_of(8)
+    limits.takes_ptx_of(AMPERE)
 }
 
 fn recipe(name: &'static str, passes: Option<Vec<Pass>>) -> Option<Recipe> {
@@ -114,8 +131,8 @@ impl Planner<'_> {
         let mut recipes: Vec<_> =
             [short, first, second, folded_tables, tables, tile, wide].into_iter().flatten().collect();
 
-        // Worth it where it saves a pass. On an H100, one row of 2^28 `f32` takes 734 µs and 954 µs in two passes,
-        // against 2180 µs in three.
+        // Folding reads every element twice, so it pays only where it saves a pass: one row of 2^28 `f32` then takes
+        // 23% less time on an H100.
         let fewest_passes = recipes.iter().map(|recipe| recipe.passes.len()).min();
         let is_cheap_to_multiply = self.problem.factor.order() <= MOST_ORDER_TO_FOLD;
         let folded = recipe("folded", tiles(most_register_bits, true).filter(|_| is_cheap_to_multiply));
@@ -147,7 +164,7 @@ impl Planner<'_> {
     }
 
     fn pads_within_a_vector(&self) -> bool {
-        self.problem.is_along_rows() && !self.problem.input.length.is_multiple_of(4)
+        self.problem.is_along_rows() && !self.problem.input.length.is_multiple_of(GPU_LANES)
     }
 
     fn is_gpu(&self) -> bool {

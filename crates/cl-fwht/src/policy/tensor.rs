@@ -1,17 +1,16 @@
-//! The shape of the kernel for tensor cores. Times are for 2^28 elements on an H100, where a copy of `bf16` takes
-//! 356 µs.
+//! The shape of the kernel for tensor cores. `tensor.cl` explains the terms.
 
 use super::{LEAST_STACK_ORDER, Planner};
 use crate::element::Format;
 use crate::pass::{Method, Pass, Tile};
 use crate::stack::{CELL, PATCH_COLUMNS, PATCH_ROWS, Stack, Tensor, WARP};
 
-/// A warp's patches and the last round cover rows of up to 2^8. The factor takes over any further stages, which costs
-/// the tensor cores little, since such a factor is small.
+/// The most butterfly stages that a warp's patches and the last round do together. The factor takes over any further
+/// ones, which costs the tensor cores little, since such a factor is small.
 const MOST_STAGES: u32 = 8;
 /// The last round does at most this many stages beyond those of a warp's patches.
 const MOST_TOP_STAGES: u32 = 2;
-/// Four patches side by side share the work of making the factor's entries.
+/// A stack is at least 2^this columns wide, so that four patches share the work of making the factor's entries.
 const LEAST_WIDTH_BITS: u32 = 5;
 /// Short rows share a group until it has about this many bytes to load.
 const GOOD_STACK_BYTES: usize = 20 << 10;
@@ -23,27 +22,44 @@ const SCHEDULER_REGISTERS: usize = 512;
 const WARP_COUNTS: [usize; 4] = [4, 8, 6, 12];
 /// Further groups on a multiprocessor hide no more waiting.
 const ENOUGH_GROUPS: usize = 4;
+/// The most patches that a warp keeps one above the other: two words hold their signs.
 const MOST_DOWN: usize = 8;
+/// How many patches a warp may keep side by side.
+const MANY_ACROSS: usize = 8;
+const FEW_ACROSS: usize = 4;
 
-/// How far ahead each multiprocessor fetches. Rows of 13824 `bf16` take 361 µs, against 389 µs with no prefetch, and
-/// 455 µs at three times the distance, which overflows the cache.
-const PREFETCH_BYTES: usize = 40 << 10;
+/// What a shape's weaknesses are taken to make of its time, in per cent. First, few patches share the work of making
+/// an entry of the factor.
+const COST_OF_FEW_ACROSS: usize = 120;
+/// Each input that a warp reads from local memory serves only one patch.
+const COST_OF_ONE_DOWN: usize = 130;
+/// No other group computes while this one loads.
+const COST_OF_A_LONE_GROUP: usize = 130;
 
-/// With fewer doublings, tensor cores get runs of memory under 32 bytes: rows of 96 then take 633 µs, and 408 µs fused.
+/// How many bytes ahead each multiprocessor fetches 16-bit rows. That saves 7% of the time of `bf16` rows of 13824 on
+/// an H100. Three times as far ahead overflows the cache, and is slower than no prefetch.
+const PREFETCH_BYTES_OF_HALVES: usize = 40 << 10;
+/// The same for `f32`.
+const PREFETCH_BYTES: usize = 20 << 10;
+
+/// The doublings that a length needs for tensor cores to beat the fused kernel. With fewer, they read runs of under 32
+/// bytes: `bf16` rows of 96 take 55% longer than fused on an H100.
 const LEAST_BITS_TO_BEAT_FUSED: u32 = 4;
-/// With a longer row, a group has its multiprocessor to itself. If the order is small, the fused kernel is then as
-/// fast: rows of 28672 take 464 µs, against 475 µs.
+/// With a row of more elements, a group has its multiprocessor to itself, and nothing overlaps its loads.
 const LONGEST_SHARED_ROW: usize = 24576;
+/// Up to this order, the fused kernel is then slightly faster: by 2% on `bf16` rows of 28672 on an H100.
 const SMALL_ORDER: usize = 32;
 
 /// What depends on the element type.
 struct Terms {
+    /// The 16-bit terms that an input is split into.
     count: usize,
     /// The registers that a work-item needs beside its sums.
     other_registers: usize,
+    /// The most sums that a work-item may keep.
     most_sums: usize,
-    /// Sums beyond these are better shared among more warps: `f32` rows of 11008 take 1859 µs with 48, and
-    /// 1983 µs with 96.
+    /// Sums beyond these are better shared among more warps: with twice as many, `f32` rows of 11008 take 7% longer on
+    /// an H100.
     good_sums: usize,
 }
 
@@ -51,7 +67,7 @@ const ONE_TERM: Terms = Terms { count: 1, other_registers: 36, most_sums: 192, g
 const THREE_TERMS: Terms = Terms { count: 3, other_registers: 72, most_sums: 128, good_sums: 48 };
 
 impl Planner<'_> {
-    /// Tensor cores are faster on most 16-bit rows: those of 5120 take 359 µs, and 450 µs fused.
+    /// Tensor cores are faster on most 16-bit rows: those of 5120 take 20% less time than fused on an H100.
     pub(super) fn prefers_tensor_to_fused(&self) -> bool {
         let is_alone = self.problem.length() > LONGEST_SHARED_ROW && self.problem.factor.order() <= SMALL_ORDER;
         self.has_halves() && self.problem.power_bits >= LEAST_BITS_TO_BEAT_FUSED && !is_alone
@@ -67,7 +83,7 @@ impl Planner<'_> {
         let whole_rows = self.tensor_shape(order << (power_bits - stages), stages);
         if let Some(mut tensor) = whole_rows.filter(|_| self.problem.is_along_rows()) {
             let stack_bytes = tensor.stack.order * tensor.stack.width() * self.problem.format.bytes();
-            let ahead = if self.has_halves() { PREFETCH_BYTES } else { PREFETCH_BYTES / 2 };
+            let ahead = if self.has_halves() { PREFETCH_BYTES_OF_HALVES } else { PREFETCH_BYTES };
             tensor.prefetch_distance = self.limits.compute_units * ahead / stack_bytes;
             let tile = Tile::of_stack(tensor.stack.width_bits, stages, stages, 1);
             return Some(vec![Pass { method: Method::Tensor(tensor), tile }]);
@@ -80,7 +96,7 @@ impl Planner<'_> {
     fn tensor_shape(&self, order: usize, stages: u32) -> Option<Tensor> {
         let good_width = (GOOD_STACK_BYTES / self.problem.format.bytes() / order).max(1);
         let width_bits = good_width.ilog2().clamp(LEAST_WIDTH_BITS, MOST_STAGES).max(stages);
-        let choices = [8, 4].into_iter().flat_map(|across| WARP_COUNTS.map(|warps| (across, warps)));
+        let choices = [MANY_ACROSS, FEW_ACROSS].into_iter().flat_map(|across| WARP_COUNTS.map(|warps| (across, warps)));
         let shapes = choices.filter_map(|(across, warps)| self.shared_among(order, width_bits, stages, across, warps));
         let excess_sums = |tensor: &Tensor| tensor.sums().saturating_sub(self.terms().good_sums);
         shapes.min_by_key(|tensor| (self.tensor_cost(tensor), excess_sums(tensor)))
@@ -112,7 +128,9 @@ impl Planner<'_> {
         if !fits {
             return None;
         }
-        let slabs = tensor.steps().div_ceil(self.local_values() / CELL / tensor.step_cells());
+        // The fewest slabs that fit local memory share the steps evenly.
+        let most_slab_steps = self.local_values() / CELL / tensor.step_cells();
+        let slabs = tensor.steps().div_ceil(most_slab_steps);
         tensor.slab_steps = tensor.steps().div_ceil(slabs);
         // A group that is alone has registers to spare, and no neighbour to work while it waits.
         tensor.load_ahead = slabs > 1 && self.resident_groups(&tensor) == 1;
@@ -124,14 +142,20 @@ impl Planner<'_> {
         let groups = self.resident_groups(tensor).min(ENOUGH_GROUPS);
         let warps = groups * tensor.stack.group / WARP;
         let padded_rows = tensor.down * tensor.stack.band_rows;
-        let per_cent = |applies: bool, cost: usize| if applies { cost } else { 100 };
-        let few_patches_share_an_entry = per_cent(tensor.across == 4, 120);
-        let no_patches_share_an_input = per_cent(tensor.down == 1 && tensor.steps() > 1, 130);
-        let no_group_overlaps_the_loads = per_cent(groups == 1, 130);
-        let some_schedulers_idle = 100 * warps.next_multiple_of(SCHEDULERS) / warps;
-        [few_patches_share_an_entry, no_patches_share_an_input, no_group_overlaps_the_loads, some_schedulers_idle]
-            .iter()
-            .fold(100 * padded_rows, |cost, share| cost * share / 100)
+
+        // In hundredths of a row's time.
+        let mut cost = 100 * padded_rows;
+        if tensor.across == FEW_ACROSS {
+            cost = cost * COST_OF_FEW_ACROSS / 100;
+        }
+        if tensor.down == 1 && tensor.steps() > 1 {
+            cost = cost * COST_OF_ONE_DOWN / 100;
+        }
+        if groups == 1 {
+            cost = cost * COST_OF_A_LONE_GROUP / 100;
+        }
+        let cost_of_idle_schedulers = 100 * warps.next_multiple_of(SCHEDULERS) / warps;
+        cost * cost_of_idle_schedulers / 100
     }
 
     /// How many groups a multiprocessor's registers hold.
