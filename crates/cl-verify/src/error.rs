@@ -1,3 +1,5 @@
+//! Why a call was refused, or a guard was overwritten.
+
 use std::fmt;
 
 use crate::Value;

@@ -1,3 +1,5 @@
+//! Sets of positions in the data, such as those of the mismatches.
+
 use std::ops::Range;
 
 /// A set of indices, a bit each. It allocates at the first one.

@@ -35,6 +35,7 @@
 
 mod compare;
 mod error;
+mod figures;
 mod graph;
 pub mod guard;
 mod hints;
@@ -44,6 +45,7 @@ pub mod paths;
 pub mod random;
 pub mod reference;
 mod scalar;
+mod scan;
 mod shape;
 mod tolerance;
 mod value;
@@ -53,7 +55,7 @@ pub use error::Error;
 pub use graph::{Graph, Weight};
 pub use half::{bf16, f16};
 pub use hints::{Cause, Hint};
-pub use map::{Cell, ErrorMap};
+pub use map::{ErrorMap, MapCell};
 pub use scalar::{Scalar, convert};
 pub use shape::Shape;
 pub use tolerance::Tolerance;

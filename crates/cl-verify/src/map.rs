@@ -3,8 +3,8 @@
 use std::fmt;
 
 use crate::Shape;
-use crate::compare::scan::Scan;
 use crate::index_set::Places;
+use crate::scan::Scan;
 
 /// The most cells along a side of a matrix. A vector may have the square of this.
 const SIDE: usize = 512;
@@ -25,20 +25,20 @@ const MOST_CHANNELS: usize = 4;
 ///
 /// let comparison = compare_shaped(&[1, 2, 3, 9], &[1, 2, 3, 4], &Shape::new(&[2, 2]), Tolerance::exact());
 /// let map = comparison.map().unwrap();
-/// assert_eq!((map.size(), map.cell_size()), ((2, 2), (1, 1)));
+/// assert_eq!((map.grid_size(), map.cell_size()), ((2, 2), (1, 1)));
 /// assert_eq!(map.cells()[3].largest_error, 5.0);
 /// ```
 #[derive(Clone)]
 pub struct ErrorMap {
     extent: (usize, usize),
     cell_size: (usize, usize),
-    cells: Vec<Cell>,
+    cells: Vec<MapCell>,
 }
 
 /// One cell of an [`ErrorMap`].
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
-pub struct Cell {
+pub struct MapCell {
     /// How many of its elements are wrong.
     pub mismatches: usize,
     /// The largest absolute error among those; infinite for a NaN or an infinity.
@@ -54,8 +54,8 @@ impl ErrorMap {
         let rows = scan.actual.len / columns;
         let cell_size = (side_for(rows, SIDE), side_for(columns, if rows == 1 { SIDE * SIDE } else { SIDE }));
         let mut map = Self { extent: (rows, columns), cell_size, cells: Vec::new() };
-        let (down, across) = map.size();
-        map.cells.resize(down * across, Cell::default());
+        let (down, across) = map.grid_size();
+        map.cells.resize(down * across, MapCell::default());
 
         let (mut places, row_shift, column_shift) = (Places::new(columns), cell_size.0.ilog2(), cell_size.1.ilog2());
         scan.visit_wrong(|index, actual, expected| {
@@ -67,7 +67,7 @@ impl ErrorMap {
                 error if error.is_nan() => f64::INFINITY,
                 error => error,
             };
-            *cell = Cell { mismatches: cell.mismatches + 1, largest_error: cell.largest_error.max(error) };
+            *cell = MapCell { mismatches: cell.mismatches + 1, largest_error: cell.largest_error.max(error) };
             true
         });
         map
@@ -84,12 +84,12 @@ impl ErrorMap {
     }
 
     /// The rows and columns of cells: at most 512 by 512, or as many in one row for a vector.
-    pub fn size(&self) -> (usize, usize) {
+    pub fn grid_size(&self) -> (usize, usize) {
         (self.extent.0.div_ceil(self.cell_size.0), self.extent.1.div_ceil(self.cell_size.1))
     }
 
     /// The cells, row by row.
-    pub fn cells(&self) -> &[Cell] {
+    pub fn cells(&self) -> &[MapCell] {
         &self.cells
     }
 
@@ -97,7 +97,7 @@ impl ErrorMap {
     fn mark(&self, (top, left): (usize, usize), (height, width): (usize, usize)) -> char {
         let (bottom, right) = (self.extent.0.min(top + height), self.extent.1.min(left + width));
         let rows =
-            self.cells.chunks(self.size().1).take(bottom.div_ceil(self.cell_size.0)).skip(top / self.cell_size.0);
+            self.cells.chunks(self.grid_size().1).take(bottom.div_ceil(self.cell_size.0)).skip(top / self.cell_size.0);
         let cells = rows.flat_map(|row| &row[left / self.cell_size.1..right.div_ceil(self.cell_size.1)]);
         let wrong: usize = cells.map(|cell| cell.mismatches).sum();
         match wrong as f64 / ((bottom - top) * (right - left)) as f64 {

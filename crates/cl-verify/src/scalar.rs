@@ -4,8 +4,6 @@ use std::fmt::Debug;
 
 use half::{bf16, f16};
 
-use crate::Value;
-
 /// An element type: `f16`, `bf16`, `f32`, `f64` or any primitive integer. Sealed.
 pub trait Scalar: Sealed + Copy + Default + PartialOrd + Debug + Send + Sync + 'static {
     /// The nearest `f64`, which is exact for all but integers beyond 2^53.
@@ -98,12 +96,6 @@ impl FloatFormat {
     /// The smallest positive value, which is also the spacing of the subnormals.
     pub(crate) fn min_positive(&self) -> f64 {
         self.min_normal * self.epsilon
-    }
-}
-
-impl<T: Scalar> From<T> for Value {
-    fn from(scalar: T) -> Self {
-        Self { format: T::FORMAT, pattern: scalar.to_pattern(), float: scalar.as_f64() }
     }
 }
 

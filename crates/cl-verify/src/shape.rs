@@ -1,3 +1,5 @@
+//! The dimensions of the data, and the padding of its rows.
+
 use crate::Error;
 use crate::error::require;
 

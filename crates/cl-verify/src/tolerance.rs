@@ -1,8 +1,10 @@
+//! How close a result must be.
+
 use std::fmt;
 
 use crate::Scalar;
+use crate::figures::Brief;
 use crate::scalar::FloatFormat;
-use crate::value::Brief;
 
 /// How far a result may be from its reference.
 ///

@@ -1,4 +1,6 @@
 //! Compares two arrays whose types are known only at run time.
+//!
+//! This is no API: it is what the command and the Python package share, and any release may change it.
 
 use std::fmt;
 

@@ -5,7 +5,7 @@ use std::io::Write;
 
 use anyhow::Result;
 use base64::prelude::{BASE64_STANDARD, Engine};
-use cl_verify::{Cell, Comparison, ErrorMap};
+use cl_verify::{Comparison, ErrorMap, MapCell};
 use quick_xml::escape::escape;
 
 /// The pixels that the cells fill along a side, and the most that one cell takes.
@@ -55,7 +55,7 @@ impl Axis {
 
 pub(crate) struct ErrorPlot<'a> {
     comparison: &'a Comparison,
-    cells: &'a [Cell],
+    cells: &'a [MapCell],
     down: Axis,
     across: Axis,
     /// How the axes are to be read.
@@ -80,7 +80,7 @@ impl<'a> ErrorPlot<'a> {
     fn shade(&self, cell: usize) -> u8 {
         match (self.cells.get(cell), self.range) {
             (None, _) if !self.cells.is_empty() => SHADES + 2,
-            (None | Some(Cell { mismatches: 0, .. }), _) => SHADES,
+            (None | Some(MapCell { mismatches: 0, .. }), _) => SHADES,
             (Some(cell), _) if cell.largest_error.is_infinite() => SHADES + 1,
             (Some(cell), Some((low, high))) if low < high => {
                 ((cell.largest_error / low).ln() / (high / low).ln() * f64::from(SHADES - 1)).round() as u8
@@ -191,7 +191,7 @@ impl<'a> ErrorPlot<'a> {
 
 /// The axes down and across, and how to read them.
 fn lay_out(map: &ErrorMap) -> (Axis, Axis, String) {
-    let ((rows, columns), (height, width), (down, across)) = (map.extent(), map.cell_size(), map.size());
+    let ((rows, columns), (height, width), (down, across)) = (map.extent(), map.cell_size(), map.grid_size());
     let each = |size: String| match height * width {
         1 => String::new(),
         _ => format!("; each dot shows the largest error among {size} elements"),

@@ -1,11 +1,13 @@
-use super::array::{Array, Elements};
-use super::limits::relative_error;
-use super::scan::Scan;
-use super::totals::Totals;
+//! The outcome of a comparison, and the steps that lead to it.
+
 use crate::error::require;
+use crate::figures::round_up;
 use crate::scalar::Format;
+use crate::scan::Scan;
+use crate::scan::array::{Array, Elements};
+use crate::scan::limits::relative_error;
+use crate::scan::totals::Totals;
 use crate::tolerance::Rule;
-use crate::value::round_up;
 use crate::{Error, ErrorMap, Hint, Shape, Tolerance, Value, hints};
 
 /// How many of the first mismatches are kept.
@@ -111,7 +113,7 @@ impl Comparison {
             scan = Scan::run(actual, expected, self.share_of_norm());
             self.totals.mismatches = scan.totals.mismatches;
         } else if norm_only {
-            // The hints need some test of whether two elements match.
+            // A bound on the norm judges no single element, and the hints need to know which ones are wrong.
             scan.tolerance = self.share_of_norm();
         }
         self.worst = scan.worst().map(|index| Difference::at(index, &scan, shape));

@@ -1,15 +1,7 @@
 //! The comparator. Its entry points erase the element types at once, so nothing below them is generic.
 
-pub(crate) mod array;
-mod block;
 mod comparison;
-mod complex;
-pub(crate) mod limits;
-pub(crate) mod norm;
 mod report;
-pub(crate) mod scan;
-mod screen;
-mod totals;
 
 pub use comparison::{Comparison, Difference};
 

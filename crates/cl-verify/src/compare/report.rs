@@ -3,8 +3,8 @@
 use std::fmt;
 use std::ops::Range;
 
-use super::{Comparison, Difference};
-use crate::value::Brief;
+use super::comparison::{Comparison, Difference};
+use crate::figures::Brief;
 
 /// The types that kernels compute in: their significant bits, and how many bits of a result then tend to agree.
 const ARITHMETIC: [(&str, u32, Range<f64>); 4] =

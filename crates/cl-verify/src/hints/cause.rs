@@ -1,3 +1,5 @@
+//! A hint, and the causes that it can name.
+
 use std::fmt;
 
 /// A likely cause of a failure, which the data bears out. `Display` gives it as a sentence.

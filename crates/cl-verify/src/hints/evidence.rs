@@ -3,12 +3,12 @@
 use std::cell::RefCell;
 
 use crate::Shape;
-use crate::compare::array::BLOCK;
-use crate::compare::scan::Scan;
+use crate::scan::Scan;
+use crate::scan::array::BLOCK;
 
 /// How many mismatches are used to rule a guess out cheaply.
 const PROBES: usize = 32;
-/// How many are used to estimate a figure.
+/// How many mismatches are used to estimate a figure.
 const SAMPLE: usize = 2048;
 /// An error is gross if it is this many times what the tolerance allows.
 const GROSS: f64 = 4.0;
@@ -41,13 +41,13 @@ pub(crate) struct Evidence<'a> {
     pub len: usize,
     /// The number of mismatches.
     pub count: usize,
-    /// A few of them, in order, beginning with the first.
+    /// The indices of up to [`PROBES`] mismatches, in order, beginning with the first.
     pub probes: Vec<usize>,
-    /// Many of them, in order.
+    /// Up to [`SAMPLE`] mismatches, in order.
     pub sample: Vec<Pair>,
     /// The relative error that rounding alone may leave in a value.
     rounding: f64,
-    /// The mismatches that ended passes far into the data. One that spoils a guess tends to spoil the next.
+    /// The mismatches that disproved earlier guesses far into the data. They tend to disprove the next one too.
     spoilers: RefCell<Vec<usize>>,
 }
 
@@ -134,7 +134,7 @@ impl<'a> Evidence<'a> {
 
     /// Elements from all over the data, right or wrong.
     pub(crate) fn survey(&self) -> impl Iterator<Item = Pair> {
-        // An odd step does not fall in with tiles.
+        // With an even step, every element visited could lie at the same place in its tile.
         (0..self.len).step_by((self.len / SAMPLE) | 1).map(|index| self.pair(index))
     }
 

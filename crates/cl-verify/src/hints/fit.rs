@@ -102,7 +102,8 @@ pub(crate) fn constants_after(
     }
     fits.retain(|fit| fit.weights > 0.0);
     let explained: f64 = fits.iter().map(|fit| fit.products / fit.weights * fit.products).sum();
-    // Each constant fits one element for free. Small integers, and errors near the tolerance, agree more easily.
+    // Some constant fits any one element, which is no evidence.
+    // Small integers, and errors near the tolerance, agree more easily.
     let spare = evidence.count - fits.len();
     let is_coarse = evidence
         .probed()

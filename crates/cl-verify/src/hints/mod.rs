@@ -1,6 +1,10 @@
 //! Looks for causes that fit a failed comparison: what the wrong elements hold, and where they are. A guess may come
 //! from a few elements, but a hint is given only after it has been held against all of them.
 //!
+//! Some words recur in these modules. A *mismatch*, or *wrong* element, is one outside the tolerance; a *gross* one is
+//! too far off to be rounding. A *fill* is a constant that the output held before the kernel ran. A *line* is a row, a
+//! column or a slice along any other axis.
+//!
 //! To add a hint, give it a [`Cause`], write a module with a `find` and its tests, and list that below.
 
 mod cause;
@@ -17,7 +21,7 @@ mod values;
 pub use cause::{Cause, Hint};
 
 use crate::Shape;
-use crate::compare::scan::Scan;
+use crate::scan::Scan;
 use crate::tolerance::Rule;
 use evidence::Evidence;
 
@@ -71,7 +75,7 @@ const CONTENTS: &[Finder] = &[
 ];
 
 pub(crate) fn find(scan: Scan, shape: &Shape) -> Vec<Hint> {
-    // This one is about errors of a single step, which the others overlook.
+    // Another way of rounding errs by a single step, so it is looked for before such errors are overlooked.
     if let Some(hint) = Evidence::new(&scan, shape).and_then(|evidence| values::rounding::find(&evidence)) {
         return vec![hint];
     }
@@ -85,7 +89,7 @@ pub(crate) fn find(scan: Scan, shape: &Shape) -> Vec<Hint> {
         return vec![hint];
     }
     match first_of(CONTENTS) {
-        // This one says where by itself.
+        // A mask's hint already says where the wrong elements are.
         Some(hint) if hint.cause == Cause::Mask => vec![hint],
         contents => contents.into_iter().chain(region::find(&evidence)).collect(),
     }

@@ -1,3 +1,5 @@
+//! The Walsh-Hadamard transform as plain loops.
+
 use std::ops::{Add, Mul, Sub};
 
 use crate::error::require;

@@ -1,3 +1,5 @@
+//! Floyd-Warshall, Dijkstra and Bellman-Ford as plain loops.
+
 use crate::error::require;
 use crate::{Error, Graph, Weight};
 

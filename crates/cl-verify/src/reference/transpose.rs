@@ -1,3 +1,5 @@
+//! Transposition as plain loops.
+
 use crate::Error;
 use crate::error::require;
 use crate::shape::span;

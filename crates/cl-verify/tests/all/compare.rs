@@ -218,7 +218,7 @@ fn the_map_counts_every_mismatch_in_its_place() {
     actual[3 * 400 * 700 - 1] = -9;
     let comparison = compare_shaped(&actual, &expected, &Shape::new(&[3, 400, 700, 1]), Tolerance::exact());
     let map = comparison.map().unwrap();
-    assert_eq!((map.extent(), map.cell_size(), map.size()), ((1200, 700), (4, 2), (300, 350)));
+    assert_eq!((map.extent(), map.cell_size(), map.grid_size()), ((1200, 700), (4, 2), (300, 350)));
     assert_eq!(map.cells().iter().map(|cell| cell.mismatches).sum::<usize>(), 701);
     assert_eq!(map.cells().last().unwrap().largest_error, 9.0);
     let text = map.to_string();

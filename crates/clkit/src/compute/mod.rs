@@ -1,15 +1,6 @@
 //! The array algorithms, for element types and shapes that are known only at run time.
 //!
-//! ```
-//! use clkit::compute::{Dtype, Hadamard, OperandMut, Processor};
-//!
-//! let processor = Processor::new(clkit::cl_core::Queue::new()?);
-//! let mut image = [1.0f32, 2.0, 3.0, 4.0];
-//! let data = OperandMut::on_host(Dtype::F32, &[2, 2], bytemuck::cast_slice_mut(&mut image))?;
-//! processor.fwht_in_place(&Hadamard::new().with_axes(&[0, 1]), data)?;
-//! assert_eq!(image, [10.0, -2.0, -4.0, 0.0]);
-//! # Ok::<(), clkit::compute::Error>(())
-//! ```
+//! This is no API: it is what the command and the Python package share, and any release may change it.
 
 mod add;
 mod error;

@@ -3,7 +3,7 @@
 use super::spots::{Region, Spots};
 use crate::hints::cause::Cause;
 
-/// As [`Spots::COINCIDENCE`], for the usual suspects: a few elements at an end, and what whole blocks leave over.
+/// A looser [`Spots::COINCIDENCE`] for the commonest faults: a few elements at an end, or what whole blocks leave over.
 const EXPECTED_COINCIDENCE: f64 = 0.02;
 /// The narrowest block that is worth naming.
 const LEAST_BLOCK: usize = 4;
@@ -12,7 +12,7 @@ pub(super) fn head(spots: &Spots) -> Option<Region> {
     let (span, columns) = (spots.set.span(), spots.evidence.columns());
     let len = span.end;
     let coincidence = if len < LEAST_BLOCK { EXPECTED_COINCIDENCE } else { Spots::COINCIDENCE };
-    // Whole rows have a better name.
+    // Whole rows are left to `grid`, which names them as rows.
     if span.start > len / 4 || len.is_multiple_of(columns) || !spots.fill(len, coincidence) {
         return None;
     }

@@ -9,7 +9,7 @@ use crate::hints::cause::Cause;
 const MOST_RUNS: usize = 6;
 /// How many elements a region must leave out.
 const LEAST_CLEAR: usize = 8;
-/// What it costs to ignore a shape, so that rows and columns are preferred.
+/// The nats that it costs to ignore a shape, so that rows and columns are preferred.
 const SHAPELESS: f64 = 8.0;
 
 pub(super) fn find(spots: &Spots) -> Option<Region> {
@@ -18,7 +18,7 @@ pub(super) fn find(spots: &Spots) -> Option<Region> {
         Form::All => false,
         // Where nearly everything is wrong, a few elements may be right by chance.
         _ if spots.len - lines.size < LEAST_CLEAR => false,
-        // These are columns.
+        // A period of one row describes columns, which `grid` names better.
         Form::Periodic { period, .. } => period != spots.evidence.columns(),
         Form::Runs { count, block, .. } => count <= MOST_RUNS || block >= 4,
         // A few lines of a matrix also lie in some stretch, but fill little of it.

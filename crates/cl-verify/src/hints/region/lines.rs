@@ -16,7 +16,7 @@ const SHORT_PERIODS: usize = 64;
 pub(super) enum Form {
     All,
     Range(Range<usize>),
-    /// So many at the start and at the end.
+    /// This many positions at the start of the axis, and this many at its end.
     Ends(usize, usize),
     /// Those in `span` whose remainder by `period` is one of the `len` from `first` on, which may wrap around.
     Periodic {

@@ -1,9 +1,9 @@
 //! Which elements are wrong depends on their value, not on their place.
 
+use crate::figures::Figure;
 use crate::hints::cause::{Cause, Hint};
 use crate::hints::contrast::STEP;
 use crate::hints::evidence::{Evidence, Pair};
-use crate::value::Figure;
 
 /// Each side of the threshold needs this many elements.
 const LEAST: usize = 6;

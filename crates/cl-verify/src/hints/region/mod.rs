@@ -20,11 +20,11 @@ use super::evidence::Evidence;
 use crate::index_set::IndexSet;
 use spots::{Region, Spots};
 
-/// The least gain of a region: mismatches at random would reach it once in a thousand times at most.
+/// The least gain of a region, in nats: mismatches at random would reach it once in a thousand times at most.
 const LEAST_GAIN: f64 = 7.0;
-/// How much more another region must gain to displace partial tiles, a tail or a head.
-const USUAL_SUSPECT: f64 = 10.0;
-/// What it costs to name a shape that the caller did not give.
+/// How many more nats another region must gain to displace the common faults: partial tiles, a tail or a head.
+const COMMON_FAULT_BONUS: f64 = 10.0;
+/// The nats that it costs to name a shape that the caller did not give.
 const GUESSED_SHAPE: f64 = 24.0;
 
 pub(super) fn find(evidence: &Evidence) -> Vec<Hint> {
@@ -39,7 +39,7 @@ pub(super) fn find(evidence: &Evidence) -> Vec<Hint> {
     let spots = Spots::new(evidence, &evidence.scan.wrong);
     let usual: Vec<_> = [tiles::find, ends::tail, ends::head].into_iter().filter_map(|find| find(&spots)).collect();
     match best_of_any_shape(&spots) {
-        Some(best) if usual.iter().all(|region| best.gain > region.gain + USUAL_SUSPECT) => vec![best.hint],
+        Some(best) if usual.iter().all(|region| best.gain > region.gain + COMMON_FAULT_BONUS) => vec![best.hint],
         None if usual.is_empty() => magnitude::find(evidence).into_iter().collect(),
         _ => usual.into_iter().map(|region| region.hint).collect(),
     }

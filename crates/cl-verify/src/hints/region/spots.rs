@@ -1,7 +1,8 @@
-//! The positions to describe, and the measure of a description.
+//! The positions to describe, here called spots, and the measure of a description.
 //!
-//! Naming `k` places out of `n` takes `ln C(n, k)` nats. A region of `m` places cuts that to `ln C(m, k)`, plus the cost
-//! of naming the region itself. What is saved is its gain. The most specific true statement gains most, and places drawn
+//! A description's cost is the information that it takes, in nats: the natural logarithm of the number of choices.
+//! Naming `k` places out of `n` costs `ln C(n, k)`. A region of `m` places cuts that to `ln C(m, k)`, plus the cost of
+//! naming the region itself. What is saved is its gain. The most specific true statement gains most, and places drawn
 //! at random gain `g` with a chance of about `exp(-g)` at most.
 
 use crate::hints::cause::{Cause, Hint};

@@ -5,7 +5,7 @@ use super::spots::{Region, Spots};
 use crate::hints::cause::Cause;
 use crate::index_set::IndexSet;
 
-/// What it costs to ignore the batch, so that rows that every matrix shares are preferred.
+/// The nats that it costs to ignore the batch, so that rows that every matrix shares are preferred.
 const UNBATCHED: f64 = 4.0;
 
 pub(super) fn find(spots: &Spots) -> Option<Region> {

@@ -4,6 +4,7 @@ use super::spots::{Region, Spots, cost_of_choosing, cost_of_number, is_mostly};
 use crate::hints::cause::Cause;
 use crate::index_set::IndexSet;
 
+/// The side of the smallest tile that is tried.
 const SMALLEST: usize = 4;
 const LISTED: usize = 4;
 
@@ -45,7 +46,7 @@ pub(super) fn find(spots: &Spots) -> Option<Region> {
 struct Tiling {
     rows: usize,
     columns: usize,
-    /// A power of two.
+    /// A tile's height and width, a power of two.
     side: usize,
 }
 

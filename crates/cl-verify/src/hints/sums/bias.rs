@@ -1,10 +1,10 @@
 //! Values of one sign are all too small or all too large, as sums are with too few terms or too many.
 
 use super::neighbour::Patch;
+use crate::figures::Brief;
 use crate::hints::cause::{Cause, Hint};
 use crate::hints::evidence::{Evidence, Pair};
 use crate::hints::fit::range;
-use crate::value::Brief;
 
 /// Fewer errors than this can share a sign by accident, unless they are also alike in size.
 const LEAST: usize = 14;

@@ -4,6 +4,7 @@
 use crate::hints::cause::{Cause, Hint};
 use crate::hints::evidence::{Evidence, Pair};
 
+/// The most wrong terms that are looked for.
 const HIGHEST_RANK: usize = 32;
 /// The most rows and columns that the rank is guessed from.
 const SIDE: usize = 80;

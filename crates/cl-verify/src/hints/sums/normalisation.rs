@@ -1,10 +1,10 @@
 //! The reference sums to 1 along an axis, and the result does not.
 
-use crate::compare::array::Array;
+use crate::figures::Brief;
 use crate::hints::cause::{Cause, Hint};
 use crate::hints::evidence::Evidence;
 use crate::hints::fit::range;
-use crate::value::Brief;
+use crate::scan::array::Array;
 
 /// How far from 1 a sum may be, which allows for 16-bit values.
 const SLACK: f64 = 0.01;

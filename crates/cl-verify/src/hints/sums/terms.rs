@@ -5,9 +5,9 @@
 
 use super::neighbour::{Patch, correlation};
 use super::normalisation::normalised_axis;
+use crate::figures::Brief;
 use crate::hints::cause::{Cause, Hint};
 use crate::hints::evidence::{Evidence, Pair};
-use crate::value::Brief;
 
 /// How many standard deviations a covariance must reach.
 const SIGMAS: f64 = 4.0;

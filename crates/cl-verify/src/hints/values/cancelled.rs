@@ -1,8 +1,8 @@
 //! The results lie on a coarse binary grid and are a few of its steps off, as differences of large values are.
 
+use crate::figures::Brief;
 use crate::hints::cause::{Cause, Hint};
 use crate::hints::evidence::{Evidence, Pair};
-use crate::value::Brief;
 
 /// Fewer results than this can end in zero bits by accident.
 const LEAST: usize = 8;

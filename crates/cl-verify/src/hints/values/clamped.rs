@@ -1,8 +1,8 @@
 //! Values beyond a limit were replaced by that limit.
 
+use crate::figures::Figure;
 use crate::hints::cause::{Cause, Hint};
 use crate::hints::evidence::{Evidence, Pair};
-use crate::value::Figure;
 
 /// Limits that give a type away.
 const KNOWN: [(f64, &str); 14] = [

@@ -1,9 +1,9 @@
 //! The result is a well-known function of the reference, or in each row a multiple of a power of it.
 
+use crate::figures::Brief;
 use crate::hints::cause::{Cause, Hint};
 use crate::hints::evidence::{Evidence, Pair};
 use crate::hints::fit::{Relation, constants_after};
-use crate::value::Brief;
 
 /// Fewer elements than this can fit by accident.
 const LEAST: usize = 3;

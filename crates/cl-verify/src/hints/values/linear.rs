@@ -1,11 +1,11 @@
 //! One offset, one factor or both account for every mismatch.
 
 use crate::Value;
+use crate::figures::Figure;
 use crate::guard::is_poison;
 use crate::hints::cause::{Cause, Hint};
 use crate::hints::evidence::Evidence;
 use crate::hints::fit::{Relation, constants, constants_after};
-use crate::value::Figure;
 
 pub(crate) fn find(evidence: &Evidence) -> Option<Hint> {
     offset(evidence).or_else(|| factor(evidence)).or_else(|| affine(evidence))

@@ -1,9 +1,9 @@
 //! Each row, column or matrix is off by an offset or a factor of its own.
 
+use crate::figures::Figure;
 use crate::hints::cause::{Cause, Hint};
 use crate::hints::evidence::Evidence;
 use crate::hints::fit::{Relation, constants, range};
-use crate::value::Figure;
 
 /// Elements belong together if they agree in `index / outer` and in `index / stride % size`.
 struct Grouping {

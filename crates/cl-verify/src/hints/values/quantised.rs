@@ -1,8 +1,8 @@
 //! The results are the multiples of one step that lie next to the reference.
 
+use crate::figures::Figure;
 use crate::hints::cause::{Cause, Hint};
 use crate::hints::evidence::{Evidence, Pair};
-use crate::value::Figure;
 
 /// How many different results show a step.
 const LEAST_LEVELS: usize = 16;

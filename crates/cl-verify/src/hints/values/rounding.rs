@@ -23,7 +23,7 @@ pub(crate) fn find(evidence: &Evidence) -> Option<Hint> {
     if evidence.count < LEAST {
         return None;
     }
-    // A result of one value is a fill.
+    // A result that holds one value throughout was filled, not rounded.
     let varies = evidence.sample.iter().any(|pair| pair.actual != evidence.sample[0].actual);
     let is_whole = |pair: Pair| pair.actual.fract() == 0.0 && pair.error().abs() <= 1.0 && pair.error() != 0.0;
     if varies && evidence.all_wrong(is_whole) && evidence.all(|pair| pair.actual.fract() == 0.0 || !pair.is_finite()) {

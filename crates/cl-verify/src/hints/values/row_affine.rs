@@ -3,7 +3,7 @@
 use crate::hints::cause::{Cause, Hint};
 use crate::hints::evidence::{Evidence, Pair};
 
-/// Each row fits two elements for free.
+/// A factor and an offset fit any two elements, so a row must be well longer than that to show anything.
 const SHORTEST_ROW: usize = 8;
 /// The fit must shrink the error by this much.
 const LEAST_GAIN: f64 = 16.0;

@@ -1,8 +1,8 @@
 //! The whole result is the reference times a constant.
 
+use crate::figures::Brief;
 use crate::hints::cause::{Cause, Hint};
 use crate::hints::evidence::{Evidence, Pair};
-use crate::value::Brief;
 
 /// Fewer elements than this can agree on a factor by accident.
 const LEAST_AGREEING: usize = 3;

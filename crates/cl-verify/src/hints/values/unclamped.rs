@@ -1,10 +1,10 @@
 //! Every wrong element should be one of the reference's limits, or a mask's zero.
 
+use crate::figures::Figure;
 use crate::hints::cause::{Cause, Hint};
 use crate::hints::contrast::stands_out;
 use crate::hints::evidence::Evidence;
 use crate::hints::fit::range;
-use crate::value::Figure;
 
 pub(crate) fn find(evidence: &Evidence) -> Option<Hint> {
     let (low, high) = range(evidence.sample.iter().map(|pair| pair.expected));
@@ -17,7 +17,7 @@ pub(crate) fn find(evidence: &Evidence) -> Option<Hint> {
     }
     let is_top = evidence.all(|pair| pair.expected <= high || pair.expected.is_nan());
     let is_bottom = evidence.all(|pair| pair.expected >= low || pair.expected.is_nan());
-    // In data of two values, each is a limit.
+    // A reference of only two values is at a limit everywhere, so any fault would fit.
     if !evidence.survey().any(|pair| !is_limit(pair.expected) && pair.expected != 0.0) {
         return None;
     }

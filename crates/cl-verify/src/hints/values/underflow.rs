@@ -1,8 +1,8 @@
 //! Just the values below some magnitude became zero.
 
+use crate::figures::Brief;
 use crate::hints::cause::{Cause, Hint};
 use crate::hints::evidence::Evidence;
-use crate::value::Brief;
 
 /// The magnitudes below which types lose values.
 const KNOWN: [(f64, &str); 5] = [

@@ -65,10 +65,26 @@ fn through<T: Scalar>(value: f32) -> f32 {
     T::nearest(value.into()).as_f64() as f32
 }
 
-/// Holds each kind's bugs to their labels, with several seeds.
-fn assert_explained(kinds: &[fn(u64) -> Vec<Bug>], least_percent: usize) {
+const KINDS: [fn(u64) -> Vec<Bug>; 12] = [
+    stencil::bugs,
+    product::bugs,
+    reduction::bugs,
+    scan::bugs,
+    softmax::bugs,
+    conversion::bugs,
+    second::stencil::bugs,
+    second::product::bugs,
+    second::reduction::bugs,
+    second::scan::bugs,
+    second::softmax::bugs,
+    second::conversion::bugs,
+];
+
+/// The counts are those that the README gives.
+#[test]
+fn most_bugs_are_explained_and_none_falsely() {
     for seed in [100, 200, 300] {
-        let bugs: Vec<_> = kinds.iter().flat_map(|kind| kind(seed)).collect();
+        let bugs: Vec<_> = KINDS.iter().flat_map(|kind| kind(seed)).collect();
         let (mut explained, mut misleading) = (0, Vec::new());
         for bug in &bugs {
             let hints: Vec<_> =
@@ -85,17 +101,6 @@ fn assert_explained(kinds: &[fn(u64) -> Vec<Bug>], least_percent: usize) {
         }
         println!("seed {seed}: {explained} of {} explained", bugs.len());
         assert!(misleading.is_empty(), "false hints:\n{}", misleading.join("\n"));
-        assert!(100 * explained >= least_percent * bugs.len(), "{explained} of {} explained", bugs.len());
+        assert!(bugs.len() == 128 && explained >= 121, "{explained} of {} explained", bugs.len());
     }
-}
-
-#[test]
-fn most_bugs_are_explained_and_none_falsely() {
-    assert_explained(&[stencil::bugs, product::bugs, reduction::bugs, scan::bugs, softmax::bugs, conversion::bugs], 85);
-}
-
-#[test]
-fn so_are_those_of_a_second_batch() {
-    use second::{conversion, product, reduction, scan, softmax, stencil};
-    assert_explained(&[stencil::bugs, product::bugs, reduction::bugs, scan::bugs, softmax::bugs, conversion::bugs], 85);
 }

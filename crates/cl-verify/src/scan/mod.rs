@@ -1,15 +1,27 @@
-//! The pass over the data. Each block goes to the first of four routes that can take it, the fastest first.
+//! The pass over the data. It finds the mismatches and the measures of error, which the report, the map and the hints
+//! then work from.
+//!
+//! Each block goes to the first of four routes that can take it, the fastest first: `f32` results that pass, values
+//! that are finite and of moderate size, sides with equal bits, and one element at a time.
 
-use super::array::{Array, BLOCK};
-use super::block::{Magnitudes, absolute_errors, any_above};
-use super::complex::ComplexPair;
-use super::limits::relative_error;
-use super::screen::Screen;
-use super::totals::Totals;
+pub(crate) mod array;
+mod block;
+mod complex;
+pub(crate) mod limits;
+mod norm;
+mod screen;
+pub(crate) mod totals;
+
 use crate::index_set::IndexSet;
 use crate::scalar::Native;
 use crate::tolerance::Rule;
 use crate::{Tolerance, Value};
+use array::{Array, BLOCK};
+use block::{Magnitudes, absolute_errors, any_above};
+use complex::ComplexPair;
+use limits::relative_error;
+use screen::Screen;
+use totals::Totals;
 
 /// Integers below this, and their differences, are exact as `f64`.
 const EXACT_INTEGERS: f64 = (1u64 << 52) as f64;
@@ -21,7 +33,7 @@ pub(crate) struct Scan<'a> {
     pub totals: Totals,
     /// The mismatches; of a complex one, the parts that are to blame.
     pub wrong: IndexSet,
-    /// The worst mismatch so far, after what it is ranked by.
+    /// The worst mismatch so far: the figures that rank it, and its index.
     worst_mismatch: Option<([f64; 3], usize)>,
     /// The start of the block with the largest absolute error.
     largest_error_block: usize,

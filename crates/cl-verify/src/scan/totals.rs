@@ -1,3 +1,5 @@
+//! The counts and measures of error that a pass adds up.
+
 use super::norm::Norm;
 use crate::Value;
 

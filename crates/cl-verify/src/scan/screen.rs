@@ -89,7 +89,7 @@ impl Limits {
         }
     }
 
-    /// NaN is not beyond: the sums of squares show it.
+    /// Whether an error may fail or set a record. NaN does neither here: the sums of squares reveal it.
     #[inline(always)]
     fn is_beyond(&self, actual: f32, expected: f32, error: f32) -> bool {
         let lesser = |other: f32, limit: f32| if other < limit { other } else { limit };
@@ -108,7 +108,7 @@ fn narrow(actual: &[f32], expected: &[f64], errors: &mut [f32], narrowed: &mut [
     let mut tiny = 0u64;
     for ((&a, &e), (error, narrow)) in actual.iter().zip(expected).zip(errors.iter_mut().zip(narrowed)) {
         (*error, *narrow) = ((f64::from(a) - e) as f32, e as f32);
-        // An error can be 2^-53 of the reference.
+        // An error can be as small as 2^-53 of the reference, and must not underflow in `f32`.
         tiny = tiny.wrapping_add(((e != 0.0) & (e.abs() < 1e-20)).into());
     }
     (tiny == 0).then_some(())
