@@ -40,8 +40,8 @@ if TYPE_CHECKING:
     from ._native import DeviceError
     from ._negative_cycle import NegativeCycleError
     from ._network import Network
-    from ._nodes import UnknownNodeError
-    from ._reading import GraphWarning, read_graph
+    from ._nodes import GraphWarning, UnknownNodeError
+    from ._reading import read_graph
 
     __version__: str
 else:
@@ -54,8 +54,8 @@ else:
         "_native": ["DeviceError", "__version__"],
         "_negative_cycle": ["NegativeCycleError"],
         "_network": ["Network"],
-        "_nodes": ["UnknownNodeError"],
-        "_reading": ["GraphWarning", "read_graph"],
+        "_nodes": ["GraphWarning", "UnknownNodeError"],
+        "_reading": ["read_graph"],
     }
 
     def __getattr__(name: str) -> object:

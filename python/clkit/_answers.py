@@ -1,12 +1,15 @@
 """The answers that have several parts."""
 
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 
-class Solution(NamedTuple):
+# No tuple, so that it can gain a part without breaking code that unpacks it.
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Solution:
     """A distance table, and what was found with it.
 
     Attributes:
@@ -17,6 +20,8 @@ class Solution(NamedTuple):
         method: The method that ran.
         device: The name of the device that it ran on, or None for the host.
     """
+
+    __module__ = "clkit"
 
     distances: NDArray[Any]
     along: NDArray[np.float64] | None
@@ -34,6 +39,8 @@ class Statistics(NamedTuple):
         longest: The largest, or NaN if there is none.
     """
 
+    __module__ = "clkit"
+
     reachable: NDArray[np.int64]
     total: NDArray[Any]
     longest: NDArray[Any]
@@ -46,6 +53,8 @@ class Nearest(NamedTuple):
         origin: That node, or None if no origin reaches the destination.
         distance: The distance from it, or infinity.
     """
+
+    __module__ = "clkit"
 
     origin: list[Any]
     distance: NDArray[np.float64]
@@ -60,6 +69,8 @@ class Edges(NamedTuple):
         costs: In int64 if all are whole numbers, and otherwise in float64.
         along: The second costs, or None.
     """
+
+    __module__ = "clkit"
 
     sources: NDArray[np.int32]
     targets: NDArray[np.int32]

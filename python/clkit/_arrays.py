@@ -1,8 +1,6 @@
-"""The array functions.
+"""The array functions."""
 
-Each takes NumPy arrays of any strides, CPU tensors that have `__dlpack__`, or `DeviceArray`s. It returns `out` if that
-is given, a `DeviceArray` for such inputs, and otherwise a NumPy array.
-"""
+from __future__ import annotations
 
 import operator
 from collections.abc import Iterable
@@ -59,6 +57,9 @@ def fwht(
         out: An array of the input's shape and type. It may be `x`.
         device: See `devices`.
 
+    Like `add` and `transpose`, it takes NumPy arrays of any strides, CPU tensors that have `__dlpack__`, or
+    `DeviceArray`s. It returns `out` if that is given, a `DeviceArray` for such an input, and otherwise a NumPy array.
+
     >>> fwht([1, 0, 1, 0, 0, 1, 1, 0])
     array([ 4.,  2.,  0., -2.,  0.,  2.,  0.,  2.])
     """
@@ -86,6 +87,8 @@ def fwht(
 def add(a: Any, b: Any, out: Any = None, *, device: DeviceLike = None) -> Any:
     """The sum of two arrays of one shape and one type other than bool. Integers wrap, and `out` may be either input.
 
+    Nothing is broadcast or converted. `fwht` describes the arrays that it takes and returns.
+
     >>> add([1.0, 2.0], [10.0, 20.0])
     array([11., 22.])
     """
@@ -103,6 +106,8 @@ def add(a: Any, b: Any, out: Any = None, *, device: DeviceLike = None) -> Any:
 
 def transpose(x: Any, out: Any = None, *, device: DeviceLike = None) -> Any:
     """A C-contiguous copy with the last two axes swapped. Those before them are a batch; values move bit for bit.
+
+    `fwht` describes the arrays that it takes and returns.
 
     >>> transpose([[1, 2, 3], [4, 5, 6]]).tolist()
     [[1, 4], [2, 5], [3, 6]]

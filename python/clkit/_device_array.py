@@ -1,5 +1,7 @@
 """Arrays that stay on a device between calls."""
 
+from __future__ import annotations
+
 import atexit
 import math
 from functools import cache
@@ -18,18 +20,31 @@ class DeviceArray:
     """An array in a device's memory, from `to_device`.
 
     `fwht`, `add` and `transpose` take and return these with no transfer, and only enqueue their work. `numpy.asarray`
-    waits for it, and copies the array back.
+    waits for it, and copies the array back. `shape`, `dtype`, `ndim`, `size` and `nbytes` are as in NumPy. It has no
+    indexing and no operators.
     """
 
     __module__ = "clkit"
     # NumPy's operators would copy the array back unnoticed.
     __array_ufunc__ = None
 
-    def __init__(self, shape: tuple[int, ...], dtype: np.dtype[Any], device_index: int) -> None:
-        self._shape, self._dtype, self._device = shape, dtype, str(device_index)
-        self._type_name = _host.type_name(dtype)
-        self._buffer = _native.DeviceBuffer(self.nbytes, self._device)
+    _shape: tuple[int, ...]
+    _dtype: np.dtype[Any]
+    _type_name: str
+    _device: str
+    _buffer: _native.DeviceBuffer
+
+    def __init__(self, *_: object) -> None:
+        raise TypeError("a DeviceArray is made by clkit.to_device")
+
+    @classmethod
+    def _empty(cls, shape: tuple[int, ...], dtype: np.dtype[Any], device_index: int) -> DeviceArray:
+        array = cls.__new__(cls)
+        array._shape, array._dtype, array._device = shape, dtype, str(device_index)
+        array._type_name = _host.type_name(dtype)
+        array._buffer = _native.DeviceBuffer(array.nbytes, array._device)
         _finish_queues_at_exit()
+        return array
 
     @property
     def shape(self) -> tuple[int, ...]:
@@ -55,7 +70,7 @@ class DeviceArray:
     def device(self) -> Device:
         return devices()[int(self._device)]
 
-    def copy(self) -> "DeviceArray":
+    def copy(self) -> DeviceArray:
         """Another array with the same values, on the same device."""
         copy = self._empty_like(self._shape)
         copy._buffer.copy_from(self._buffer)
@@ -82,8 +97,8 @@ class DeviceArray:
         _calls.run(lambda _: self._buffer.read(_host.as_bytes(values)), is_quick=self.nbytes <= _QUICK_BYTES)
         return values
 
-    def _empty_like(self, shape: tuple[int, ...]) -> "DeviceArray":
-        return DeviceArray(shape, self._dtype, int(self._device))
+    def _empty_like(self, shape: tuple[int, ...]) -> DeviceArray:
+        return DeviceArray._empty(shape, self._dtype, int(self._device))
 
     def _operand(self) -> tuple[str, tuple[int, ...], _native.DeviceBuffer]:
         return self._type_name, self._shape, self._buffer
@@ -94,7 +109,7 @@ def to_device(x: Any, device: DeviceLike = None) -> DeviceArray:
     if isinstance(x, DeviceArray) and (device is None or str(_native.device_index(selector(device))) == x._device):
         return x
     values = _host.plain(_host.as_numpy(x))
-    array = DeviceArray(values.shape, values.dtype, _native.device_index(selector(device)))
+    array = DeviceArray._empty(values.shape, values.dtype, _native.device_index(selector(device)))
     _calls.run(lambda _: array._buffer.write(_host.as_bytes(values)), is_quick=values.nbytes <= _QUICK_BYTES)
     return array
 

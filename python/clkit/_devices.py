@@ -1,5 +1,7 @@
 """OpenCL devices."""
 
+from __future__ import annotations
+
 import operator
 from dataclasses import dataclass
 from typing import TypeAlias
@@ -7,7 +9,7 @@ from typing import TypeAlias
 from . import _native
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Device:
     """An OpenCL device.
 
@@ -19,6 +21,8 @@ class Device:
         memory: Its memory in bytes.
         report: All that the driver says of it, as text.
     """
+
+    __module__ = "clkit"
 
     index: int
     name: str

@@ -82,6 +82,8 @@ def _widened(costs: NDArray[Any]) -> NDArray[Any]:
         are_integers = all(isinstance(cost, int | np.integer) for cost in costs.flat)
         try:
             return costs.astype(np.int64 if are_integers else np.float64)
+        except OverflowError:
+            raise OverflowError(f"the cost {max(costs.flat, key=abs)} is outside the range of int64") from None
         except TypeError as error:
             raise ValueError(f"a cost is missing, or is no real number: {error}") from None
     if costs.dtype.kind == "u" and costs.size and int(costs.max()) > np.iinfo(np.int64).max:

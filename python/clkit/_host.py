@@ -19,8 +19,10 @@ _TYPE_NAMES = (
 
 def as_numpy(given: Any) -> NDArray[Any]:
     """A NumPy array over the same memory, where `given` has any."""
+    if type(given) is np.ndarray:
+        return given
     if isinstance(given, np.ndarray) or not hasattr(given, "__dlpack__"):
-        return np.asarray(given)
+        return converted(given)
     if given.__dlpack_device__()[0] not in _DLPACK_HOST_MEMORY:
         raise TypeError(f"the {type(given).__name__} is not in the host's memory; copy it there, as with .cpu()")
     # PyTorch exports no tensor that has a gradient, or a conjugation or negation that is still to be done.
@@ -29,6 +31,17 @@ def as_numpy(given: Any) -> NDArray[Any]:
     exporter = _Exporter(given)
     array = np.from_dlpack(exporter)
     return array.view(BFLOAT16_BITS) if exporter.is_bfloat16 else array
+
+
+def converted(given: Any) -> NDArray[Any]:
+    """`numpy.asarray`, but for what that would drop a mask from, or wrap as a single object."""
+    if isinstance(given, np.ndarray) and np.any(getattr(given, "mask", False)):
+        raise ValueError("the array has masked values, and clkit keeps no masks; say what they are with filled()")
+    array = np.asarray(given)
+    if array.ndim == 0 and array.dtype.kind in "OSU":
+        advice = "; make it dense with toarray()" if hasattr(given, "toarray") else ""
+        raise TypeError(f"an array of numbers is needed, not {type(given).__name__}{advice}")
+    return array
 
 
 class _Exporter:

@@ -41,7 +41,6 @@ class Network:
     nodes: int
     edge_count: int
     number_type: str
-    distance_bound: float
     process: int
     @staticmethod
     def from_edges(

@@ -11,6 +11,8 @@ __all__ = ["NegativeCycleError"]
 class NegativeCycleError(Exception):
     """The graph has a cycle of negative length, so no route through it is shortest."""
 
+    __module__ = "clkit"
+
     nodes: list[Any]
     total: float
 

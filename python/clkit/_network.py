@@ -1,19 +1,20 @@
 """A graph that answers questions about its shortest routes."""
 
+from __future__ import annotations
+
 import os
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from functools import partial
-from itertools import chain
 from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from . import _calls, _graphs, _native
+from . import _calls, _frames, _graphs, _native
 from ._answers import Edges, Nearest, Solution, Statistics
 from ._calls import Progress
 from ._devices import DeviceLike
-from ._nodes import Nodes, plain_values
+from ._nodes import Nodes, check_is_column, column_of_names
 from ._query import Query, Settings, at_least_one, cost_type
 
 T = TypeVar("T")
@@ -35,15 +36,20 @@ class Network:
             is, but for infinity, an integer type's largest value, False and masked cells. NaN is an error.
         directed: If false, every edge runs both ways.
         ends_only: Nodes that routes may start or end at but not pass through, such as a transport model's zones.
-        nodes: Names for the rows. By default they are 0 to n - 1.
+        nodes: Names for the rows. By default they are 0 to n - 1, or a pandas data frame's labels. A frame's columns
+            are matched to its rows by label.
         along: A matrix of second costs to sum along each route; see `solve`.
         number_type: The type to solve in. The default is float64 if a cost is fractional, and else an exact one.
         device: The only OpenCL device that may be used. By default the best is, where it pays.
         threads: The most threads to use on the host. The default is all cores.
         memory: The bytes to plan for. The default is the machine's, or its container's.
 
+    Attributes:
+        notes: How `read_graph` read its file, as lines for people. Other networks have none.
+
     The queries share these arguments:
-        sources, targets: Nodes as `nodes` names them, in any order, perhaps repeated. The default is all.
+        sources, targets: Nodes as `nodes` names them, in any order, perhaps repeated; one node counts as a list of
+            one. The default is all.
         dtype: float64 or float32, with infinity for no route; or, if every cost is whole, int64, int32, uint32 or
             uint16, with the largest value.
         limit: Longer distances count as unreachable; one equal to it is kept.
@@ -65,7 +71,6 @@ class Network:
     __module__ = "clkit"
 
     notes: tuple[str, ...] = ()
-    """How `read_graph` read its file, as lines for people."""
 
     def __init__(
         self,
@@ -82,6 +87,13 @@ class Network:
     ) -> None:
         if isinstance(matrix, str | os.PathLike):
             raise TypeError("Network takes a matrix; clkit.read_graph reads a file")
+        if hasattr(matrix, "adjacency"):
+            raise TypeError("Network takes a matrix; pass networkx.to_scipy_sparse_array(G), with nodes=G")
+        if _frames.is_frame(matrix):
+            labels = _frames.labels(matrix)
+            nodes = labels if nodes is None else nodes
+            matrix = _frames.cells(matrix, labels)
+            along = _frames.cells(along, labels) if _frames.is_frame(along) else along
         matrix = matrix if _graphs.is_sparse(matrix) else np.asanyarray(matrix)
         size = _graphs.square_size(matrix.shape)
         named = Nodes(range(size)) if nodes is None else Nodes.listed(nodes)
@@ -105,20 +117,19 @@ class Network:
         device: DeviceLike = None,
         threads: int | None = None,
         memory: int | None = None,
-    ) -> "Network":
+    ) -> Network:
         """A network from columns with one row an edge, such as a data frame's.
 
         Nodes have any hashable names. They are numbered as they first appear, row by row, or as `nodes` lists them.
         Without `costs` every edge costs 1, and one of infinity is no edge. `along` is a column of second costs. The
         other arguments are those of `Network`.
         """
-        starts, ends = plain_values(sources), plain_values(targets)
+        starts, ends = column_of_names(sources, "sources"), column_of_names(targets, "targets")
         if len(ends) != len(starts):
             raise ValueError(f"there are {len(starts)} sources and {len(ends)} targets")
         weights = np.ones(len(starts), np.int64) if costs is None else _column(costs, "costs", len(starts))
         seconds = None if along is None else _column(along, "along", len(starts))
-        appearances = chain.from_iterable(zip(starts, ends, strict=True))
-        named = Nodes.listed(dict.fromkeys(appearances) if nodes is None else nodes)
+        named = Nodes.of_edges(starts, ends) if nodes is None else Nodes.listed(nodes)
         edges = (named.positions(starts), named.positions(ends), weights)
 
         network = cls.__new__(cls)
@@ -138,7 +149,7 @@ class Network:
 
     @property
     def nodes(self) -> list[Any]:
-        """The nodes' names, in the order of a whole table's rows and columns."""
+        """The nodes' names, in the order of a whole table's rows and columns. The list cannot be changed."""
         return self._nodes.as_list
 
     @property
@@ -150,11 +161,6 @@ class Network:
     def number_type(self) -> np.dtype[Any]:
         """The type that it is solved in."""
         return np.dtype(self._compiled.number_type)
-
-    @property
-    def distance_bound(self) -> float:
-        """A magnitude that no distance exceeds."""
-        return self._compiled.distance_bound
 
     def edges(self) -> Edges:
         """A copy of the directed edges, with repeats, and without the loops that cost zero or more."""
@@ -192,10 +198,10 @@ class Network:
         self,
         sources: Any = None,
         targets: Any = None,
+        *,
         dtype: DTypeLike = np.float64,
         limit: float | None = np.inf,
         method: str = "auto",
-        *,
         predecessors: bool = False,
         place: str = "auto",
         progress: Progress | None = None,
@@ -207,10 +213,10 @@ class Network:
         self,
         sources: Any = None,
         targets: Any = None,
+        *,
         dtype: DTypeLike = np.float64,
         limit: float | None = np.inf,
         method: str = "auto",
-        *,
         block_rows: int | None = None,
         place: str = "auto",
     ) -> Iterator[NDArray[Any]]:
@@ -222,10 +228,10 @@ class Network:
         self,
         sources: Any = None,
         targets: Any = None,
+        *,
         dtype: DTypeLike = np.float64,
         limit: float | None = np.inf,
         method: str = "auto",
-        *,
         block_rows: int | None = None,
         place: str = "auto",
     ) -> Any:
@@ -259,9 +265,9 @@ class Network:
         self,
         sources: Any = None,
         targets: Any = None,
+        *,
         limit: float | None = np.inf,
         method: str = "auto",
-        *,
         exact: bool = False,
         place: str = "auto",
         progress: Progress | None = None,
@@ -278,13 +284,16 @@ class Network:
         dtype = object if exact else np.float64
         return Statistics(np.array(counts, np.int64), np.array(totals, dtype), np.array(longest, dtype))
 
-    def nearest(self, sources: Any, targets: Any = None, limit: float | None = np.inf) -> Nearest:
-        """For each of `targets`, the nearest of `sources`, by one search. Of ties, it is itself or else the first."""
+    def nearest(self, sources: Any, targets: Any = None, *, limit: float | None = np.inf) -> Nearest:
+        """For each of `targets`, the one of `sources` from which it is nearest, by one search.
+
+        Where several are as near, the target itself wins, or else the first of them in `sources`.
+        """
         query = self._query(sources, targets, limit, "auto", "auto")
         origins, distances = self._run(query, lambda compiled, control: compiled.nearest(query, control))
         return Nearest([self._nodes.names[at] if at >= 0 else None for at in origins.tolist()], distances)
 
-    def components(self, strong: bool = True) -> NDArray[np.intp]:
+    def components(self, *, strong: bool = True) -> NDArray[np.intp]:
         """Each node's strongly connected component or, if not `strong`, the one that it has when direction is ignored.
 
         They are numbered from 0, in the order of their first nodes.
@@ -292,18 +301,18 @@ class Network:
         return self._run(Query(), lambda compiled, _: compiled.components(bool(strong))).astype(np.intp)
 
     def estimate(
-        self, sources: Any = None, targets: Any = None, limit: float | None = np.inf, method: str = "auto"
+        self, sources: Any = None, targets: Any = None, *, limit: float | None = np.inf, method: str = "auto"
     ) -> float:
         """About how many seconds `statistics` would take on the host. It starts no driver."""
         query = self._query(sources, targets, limit, method, "auto")
         return self._run(query, lambda compiled, control: compiled.estimate(query, control))
 
-    def prepare(self, sources: Any = None, targets: Any = None, method: str = "auto", *, place: str = "auto") -> None:
+    def prepare(self, sources: Any = None, targets: Any = None, *, method: str = "auto", place: str = "auto") -> None:
         """Prepares the method that suits this table, for many small queries of which none alone would pay for it."""
         self._prepare(self._query(sources, targets, None, method, place))
 
     def __repr__(self) -> str:
-        return f"<clkit.Network of {self._compiled.nodes} nodes and {self._compiled.edge_count} edges>"
+        return f"<clkit.Network: nodes={self._compiled.nodes}, directed edges={self._compiled.edge_count}>"
 
     def __getstate__(self) -> dict[str, Any]:
         edges = tuple(self.edges())
@@ -344,11 +353,10 @@ class Network:
         self, query: Query, dtype: DTypeLike, predecessors: bool = False, progress: Progress | None = None
     ) -> Solution:
         name, with_predecessors = cost_type(dtype, "dtype"), bool(predecessors)
-        return Solution(
-            *self._run(
-                query, lambda compiled, control: compiled.table(query, name, with_predecessors, control), progress
-            )
+        distances, along, before, method, device = self._run(
+            query, lambda compiled, control: compiled.table(query, name, with_predecessors, control), progress
         )
+        return Solution(distances=distances, along=along, predecessors=before, method=method, device=device)
 
     def _prepare(self, query: Query) -> None:
         self._run(query, lambda compiled, control: compiled.prepare(query, control))
@@ -384,6 +392,7 @@ def _from_listed(nodes: int, edges: Edges, settings: Settings) -> _native.Networ
 
 
 def _column(values: Any, what: str, length: int) -> NDArray[Any]:
+    check_is_column(values, what)
     if isinstance(values, np.ndarray) and np.any(getattr(values, "mask", False)):
         raise ValueError(f"{what} has masked values; leave those rows out")
     column = np.asarray(values if hasattr(values, "__array__") else list(values))

@@ -5,9 +5,9 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Hashable, Iterator
-from functools import partial
-from typing import Any
+from collections.abc import Callable, Hashable, Iterator
+from functools import partial, wraps
+from typing import Any, ParamSpec, TypeVar
 
 import networkx as nx
 import numpy as np
@@ -16,6 +16,8 @@ from numpy.typing import NDArray
 from ._negative_cycle import NegativeCycleError
 from ._network import Network
 
+P = ParamSpec("P")
+T = TypeVar("T")
 _Lengths = dict[Any, Any]
 
 _NO_ROUTE_IN_INT64 = np.iinfo(np.int64).max
@@ -35,6 +37,19 @@ def can_run(name: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> bool | 
     if any(callable(argument) for argument in (*args, *kwargs.values())):
         return "a weight that is a function is not supported"
     return True
+
+
+def _uncached(function: Callable[P, T]) -> Callable[P, T]:
+    """Drops what networkx cached of `convert_from_nx`, or its next call would warn of a stale copy."""
+
+    @wraps(function)
+    def call(*arguments: P.args, **keywords: P.kwargs) -> T:
+        graph = arguments[0] if arguments else keywords["G"]
+        cache = getattr(graph, "__networkx_cache__", None) or {}
+        cache.get("backends", {}).pop("clkit", None)
+        return function(*arguments, **keywords)
+
+    return call
 
 
 class _Graph:
@@ -112,12 +127,14 @@ def _costs(weights: tuple[Any, ...]) -> NDArray[Any]:
     return costs
 
 
+@_uncached
 def all_pairs_shortest_path_length(G: Any, cutoff: float | None = None) -> Iterator[tuple[Hashable, _Lengths]]:
     # networkx takes one more step while it is short of the cutoff.
     steps = None if cutoff is None or cutoff >= len(G) else math.ceil(max(cutoff, 0))
     return _Graph.unweighted(G).lengths(steps)
 
 
+@_uncached
 def all_pairs_dijkstra_path_length(
     G: Any, cutoff: float | None = None, weight: Hashable = "weight"
 ) -> Iterator[tuple[Hashable, _Lengths]]:
@@ -128,17 +145,20 @@ def all_pairs_dijkstra_path_length(
     return graph.lengths(cutoff)
 
 
+@_uncached
 def all_pairs_bellman_ford_path_length(G: Any, weight: Hashable = "weight") -> Iterator[tuple[Hashable, _Lengths]]:
     graph = _Graph.weighted(G, weight)
     graph.decline_infinite_weights()
     return graph.lengths()
 
 
+@_uncached
 def floyd_warshall(G: Any, weight: Hashable = "weight") -> dict[Hashable, _Lengths]:
     graph = _Graph.weighted(G, weight)
     return graph.distance_dicts(graph.all_pairs(graph.costs.dtype).distances)
 
 
+@_uncached
 def floyd_warshall_predecessor_and_distance(
     G: Any, weight: Hashable = "weight"
 ) -> tuple[dict[Hashable, _Lengths], dict[Hashable, _Lengths]]:
@@ -156,6 +176,7 @@ def floyd_warshall_predecessor_and_distance(
     return predecessors, graph.distance_dicts(solution.distances)
 
 
+@_uncached
 def floyd_warshall_numpy(G: Any, nodelist: Any = None, weight: Hashable = "weight") -> NDArray[np.float64]:
     nodes = list(G if nodelist is None else nodelist)
     if len(nodes) != len(G) or set(nodes) != set(G):
@@ -165,6 +186,7 @@ def floyd_warshall_numpy(G: Any, nodelist: Any = None, weight: Hashable = "weigh
     return distances
 
 
+@_uncached
 def average_shortest_path_length(G: Any, weight: Hashable = None, method: str | None = None) -> float:
     if method is None:
         method = "unweighted" if weight is None else "dijkstra"

@@ -1,10 +1,12 @@
 """What the user calls the nodes, and their positions."""
 
+import warnings
 from collections import Counter
 from collections.abc import Hashable, Iterable
 from functools import cached_property
+from itertools import chain
 from numbers import Real
-from typing import Any
+from typing import Any, NoReturn
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,6 +25,25 @@ class UnknownNodeError(KeyError, IndexError, ValueError):
         return str(self.args[0])
 
 
+class GraphWarning(UserWarning):
+    """A file or an edge list may mean something other than what was read. The message says how to read it otherwise."""
+
+    __module__ = "clkit"
+
+
+class _ReadOnlyList(list[Any]):
+    """Every caller gets the same one, so sorting it would mislabel their tables. Copies are plain lists."""
+
+    def _refuse(self, *_: Any, **__: Any) -> NoReturn:
+        raise TypeError("a network's nodes cannot be changed; change a copy, such as list(network.nodes)")
+
+    append = clear = extend = insert = pop = remove = reverse = sort = _refuse
+    __delitem__ = __iadd__ = __imul__ = __setitem__ = _refuse
+
+    def __reduce__(self) -> Any:
+        return list, (list(self),)
+
+
 class Nodes:
     """Distinct names in order. A range stands for nodes that are numbered."""
 
@@ -32,7 +53,7 @@ class Nodes:
     @classmethod
     def listed(cls, names: Iterable[Hashable]) -> "Nodes":
         """Checks the names that a user gave."""
-        nodes = cls(tuple(plain_values(names)))
+        nodes = cls(tuple(column_of_names(names, "nodes")))
         if len(nodes._positions) < len(nodes.names):
             raise ValueError(f"nodes lists {Counter(nodes.names).most_common(1)[0][0]!r} more than once")
         for name in nodes.names:
@@ -40,9 +61,26 @@ class Nodes:
                 raise ValueError(f"a node's name is missing: it is {name!r}")
         return nodes
 
+    @classmethod
+    def of_edges(cls, sources: list[Any], targets: list[Any]) -> "Nodes":
+        """The names at the ends of edges, as they first appear."""
+        names = dict.fromkeys(chain.from_iterable(zip(sources, targets, strict=True)))
+        if any(map(_is_missing, names)):
+            row = next(
+                row for row, ends in enumerate(zip(sources, targets, strict=True)) if any(map(_is_missing, ends))
+            )
+            raise ValueError(f"a node's name is missing in row {row}, from {sources[row]!r} to {targets[row]!r}")
+        # pandas reads a column as text if one name in it is no number, and the other column perhaps not.
+        if len(set(map(type, names))) > 1:
+            twin = next((name for name in names if isinstance(name, Real) and _as_written(name) in names), None)
+            if twin is not None:
+                doubt = f"{twin!r} and {_as_written(twin)!r} are two nodes"
+                warnings.warn(f"{doubt}; if they are one, give both columns one type", GraphWarning, stacklevel=3)
+        return cls(tuple(names))
+
     @cached_property
     def as_list(self) -> list[Any]:
-        return list(self.names)
+        return _ReadOnlyList(self.names)
 
     @cached_property
     def _positions(self) -> dict[Hashable, int]:
@@ -97,6 +135,19 @@ class Nodes:
         return UnknownNodeError(f"{message}; did you mean {' or '.join(similar)}?" if similar else message)
 
 
+def column_of_names(values: Any, what: str) -> list[Any]:
+    check_is_column(values, what)
+    if getattr(values, "ndim", 1) != 1:
+        raise ValueError(f"{what} must be one column of names, not of shape {values.shape}")
+    return plain_values(values)
+
+
+def check_is_column(values: Any, what: str) -> None:
+    """Text is refused, since a column's name would be taken letter by letter."""
+    if isinstance(values, str | bytes) or np.isscalar(values) or values is None:
+        raise TypeError(f"{what} must be a list or a column of values, not {values!r}")
+
+
 def plain_values(values: Any) -> list[Any]:
     """A column as a list of Python's own objects, not NumPy's."""
     if isinstance(values, np.ndarray) and values.dtype.kind in "mM":
@@ -106,6 +157,10 @@ def plain_values(values: Any) -> list[Any]:
         if hasattr(values, method):
             return list(getattr(values, method)())
     return list(values)
+
+
+def _as_written(number: Any) -> str:
+    return str(number).removesuffix(".0")
 
 
 def _is_missing(name: Any) -> bool:

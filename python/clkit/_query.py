@@ -1,7 +1,7 @@
 """What the compiled network is made with, and asked."""
 
-import operator
 from collections.abc import Hashable, Sequence
+from numbers import Real
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -72,7 +72,9 @@ def is_cost_type(dtype: np.dtype[Any]) -> bool:
     return dtype in _COST_TYPES
 
 
-def at_least_one(count: int, what: str) -> int:
-    if operator.index(count) < 1:
+def at_least_one(count: Any, what: str) -> int:
+    if not (isinstance(count, Real) and count % 1 == 0):
+        raise TypeError(f"{what} must be a whole number, not {count!r}")
+    if count < 1:
         raise ValueError(f"{what} must be at least 1, not {count}")
     return int(count)

@@ -1,5 +1,7 @@
 """Reading a network from a file."""
 
+from __future__ import annotations
+
 import os
 import warnings
 from collections.abc import Iterable, Iterator
@@ -10,14 +12,8 @@ from numpy.typing import DTypeLike
 from . import _calls, _native
 from ._devices import DeviceLike
 from ._network import Network
-from ._nodes import Nodes
+from ._nodes import GraphWarning, Nodes
 from ._query import Settings
-
-
-class GraphWarning(UserWarning):
-    """A file may mean something other than what was read. The message gives the keywords for the other readings."""
-
-    __module__ = "clkit"
 
 
 def read_graph(
@@ -59,7 +55,8 @@ def read_graph(
             options.pop("encoding", None)
         contents = given.encode() if isinstance(given, str) else bytes(given)
     else:
-        raise TypeError(f"read_graph takes a path or an open file, not {type(file).__name__}")
+        advice = "; Network.from_edges takes its columns" if hasattr(file, "columns") else ""
+        raise TypeError(f"read_graph takes a path or an open file, not {type(file).__name__}{advice}")
 
     reading = list(_as_text(options))
     graph = _calls.run(lambda _: _native.GraphFile(name, contents, reading, settings.threads), is_quick=False)

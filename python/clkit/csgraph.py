@@ -15,6 +15,8 @@ They share these arguments:
 Distances are float64. Among equal routes, the predecessors may differ from SciPy's.
 """
 
+from __future__ import annotations
+
 from typing import Any
 
 import numpy as np
@@ -31,6 +33,10 @@ _NO_NODE = -9999
 _FLOAT64 = np.dtype(np.float64)
 _ALL_PAIRS = Query()
 _ALL_PAIRS_BY_FLOYD_WARSHALL = Query(method="floyd-warshall")
+
+
+def __dir__() -> list[str]:
+    return __all__
 
 
 def shortest_path(

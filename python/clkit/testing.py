@@ -1,5 +1,7 @@
 """Checking a kernel's result, with a report that says why it is wrong. It needs no OpenCL."""
 
+from __future__ import annotations
+
 from typing import Any
 
 import numpy as np
@@ -11,6 +13,10 @@ from ._device_array import DeviceArray
 __all__ = ["assert_close"]
 
 _QUICK_BYTES = 1 << 20
+
+
+def __dir__() -> list[str]:
+    return __all__
 
 
 def assert_close(
@@ -53,7 +59,7 @@ def _on_host(given: Any) -> NDArray[Any]:
         # CuPy, which refuses to copy unless asked by name.
         array = np.asarray(given.get())
     elif hasattr(given, "__array__"):
-        array = np.asarray(given)
+        array = _host.converted(given)
     else:
         array = _host.as_numpy(given)
     # The types of ml_dtypes below 16 bits. float32 holds all their values.

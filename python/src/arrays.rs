@@ -6,6 +6,7 @@ use clkit::comparison::{ArrayComparison, ComplexError};
 use clkit::compute::{self, Hadamard, Processor};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
+use pyo3::types::PyBool;
 
 use crate::devices::processor;
 use crate::errors::from_compute;
@@ -53,12 +54,14 @@ fn order(given: &Bound<'_, PyAny>) -> PyResult<Order> {
 }
 
 fn scale(given: &Bound<'_, PyAny>) -> PyResult<Scale> {
-    let unknown = |_| PyValueError::new_err(format!("scale is None, 'ortho', 'length' or a number, not {given:?}"));
+    let unknown = || PyValueError::new_err(format!("scale is None, 'ortho', 'length' or a number, not {given:?}"));
     match given.extract::<Option<&str>>() {
-        Ok(None | Some("none")) => Ok(Scale::None),
+        Ok(None) => Ok(Scale::None),
         Ok(Some("ortho")) => Ok(Scale::Orthonormal),
         Ok(Some("length")) => Ok(Scale::Length),
-        _ => given.extract().map(Scale::By).map_err(unknown),
+        // `True` would count as 1, where the caller surely wants some scaling.
+        _ if given.is_instance_of::<PyBool>() => Err(unknown()),
+        _ => given.extract().map(Scale::By).map_err(|_| unknown()),
     }
 }
 

@@ -27,10 +27,22 @@ pub(crate) fn from_core(error: cl_core::Error) -> PyErr {
 pub(crate) fn from_compute(error: compute::Error) -> PyErr {
     match error {
         compute::Error::Core(error) => from_core(error),
-        compute::Error::Type(message) => PyTypeError::new_err(message),
+        compute::Error::Type(message) => PyTypeError::new_err(with_numpys_type_names(&message)),
         compute::Error::OutOfMemory(message) => PyMemoryError::new_err(message),
         other => PyValueError::new_err(other.to_string()),
     }
+}
+
+/// To a NumPy user `u8` is a type of eight bytes, so it becomes `uint8`, and likewise every other type.
+fn with_numpys_type_names(message: &str) -> String {
+    const KINDS: [(&str, &str); 4] = [("u", "uint"), ("i", "int"), ("f", "float"), ("bf", "bfloat")];
+    let renamed = |word: &str| {
+        let (kind, bits) = word.split_at(word.find(|letter: char| letter.is_ascii_digit())?);
+        let (_, name) = KINDS.iter().find(|(short, _)| *short == kind)?;
+        Some(format!("{name}{bits}"))
+    };
+    let words: Vec<String> = message.split(' ').map(|word| renamed(word).unwrap_or_else(|| word.to_owned())).collect();
+    words.join(" ")
 }
 
 /// `names` is the sequence of what the user calls the nodes; without it they are their positions.

@@ -136,11 +136,6 @@ impl Network {
         NUMBER_TYPES.iter().find(|(_, known)| *known == self.inner.number_type()).map_or("float64", |(name, _)| name)
     }
 
-    #[getter]
-    fn distance_bound(&self) -> f64 {
-        self.inner.distance_bound()
-    }
-
     fn cost(&self, from: usize, to: usize) -> Option<Number> {
         self.inner.cost(from, to).map(Number::from)
     }

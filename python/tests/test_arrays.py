@@ -8,6 +8,7 @@ import ml_dtypes
 import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
+from scipy import sparse
 from scipy.linalg import hadamard
 
 import clkit
@@ -162,7 +163,12 @@ ones = np.ones((2, 8), np.float32)
         (lambda: clkit.fwht(ones, block=16), ValueError, "no multiple"),
         (lambda: clkit.fwht(ones, order="walsh"), ValueError, "sequency"),
         (lambda: clkit.fwht(ones, scale="unit"), ValueError, "ortho"),
-        (lambda: clkit.fwht(ones, signs=[1, 0]), ValueError, "1 or -1"),
+        (lambda: clkit.fwht(ones, signs=[1, 0]), ValueError, "in the signs.*1 or -1"),
+        (lambda: clkit.fwht(ones, scale=True), ValueError, "ortho"),
+        (lambda: clkit.fwht(ones.astype(np.uint8)), TypeError, "holds uint8, .* float16, bfloat16, float32"),
+        (lambda: clkit.fwht(np.ma.masked_equal(ones, 1)), ValueError, "masked"),
+        (lambda: clkit.fwht(sparse.eye_array(8)), TypeError, "toarray"),
+        (lambda: clkit.DeviceArray(ones), TypeError, "to_device"),
         (lambda: clkit.fwht(ones.astype(np.int64)), TypeError, "astype"),
         (lambda: clkit.fwht(ones.astype(object)), TypeError, "object"),
         (lambda: clkit.fwht(ones, out=np.ones((2, 8))), TypeError, "float64"),

@@ -11,7 +11,7 @@ import clkit
 
 
 def test_blocks_of_rows_on_threads():
-    network = clkit.Network.from_edges("abc", "bcd", [1, 2, 3])
+    network = clkit.Network.from_edges(["a", "b", "c"], ["b", "c", "d"], [1, 2, 3])
     table = network.to_dask(["c", "a", "b"], ["d", "a"], block_rows=2)
     assert table.chunks == ((2, 1), (2,))
     assert table.compute(scheduler="threads").tolist() == [[3, np.inf], [6, 0], [5, np.inf]]

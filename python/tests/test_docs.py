@@ -1,4 +1,4 @@
-"""The examples of docs/python.md, of python/examples and of the docstrings."""
+"""The examples of README.md, of docs/python.md, of python/examples and of the docstrings."""
 
 import doctest
 import importlib
@@ -11,8 +11,28 @@ import numpy as np
 import pytest
 import zarr
 
+import clkit
+
 ROOT = Path(__file__).parents[2]
-EXAMPLES = re.findall(r"^```python\n(.*?)^```", (ROOT / "docs/python.md").read_text("utf-8"), re.MULTILINE | re.DOTALL)
+
+
+def examples_in(page):
+    examples = re.findall(r"^```python\n(.*?)^```", (ROOT / page).read_text("utf-8"), re.MULTILINE | re.DOTALL)
+    assert examples, f"{page} has no Python"
+    return examples
+
+
+EXAMPLES = examples_in("docs/python.md")
+
+
+def test_the_readme(tmp_path, monkeypatch):
+    (tmp_path / "links.csv").write_text("from,to,minutes\nHarbour,Station,4\nStation,Airport,12\nHarbour,Airport,20\n")
+    monkeypatch.chdir(tmp_path)
+    names = {}
+    for example in examples_in("README.md"):
+        exec(example, names)
+    networks = [value for value in names.values() if isinstance(value, clkit.Network)]
+    assert networks and all(network.table("Harbour", "Airport") == 16 for network in networks)
 
 
 @pytest.mark.parametrize("example", EXAMPLES, ids=range(len(EXAMPLES)))

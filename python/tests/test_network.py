@@ -1,5 +1,7 @@
+import io
 import pickle
 
+import networkx as nx
 import numpy as np
 import pandas as pd
 import pytest
@@ -78,6 +80,28 @@ def test_whole_numbers_are_names_and_not_positions():
     assert grid.table((0, 0), [(1, 1)]).tolist() == [[2]]
 
 
+def test_a_number_that_is_also_written_as_text_is_doubted():
+    links = pd.read_csv(io.StringIO("a,b\n1,2\n2,Zoo\n"))
+    with pytest.warns(clkit.GraphWarning, match="2 and '2' are two nodes") as caught:
+        clkit.Network.from_edges(links.a, links.b)
+    assert caught[0].filename == __file__
+
+
+def test_a_data_frames_labels_are_the_nodes():
+    minutes = pd.DataFrame([[4, 0], [0, 9]], index=["Quay", "Zoo"], columns=["Zoo", "Quay"])
+    network = clkit.Network(minutes, along=10 * minutes[::-1], memory=2e9)
+    solution = network.solve()
+    assert network.nodes == ["Quay", "Zoo"]
+    assert (solution.distances.tolist(), solution.along.tolist()) == ([[0, 4], [9, 0]], [[0, 40], [90, 0]])
+
+
+def test_the_nodes_cannot_be_changed(roads):
+    with pytest.raises(TypeError, match="change a copy"):
+        roads.nodes.sort()
+    pickle.loads(pickle.dumps(roads.nodes)).sort()
+    assert pd.DataFrame(roads.table(), roads.nodes, roads.nodes).loc["Quay", "Mill"] == 4
+
+
 def test_other_answers(roads):
     solution = roads.solve(["Quay"], predecessors=True)
     assert (solution.along.tolist(), solution.predecessors.tolist()) == ([[0, 1, 3, 7]], [[-9999, 0, 1, 2]])
@@ -95,7 +119,7 @@ def test_second_costs_from_a_matrix():
 
 
 def test_ends_only_nodes_are_not_passed_through():
-    network = clkit.Network.from_edges("aba", "bcc", [1, 1, 5], ends_only=["b"])
+    network = clkit.Network.from_edges(["a", "b", "a"], ["b", "c", "c"], [1, 1, 5], ends_only=["b"])
     assert network.table(["a", "b"]).tolist() == [[0, 1, 5], [inf, 0, 1]]
 
 
@@ -127,17 +151,18 @@ def test_progress_ends_at_one(roads):
 
 
 def test_a_pickle_keeps_everything_but_is_for_one_version():
-    network = clkit.Network.from_edges("aba", "bcc", [1, 1, 5.5], False, ["b"], along=[1, 2, 7])
+    network = clkit.Network.from_edges(["a", "b", "a"], ["b", "c", "c"], [1, 1, 5.5], False, ["b"], along=[1, 2, 7])
     copy = pickle.loads(pickle.dumps(network))
     assert (copy.nodes, copy.ends_only) == (["a", "b", "c"], ["b"])
-    assert_array_equal(copy.solve(["c"])[:2], [[[5.5, 1, 0]], [[7, 2, 0]]])
+    solution = copy.solve(["c"])
+    assert (solution.distances.tolist(), solution.along.tolist()) == ([[5.5, 1, 0]], [[7, 2, 0]])
     with pytest.raises(ValueError, match="pickled by clkit 0.0.0"):
         copy.__setstate__({**network.__getstate__(), "version": "0.0.0"})
 
 
 def test_a_negative_cycle_is_named():
     with pytest.raises(csgraph.NegativeCycleError, match="'a' -> 'b' -> 'a', with the total -1") as caught:
-        clkit.Network.from_edges("ab", "ba", [1, -2]).table()
+        clkit.Network.from_edges(["a", "b"], ["b", "a"], [1, -2]).table()
     assert (caught.value.nodes, caught.value.total) == (["a", "b"], -1)
 
 
@@ -158,13 +183,20 @@ two = np.ones((2, 2))
         (lambda: clkit.Network(damaged_matrix()), ValueError, "index arrays"),
         (lambda: clkit.Network(two, threads=0), ValueError, "at least 1"),
         (lambda: clkit.Network(two, device="no such thing"), clkit.DeviceError, "no such thing"),
-        (lambda: clkit.Network.from_edges("a", "b", [np.nan]), ValueError, "from 'a' to 'b' is NaN"),
-        (lambda: clkit.Network.from_edges("a", "b", pd.array([None], "Int64")), ValueError, "NaN|missing"),
-        (lambda: clkit.Network.from_edges("a", "b", ["3"]), TypeError, "real numbers"),
-        (lambda: clkit.Network.from_edges(["a", np.nan], "bc"), ValueError, "missing"),
-        (lambda: clkit.Network.from_edges("ab", "c"), ValueError, "2 sources and 1 targets"),
-        (lambda: clkit.Network.from_edges("a", "b", nodes="aba"), ValueError, "'a' more than once"),
-        (lambda: clkit.Network.from_edges("a", "b", nodes="a"), KeyError, "no node 'b'"),
+        (lambda: clkit.Network.from_edges(["a"], ["b"], [np.nan]), ValueError, "from 'a' to 'b' is NaN"),
+        (lambda: clkit.Network.from_edges(["a"], ["b"], pd.array([None], "Int64")), ValueError, "NaN|missing"),
+        (lambda: clkit.Network.from_edges(["a"], ["b"], ["3"]), TypeError, "real numbers"),
+        (lambda: clkit.Network.from_edges(["a", np.nan], ["b", "c"]), ValueError, "missing in row 1"),
+        (lambda: clkit.Network.from_edges("source", "target"), TypeError, "sources must be a list"),
+        (lambda: clkit.Network.from_edges(["a"], ["b"], "minutes"), TypeError, "costs must be a list"),
+        (lambda: clkit.Network.from_edges(two, two), ValueError, "one column"),
+        (lambda: clkit.Network.from_edges([0], [1], [2**70]), OverflowError, "range of int64"),
+        (lambda: clkit.Network(pd.DataFrame({"a": [1, 2], "b": [2, 3]})), ValueError, "same nodes.*from_edges"),
+        (lambda: clkit.Network(nx.path_graph(2)), TypeError, "to_scipy_sparse_array"),
+        (lambda: clkit.Network(two, memory="2GB"), TypeError, "memory must be a whole number"),
+        (lambda: clkit.Network.from_edges(["a", "b"], ["c"]), ValueError, "2 sources and 1 targets"),
+        (lambda: clkit.Network.from_edges(["a"], ["b"], nodes=["a", "b", "a"]), ValueError, "'a' more than once"),
+        (lambda: clkit.Network.from_edges(["a"], ["b"], nodes=["a"]), KeyError, "no node 'b'"),
         (lambda: clkit.Network(two).table([-1]), IndexError, "the nodes are 0 to 1"),
         (lambda: clkit.Network(two).table([0.5]), ValueError, "no node 0.5"),
         (lambda: clkit.Network(two).table(np.array([True, False])), TypeError, "mask"),

@@ -60,8 +60,8 @@ def test_predecessors_give_shortest_routes():
                 assert nx.path_weight(weighted, route, "weight") == distances[source][target]
 
 
-@pytest.mark.filterwarnings("ignore:Note. conversions")
-def test_a_changed_weight_is_seen():
+@pytest.mark.filterwarnings("error")
+def test_a_changed_weight_is_seen_with_no_warning_of_a_cache():
     graph = nx.path_graph(3)
     assert nx.floyd_warshall(graph, backend="clkit")[0][2] == 2
     graph[0][1]["weight"] = 5

@@ -71,3 +71,5 @@ def test_misuse_is_no_assertion_error():
         assert_close([1.0], [1.0], rtol=-1)
     with pytest.raises(TypeError, match="astype"):
         assert_close(["a"], ["a"])
+    with pytest.raises(ValueError, match="masked"):
+        assert_close(np.ma.masked_equal([1.0], 1), [1.0])

@@ -164,7 +164,7 @@ impl Hadamard {
 
 /// The signs in a host vector of 1 and -1, of any real type.
 pub fn signs_from(vector: Operand<'_>) -> Result<Vec<i8>> {
-    let signs = units(vector)?;
+    let signs = units(vector, "the signs")?;
     match vector.shape() {
         [_] => Ok(signs),
         shape => Err(Error::invalid(format!("the signs must be a vector, not of shape {}", Shape(shape)))),
@@ -173,20 +173,21 @@ pub fn signs_from(vector: Operand<'_>) -> Result<Vec<i8>> {
 
 /// The factor in a square host matrix of 1 and -1, of any real type.
 pub fn factor_from(matrix: Operand<'_>) -> Result<Factor> {
-    let entries = units(matrix)?;
+    let entries = units(matrix, "the factor")?;
     match matrix.shape() {
         &[rows, columns] if rows == columns => Ok(Factor::new(rows, &entries)?),
         shape => Err(Error::invalid(format!("the factor must be a square matrix, not of shape {}", Shape(shape)))),
     }
 }
 
-fn units(array: Operand<'_>) -> Result<Vec<i8>> {
+/// Elements that must each be 1 or -1. `what` names the array in a message.
+fn units(array: Operand<'_>, what: &str) -> Result<Vec<i8>> {
     let unit = |(index, value): (usize, f64)| match value.abs() == 1.0 {
         true => Ok(value as i8),
-        false => Err(Error::invalid(format!("element {index} is {value}, and each must be 1 or -1"))),
+        false => Err(Error::invalid(format!("in {what}, element {index} is {value}, and each must be 1 or -1"))),
     };
     with_real_type!(array.dtype(),
         T => array.host_values::<T>()?.iter().map(|&value| cl_verify::Scalar::as_f64(value)).enumerate().map(unit).collect(),
-        _ => Err(Error::Type(format!("the array holds {}, not real numbers that are 1 or -1", array.dtype()))),
+        _ => Err(Error::Type(format!("{what} must hold real numbers that are 1 or -1, not {}", array.dtype()))),
     )
 }

@@ -1,0 +1,20 @@
+"""Whatever is public stays for good, so no name may become so by accident."""
+
+import clkit
+
+
+def test_only_these_names_are_public():
+    def public(holder):
+        return " ".join(name for name in dir(holder) if not name.startswith("_"))
+
+    assert public(clkit) == (
+        "Device DeviceArray DeviceError Edges GraphWarning Nearest NegativeCycleError Network Solution Statistics "
+        "UnknownNodeError add csgraph devices fwht read_graph testing to_device transpose"
+    )
+    assert public(clkit.Network) == (
+        "blocks components cost edges ends_only estimate from_edges nearest nodes notes number_type prepare route "
+        "solve statistics table to_dask"
+    )
+    assert public(clkit.DeviceArray) == "copy device dtype nbytes ndim shape size wait"
+    assert public(clkit.csgraph) == "NegativeCycleError bellman_ford dijkstra floyd_warshall johnson shortest_path"
+    assert public(clkit.testing) == "assert_close"
