@@ -21,8 +21,6 @@ class Solution:
         device: The name of the device that it ran on, or None for the host.
     """
 
-    __module__ = "clkit"
-
     distances: NDArray[Any]
     along: NDArray[np.float64] | None
     predecessors: NDArray[np.int32] | None
@@ -39,8 +37,6 @@ class Statistics(NamedTuple):
         longest: The largest, or NaN if there is none.
     """
 
-    __module__ = "clkit"
-
     reachable: NDArray[np.int64]
     total: NDArray[Any]
     longest: NDArray[Any]
@@ -53,8 +49,6 @@ class Nearest(NamedTuple):
         origin: That node, or None if no origin reaches the destination.
         distance: The distance from it, or infinity.
     """
-
-    __module__ = "clkit"
 
     origin: list[Any]
     distance: NDArray[np.float64]
@@ -70,9 +64,11 @@ class Edges(NamedTuple):
         along: The second costs, or None.
     """
 
-    __module__ = "clkit"
-
     sources: NDArray[np.int32]
     targets: NDArray[np.int32]
     costs: NDArray[Any]
     along: NDArray[np.float64] | None
+
+
+# So that help() and pickles use their public names.
+Solution.__module__ = Statistics.__module__ = Nearest.__module__ = Edges.__module__ = "clkit"

@@ -1,7 +1,6 @@
 """What the compiled network is made with, and asked."""
 
 from collections.abc import Hashable, Sequence
-from numbers import Real
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -72,8 +71,8 @@ def is_cost_type(dtype: np.dtype[Any]) -> bool:
     return dtype in _COST_TYPES
 
 
-def at_least_one(count: Any, what: str) -> int:
-    if not (isinstance(count, Real) and count % 1 == 0):
+def at_least_one(count: float, what: str) -> int:
+    if not (isinstance(count, int | float | np.integer | np.floating) and count % 1 == 0):
         raise TypeError(f"{what} must be a whole number, not {count!r}")
     if count < 1:
         raise ValueError(f"{what} must be at least 1, not {count}")

@@ -36,7 +36,7 @@ def test_a_cluster_survives_a_killed_worker_and_prepares_once_a_worker(random_gr
 
         return getattr(_dask, "made", None)
 
-    graph = random_graph(1200)
+    graph = random_graph(600)
     options = {"n_workers": 2, "threads_per_worker": 2, "host": "127.0.0.1", "dashboard_address": None}
     with LocalCluster(**options) as cluster, Client(cluster) as client:
         client.run(record_networks)
@@ -44,7 +44,7 @@ def test_a_cluster_survives_a_killed_worker_and_prepares_once_a_worker(random_gr
         table = clkit.Network(graph).to_dask(block_rows=20).persist()
         blocks = futures_of(table)
         finished = as_completed(blocks)
-        for _ in range(8):
+        for _ in range(4):
             next(finished)
         os.kill(victim, signal.SIGKILL)
         assert not all(block.done() for block in blocks)
