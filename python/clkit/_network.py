@@ -32,12 +32,13 @@ class Network:
     version of clkit.
 
     Args:
-        matrix: Square. In a SciPy sparse matrix every stored entry is an edge, 0 included. In a dense one every cell
-            is, but for infinity, an integer type's largest value, False and masked cells. NaN is an error.
+        matrix: Square. In a SciPy sparse matrix every stored entry is an edge, 0 included, but for infinity and
+            int64's largest value. In a dense one every cell is, but for infinity, an integer type's largest value,
+            False and masked cells. NaN is an error.
         directed: If false, every edge runs both ways.
         ends_only: Nodes that routes may start or end at but not pass through, such as a transport model's zones.
-        nodes: Names for the rows. By default they are 0 to n - 1, or a pandas data frame's labels. A frame's columns
-            are matched to its rows by label.
+        nodes: Names for the rows. By default they are 0 to n - 1. A pandas data frame's own labels name its nodes, and
+            match its columns to its rows.
         along: A matrix of second costs to sum along each route; see `solve`.
         number_type: The type to solve in. The default is float64 if a cost is fractional, and else an exact one.
         device: The only OpenCL device that may be used. By default the best is, where it pays.
@@ -90,10 +91,11 @@ class Network:
         if hasattr(matrix, "adjacency"):
             raise TypeError("Network takes a matrix; pass networkx.to_scipy_sparse_array(G), with nodes=G")
         if _frames.is_frame(matrix):
-            labels = _frames.labels(matrix)
-            nodes = labels if nodes is None else nodes
-            matrix = _frames.cells(matrix, labels)
-            along = _frames.cells(along, labels) if _frames.is_frame(along) else along
+            if nodes is not None:
+                raise TypeError("a data frame's labels are its nodes; pass frame.to_numpy() to name them with nodes")
+            nodes = _frames.labels(matrix)
+            matrix = _frames.cells(matrix, nodes)
+            along = _frames.cells(along, nodes) if _frames.is_frame(along) else along
         matrix = matrix if _graphs.is_sparse(matrix) else np.asanyarray(matrix)
         size = _graphs.square_size(matrix.shape)
         named = Nodes(range(size)) if nodes is None else Nodes.listed(nodes)
@@ -121,8 +123,8 @@ class Network:
         """A network from columns with one row an edge, such as a data frame's.
 
         Nodes have any hashable names. They are numbered as they first appear, row by row, or as `nodes` lists them.
-        Without `costs` every edge costs 1, and one of infinity is no edge. `along` is a column of second costs. The
-        other arguments are those of `Network`.
+        Without `costs` every edge costs 1. A cost of infinity, or int64's largest value, is no edge. `along` is a
+        column of second costs. The other arguments are those of `Network`.
         """
         starts, ends = column_of_names(sources, "sources"), column_of_names(targets, "targets")
         if len(ends) != len(starts):

@@ -192,6 +192,7 @@ two = np.ones((2, 2))
         (lambda: clkit.Network.from_edges(two, two), ValueError, "one column"),
         (lambda: clkit.Network.from_edges([0], [1], [2**70]), OverflowError, "range of int64"),
         (lambda: clkit.Network(pd.DataFrame({"a": [1, 2], "b": [2, 3]})), ValueError, "same nodes.*from_edges"),
+        (lambda: clkit.Network(pd.DataFrame(two), nodes=[1, 0]), TypeError, "labels are its nodes"),
         (lambda: clkit.Network(nx.path_graph(2)), TypeError, "to_scipy_sparse_array"),
         (lambda: clkit.Network(two, memory="2GB"), TypeError, "memory must be a whole number"),
         (lambda: clkit.Network.from_edges(["a", "b"], ["c"]), ValueError, "2 sources and 1 targets"),
