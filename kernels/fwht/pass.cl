@@ -8,7 +8,7 @@
 //   high_bits     the bits of the position from high_start up
 //   the rest      neighbouring transforms
 //
-// With column_bits = 2, low_bits = 2, high_start = 5 and high_bits = 3:
+// With two column bits (c), two low bits (l), three high bits (h) from high_start = 5, and transforms (t):
 //
 //   bit of the index       ... 7 6 5 4 3 2 1 0
 //                          ... t h h h l l c c
