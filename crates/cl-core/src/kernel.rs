@@ -146,7 +146,7 @@ impl Kernel {
         Ok(())
     }
 
-    /// Checked here because PoCL aborts the process instead of refusing the launch.
+    /// Not left to the driver: see `quirks.rs`.
     fn check_local_memory(&self, from_arguments: usize) -> Result<()> {
         let needed = self.static_local_memory.saturating_add(from_arguments);
         let allowed = self.queue.device().limits().local_memory;

@@ -1,7 +1,17 @@
-//! Every workaround for a particular driver.
+//! Every workaround for a particular driver, with the behaviour that makes it necessary.
+//!
+//! Three more are done for every driver, and so have no switch here:
+//!
+//! - Devices are listed once only, since PoCL fails when several threads list them for the first time.
+//! - A launch's local memory is checked beforehand, since PoCL aborts the process instead of refusing it.
+//! - A device's clock is held against the wall's: see `clock.rs`.
+//!
+//! What a kernel compiler gets wrong is noted at the line of OpenCL C that avoids it.
 
 use std::path::PathBuf;
 use std::{env, fs, process};
+
+use opencl3::memory::{CL_MEM_HOST_READ_ONLY, CL_MEM_READ_ONLY, cl_mem_flags};
 
 use crate::{DeviceInfo, Error, Result};
 
@@ -11,6 +21,15 @@ const NVIDIA: &str = "NVIDIA CUDA";
 /// The bytes of a buffer that a fill command may touch. NVIDIA's driver 580 silently leaves out the end of a fill of
 /// over 2^32 bytes, and fails with -9999 when that fill is split into shorter ones.
 pub(crate) const FILL_REACH: usize = i32::MAX as usize;
+
+/// How host memory is lent for reading. Intel's driver takes write-protected pages only if it is told that the host
+/// will not write to them either.
+pub(crate) const LENT_FOR_READING: cl_mem_flags = CL_MEM_READ_ONLY | CL_MEM_HOST_READ_ONLY;
+
+/// The floats in a device's vector. Intel's CPU runtime prefers a width of 1, whatever the processor has.
+pub(crate) fn vector_floats(info: &DeviceInfo, native_floats: u32) -> u32 {
+    info.preferred_vector_widths.float.max(native_floats).max(1)
+}
 
 /// PoCL 3.1 aborts the process when two queues launch one kernel with different sizes at once, even from separate
 /// contexts. 7.1 does not; the versions between are untried, so they get the workaround too.

@@ -1,17 +1,12 @@
 //! Where the transforms of a batch lie in memory, and how a batch is cut into pieces.
+//!
+//! An operand is a [`Region`] with a plane for each transform and a row for each of its positions. Its width is the
+//! number of columns, which is 1 where the transforms run along rows of memory.
 
 use std::ops::Range;
 
 use cl_core::host::Region;
 use cl_core::{Error, Result};
-
-/// One operand. The value at `position` of a column is `transform * pitch + position * step + column` elements in.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) struct Layout {
-    pub length: usize,
-    pub step: usize,
-    pub pitch: usize,
-}
 
 /// A part of a batch, or all of it.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -20,50 +15,23 @@ pub(crate) struct Piece {
     pub columns: Range<usize>,
 }
 
-impl Layout {
-    /// The layout of the operand called `what`. Fails if its rows overlap or its size overflows.
-    pub(crate) fn new(
-        what: &str,
-        length: usize,
-        batch: usize,
-        columns: Option<usize>,
-        stride: Option<usize>,
-    ) -> Result<Self> {
-        let width = columns.unwrap_or(length);
-        let stride = stride.unwrap_or(width);
-        if stride < width {
-            return Err(Error::invalid(format!("the {what}'s rows overlap: its stride {stride} is below {width}")));
-        }
-        let (step, pitch) = if columns.is_some() { (stride, stride.checked_mul(length)) } else { (1, Some(stride)) };
-        let pitch = pitch.filter(|pitch| pitch.checked_mul(batch).is_some());
-        let pitch = pitch.ok_or_else(|| Error::invalid(format!("the {what} has too many elements to count")))?;
-        Ok(Self { length, step, pitch })
+/// The operand called `what`. Fails if its rows overlap or its size overflows.
+pub(crate) fn operand(
+    what: &str,
+    length: usize,
+    batch: usize,
+    columns: Option<usize>,
+    stride: Option<usize>,
+) -> Result<Region> {
+    let width = columns.unwrap_or(length);
+    let stride = stride.unwrap_or(width);
+    if stride < width {
+        return Err(Error::invalid(format!("the {what}'s rows overlap: its stride {stride} is below {width}")));
     }
-
-    /// `columns` columns of `length` values, with no gaps.
-    pub(crate) fn packed(length: usize, columns: usize) -> Self {
-        Self { length, step: columns, pitch: length * columns }
-    }
-
-    /// The layout of a [`region`](Self::region) after staging.
-    pub(crate) fn staged(region: &Region) -> Self {
-        Self { length: region.rows, step: region.row_stride, pitch: region.plane_stride }
-    }
-
-    /// From the first element of `piece` to its last.
-    pub(crate) fn span(&self, piece: &Piece) -> Range<usize> {
-        if self.length == 0 || piece.is_empty() {
-            return 0..0;
-        }
-        let last_row = (piece.transforms.end - 1) * self.pitch + (self.length - 1) * self.step;
-        piece.transforms.start * self.pitch + piece.columns.start..last_row + piece.columns.end
-    }
-
-    pub(crate) fn region(&self, piece: &Piece) -> Region {
-        Region::contiguous(self.span(piece).start, piece.columns.len())
-            .with_rows(self.length, self.step)
-            .with_planes(piece.transforms.len(), self.pitch)
-    }
+    let (step, pitch) = if columns.is_some() { (stride, stride.checked_mul(length)) } else { (1, Some(stride)) };
+    let pitch = pitch.filter(|pitch| pitch.checked_mul(batch).is_some());
+    let pitch = pitch.ok_or_else(|| Error::invalid(format!("the {what} has too many elements to count")))?;
+    Ok(Region::contiguous(0, columns.unwrap_or(1)).with_rows(length, step).with_planes(batch, pitch))
 }
 
 impl Piece {
@@ -73,6 +41,12 @@ impl Piece {
 
     pub(crate) fn is_empty(&self) -> bool {
         self.transforms.is_empty() || self.columns.is_empty()
+    }
+
+    /// Where it lies in an operand.
+    pub(crate) fn of(&self, operand: &Region) -> Region {
+        let start = [self.transforms.start, 0, self.columns.start];
+        operand.part(start, [self.transforms.len(), operand.rows, self.columns.len()])
     }
 
     /// A piece of the same size that starts at zero.

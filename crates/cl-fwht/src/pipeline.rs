@@ -5,7 +5,7 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 use cl_core::{Buffer, Error, Event, Fallback, Queue, Result};
 
 use crate::candidate::Candidate;
-use crate::layout::{Layout, Piece};
+use crate::layout::Piece;
 use crate::policy::Recipe;
 use crate::problem::Problem;
 use crate::step::{Operand, Role, Step};
@@ -90,7 +90,7 @@ impl Pipeline {
             let scratch = scratch.as_ref().map(|scratch| scratch.memory.lock().unwrap_or_else(PoisonError::into_inner));
             let between = scratch.as_ref().map_or(output, |scratch| Operand {
                 bytes: scratch.as_view(),
-                layout: Layout::packed(output.layout.length, piece.columns.len()),
+                layout: piece.of(&output.layout).packed(),
             });
             for (index, step) in steps.iter().enumerate() {
                 let from = if index == 0 { input } else { between };
@@ -115,7 +115,7 @@ impl Pipeline {
     }
 
     fn part<'a>(&self, operand: Operand<'a>, piece: &Piece) -> Result<Operand<'a>> {
-        let (span, size) = (operand.layout.span(piece), self.problem.format.bytes());
+        let (span, size) = (piece.of(&operand.layout).span(), self.problem.format.bytes());
         Ok(Operand { bytes: operand.bytes.view(span.start * size..span.end * size)?, ..operand })
     }
 }

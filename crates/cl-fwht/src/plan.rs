@@ -1,9 +1,9 @@
 use std::marker::PhantomData;
 
-use cl_core::host::{Staging, require_len};
+use cl_core::host::{Region, Staging, require_len};
 use cl_core::{Error, Event, Fallback, Queue, Result, View, ViewMut};
 
-use crate::layout::{Layout, Piece};
+use crate::layout::Piece;
 use crate::pipeline::Pipeline;
 use crate::problem::Problem;
 use crate::step::Operand;
@@ -62,12 +62,12 @@ impl<T: Scalar> Plan<T> {
 
     /// The elements that the input spans, from its first to its last.
     pub fn input_len(&self) -> usize {
-        self.problem().input.span(&self.problem().whole).end
+        self.problem().input.span().end
     }
 
     /// The elements that the output spans, and the data of a transform in place.
     pub fn output_len(&self) -> usize {
-        self.problem().output.span(&self.problem().whole).end
+        self.problem().output.span().end
     }
 
     /// Enqueues the transform of device data, and returns at once.
@@ -93,10 +93,9 @@ impl<T: Scalar> Plan<T> {
         require_len("the output", output.len(), self.output_len())?;
         let (mut staging, problem) = (Staging::new(self.pipeline.queue()), self.problem());
         for piece in self.pieces(&staging)? {
-            let (from, to) = (problem.input.region(&piece), problem.output.region(&piece));
+            let (from, to) = (piece.of(&problem.input), piece.of(&problem.output));
             staging.run([(input, from)], (output, to), |[from], to| {
-                let from = (Some(from.view), Layout::staged(&from.layout));
-                self.launch(from, (to.view, Layout::staged(&to.layout)), &piece.at_origin())
+                self.launch((Some(from.view), from.layout), (to.view, to.layout), &piece.at_origin())
             })?;
         }
         Ok(())
@@ -108,10 +107,10 @@ impl<T: Scalar> Plan<T> {
         problem.check_in_place()?;
         require_len("the data", data.len(), self.output_len())?;
         for piece in self.pieces(&staging)? {
-            staging.run_in_place([], (data, problem.output.region(&piece)), |[], data| {
-                let layout = Layout::staged(&data.layout);
-                let from = (None, Layout { length: problem.input.length, ..layout });
-                self.launch(from, (data.view, layout), &piece.at_origin())
+            staging.run_in_place([], (data, piece.of(&problem.output)), |[], data| {
+                let mut input = data.layout;
+                input.rows = problem.input.rows;
+                self.launch((None, input), (data.view, data.layout), &piece.at_origin())
             })?;
         }
         Ok(())
@@ -120,7 +119,7 @@ impl<T: Scalar> Plan<T> {
     /// Fails if `input` is too short, or goes on past the gap after its last row.
     pub(crate) fn check_reads_all_of(&self, input: &[T]) -> Result<()> {
         let (given, read) = (input.len(), self.input_len());
-        if given > self.problem().input.pitch * self.problem().whole.transforms.end {
+        if given > self.problem().input.plane_stride * self.problem().whole.transforms.end {
             return Err(Error::invalid(format!(
                 "the input has {given} elements, but the spec describes {read}: set its length and batch to match"
             )));
@@ -152,7 +151,7 @@ impl<T: Scalar> Plan<T> {
     }
 
     /// Without an input view, the output is read, and the caller has made sure that the strides are the same.
-    fn launch(&self, from: (Option<View<T>>, Layout), to: (ViewMut<T>, Layout), piece: &Piece) -> Result<Event> {
+    fn launch(&self, from: (Option<View<T>>, Region), to: (ViewMut<T>, Region), piece: &Piece) -> Result<Event> {
         let output = Operand { bytes: to.0.as_view().cast()?, layout: to.1 };
         let input = Operand { bytes: from.0.map_or(Ok(output.bytes), View::cast)?, layout: from.1 };
         // SAFETY: the output is borrowed exclusively, so the input is either apart from it or the output itself.

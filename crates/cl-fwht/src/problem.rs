@@ -1,9 +1,10 @@
 //! A [`Spec`] that has been checked against an element type.
 
+use cl_core::host::Region;
 use cl_core::{Error, Limits, Result};
 
 use crate::element::Format;
-use crate::layout::{Layout, Piece};
+use crate::layout::{self, Piece};
 use crate::spec::check_length;
 use crate::{Factor, Order, Scale, Spec};
 
@@ -11,8 +12,8 @@ use crate::{Factor, Order, Scale, Spec};
 pub(crate) struct Problem {
     pub format: Format,
     pub whole: Piece,
-    pub input: Layout,
-    pub output: Layout,
+    pub input: Region,
+    pub output: Region,
     /// The matrix to multiply by, so already transposed for an inverse.
     pub factor: Factor,
     /// The length is the factor's order times two to this power.
@@ -37,8 +38,8 @@ impl Problem {
         Ok(Self {
             format,
             whole: Piece::whole(if length == 0 { 0 } else { batch }, columns.unwrap_or(1)),
-            input: Layout::new("input", input_length, batch, columns, spec.input_stride)?,
-            output: Layout::new("output", length, batch, columns, spec.output_stride)?,
+            input: layout::operand("input", input_length, batch, columns, spec.input_stride)?,
+            output: layout::operand("output", length, batch, columns, spec.output_stride)?,
             power_bits: (length / factor.order()).max(1).ilog2(),
             factor: if inverse { factor.transposed() } else { factor },
             order,
@@ -49,7 +50,7 @@ impl Problem {
     }
 
     pub(crate) fn length(&self) -> usize {
-        self.output.length.max(1)
+        self.output.rows.max(1)
     }
 
     pub(crate) fn columns(&self) -> usize {
@@ -57,12 +58,12 @@ impl Problem {
     }
 
     pub(crate) fn elements(&self) -> usize {
-        self.output.length * self.whole.columns.end * self.whole.transforms.end
+        self.output.rows * self.whole.columns.end * self.whole.transforms.end
     }
 
     /// Whether each transform's values lie side by side.
     pub(crate) fn is_along_rows(&self) -> bool {
-        self.input.step == 1 && self.output.step == 1
+        self.input.row_stride == 1 && self.output.row_stride == 1
     }
 
     /// Pieces have a multiple of this many columns: four, so that they hold whole vectors, wherever that is possible.
@@ -74,7 +75,9 @@ impl Problem {
 
     pub(crate) fn check_in_place(&self) -> Result<()> {
         let (input, output) = (self.input, self.output);
-        if input.step != output.step || (self.whole.transforms.end > 1 && input.pitch != output.pitch) {
+        if input.row_stride != output.row_stride
+            || (self.whole.transforms.end > 1 && input.plane_stride != output.plane_stride)
+        {
             return Err(Error::invalid(
                 "in place, every input row must start where its output row does: set equal strides, or use a \
                  separate output",

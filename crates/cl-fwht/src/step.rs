@@ -1,11 +1,12 @@
 //! A pass whose kernel has been built.
 
+use cl_core::host::Region;
 use cl_core::{Argument, Buffer, Event, Kernel, Limits, LocalMemory, Program, Queue, Result, View};
 
 use crate::Order;
 use crate::element::Format;
 use crate::factor_table::factor_table;
-use crate::layout::{Layout, Piece};
+use crate::layout::Piece;
 use crate::pass::Pass;
 use crate::problem::Problem;
 use crate::source::{DYADIC, KernelSource, SEQUENCY, SIGNS_ON_LOAD, SIGNS_ON_STORE};
@@ -14,7 +15,7 @@ use crate::source::{DYADIC, KernelSource, SEQUENCY, SIGNS_ON_LOAD, SIGNS_ON_STOR
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Operand<'a> {
     pub bytes: View<'a, u8>,
-    pub layout: Layout,
+    pub layout: Region,
 }
 
 /// Where a pass stands among those of its transform.
@@ -72,8 +73,9 @@ impl Step {
         signs: &Buffer<u32>,
     ) -> Result<Event> {
         let (transforms, columns) = (piece.transforms.end, piece.columns.end);
-        let strides = [from.layout.pitch, from.layout.step, to.layout.pitch, to.layout.step].map(|size| size as u64);
-        let counts = [transforms, columns, from.layout.length, self.pass.tile.position_tiles].map(|count| count as u32);
+        let strides = [from.layout.plane_stride, from.layout.row_stride, to.layout.plane_stride, to.layout.row_stride]
+            .map(|size| size as u64);
+        let counts = [transforms, columns, from.layout.rows, self.pass.tile.position_tiles].map(|count| count as u32);
         let fields = self.pass.tile.fields();
         let scale: &dyn Argument = match self.arithmetic {
             Format::F64 => &self.scale,

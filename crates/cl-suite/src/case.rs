@@ -6,7 +6,8 @@ use cl_core::Queue;
 use crate::clock::Clock;
 use crate::operand::Traffic;
 use crate::problem::Result;
-use crate::trial::{Setup, Trial};
+use crate::setup::Setup;
+use crate::trial::Trial;
 use crate::{CaseId, Work, algorithms};
 
 /// A case with its plan built and its operands in place, ready to run any number of times.

@@ -5,7 +5,7 @@ use cl_verify::Scalar;
 
 use crate::operand::{Audit, Operand};
 use crate::problem::Result;
-use crate::trial::Setup;
+use crate::setup::Setup;
 
 pub(crate) struct Data<T> {
     pub(crate) input: Operand<T>,

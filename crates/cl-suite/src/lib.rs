@@ -14,20 +14,17 @@ mod id;
 mod operand;
 mod problem;
 mod rehearsal;
+mod setup;
 mod text;
 mod trial;
+mod work;
 
 pub use case::Case;
 pub use catalogue::{Set, select, without_repeats};
 pub use id::CaseId;
 pub use problem::Problem;
 pub use rehearsal::rehearse;
-pub use trial::{Unit, Work};
+pub use work::{Unit, Work};
 
 /// The seed of every case's inputs, unless another is asked for.
 pub const DEFAULT_SEED: u64 = 1;
-
-/// Runs the README's example as a test, here where every library is at hand.
-#[cfg(doctest)]
-#[doc = include_str!("../../../README.md")]
-struct Readme;

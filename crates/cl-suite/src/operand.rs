@@ -9,7 +9,7 @@ use cl_verify::{Scalar, Tolerance, compare};
 use rayon::prelude::*;
 
 use crate::problem::{Problem, Result};
-use crate::trial::Setup;
+use crate::setup::Setup;
 
 /// Elements on each side. It is a multiple of every alignment, so only the `offset` option misaligns an operand.
 const BORDER: usize = 1024;

@@ -4,7 +4,7 @@ use cl_core::host::{Region, Staging, zeroed};
 use cl_core::{Element, Result, View, ViewMut};
 
 use crate::launch::Launcher;
-use crate::layout::{Extent, Layout, Side};
+use crate::layout::{Extent, Layout};
 
 /// A piece is cut down to fit in place only while its sides stay this long. A thinner one is worth a copy.
 const SHORTEST_SIDE: usize = 256;
@@ -15,7 +15,7 @@ pub(crate) fn run<T: Element>(launcher: &Launcher, input: &[T], output: &mut [T]
     let (layout, mut staging) = (&launcher.task.layout, Staging::new(&launcher.queue));
     let piece = piece_extent(layout, staging.piece_len::<T>(), launcher.queue.limits().shares_host_memory);
     for (start, extent) in pieces(layout.extent(), piece) {
-        let (from, to) = (layout.input.region(start, extent), layout.output.region(mirror(start), mirror(extent)));
+        let (from, to) = (layout.input.part(start, extent), layout.output.part(mirror(start), mirror(extent)));
         transpose_piece(launcher, &mut staging, (input, from), (output, to))?;
     }
     Ok(())
@@ -26,16 +26,15 @@ pub(crate) fn run_in_place<T: Element>(launcher: &Launcher, data: &mut [T]) -> R
     let (side, limit) = (&layout.input, staging.piece_len::<T>());
     let mut piece = piece_extent(layout, limit, launcher.queue.limits().shares_host_memory);
     let mut spare = Vec::new();
-    if piece[1..] != side.extent[1..] {
+    if piece[1..] != side.extent()[1..] {
         let size = limit.min(SWAP_BYTES / size_of::<T>()).isqrt();
         (piece, spare) = ([1, size, size], zeroed(size * size)?);
     }
-    for (start @ [_, row, column], extent @ [_, height, width]) in pieces(side.extent, piece) {
-        let (upper, mut lower) = (side.region(start, extent), side.region(mirror(start), mirror(extent)));
+    for (start @ [_, row, column], extent @ [_, height, width]) in pieces(side.extent(), piece) {
+        let (upper, mut lower) = (side.part(start, extent), side.part(mirror(start), mirror(extent)));
         if row == column {
             staging.run_in_place([], (data, upper), |[], staged| {
-                let side = Side::of(staged.layout);
-                launch(launcher, Layout { input: side, output: side }, None, &staged.view)
+                launch(launcher, Layout::new(staged.layout, staged.layout), None, &staged.view)
             })?;
         } else if row < column {
             // The upper piece waits in `spare` while the lower one takes its place.
@@ -60,8 +59,7 @@ fn transpose_piece<T: Element>(
     output: (&mut [T], Region),
 ) -> Result<()> {
     staging.run([input], output, |[input], output| {
-        let layout = Layout { input: Side::of(input.layout), output: Side::of(output.layout) };
-        launch(launcher, layout, Some(input.view), &output.view)
+        launch(launcher, Layout::new(input.layout, output.layout), Some(input.view), &output.view)
     })
 }
 
@@ -98,7 +96,7 @@ fn piece_extent(layout: &Layout, limit: usize, shares: bool) -> Extent {
     if shares {
         let fitting = |stride: usize, len: usize| limit.checked_sub(len).map_or(0, |rest| rest / stride + 1);
         let [matrices, others] =
-            [layout.input, layout.output].map(|side| fitting(side.batch_stride, side.matrix_span()));
+            [layout.input, layout.output].map(|side| fitting(side.plane_stride, side.plane_span()));
         let height = fitting(layout.input.row_stride, columns).min(rows);
         let width = fitting(layout.output.row_stride, rows).min(columns);
         if height >= rows.min(SHORTEST_SIDE) && width >= columns.min(SHORTEST_SIDE) {

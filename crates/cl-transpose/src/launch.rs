@@ -7,7 +7,7 @@ use cl_core::{Element, Error, Event, Fallback, Kernel, Limits, Program, Queue, R
 use cl_kernels::transpose as kernels;
 
 use crate::layout::Layout;
-use crate::policy::{Grid, LINE_BYTES, Recipe, STREAM_FROM_BYTES, Storage, Task, Variant, Word};
+use crate::policy::{LINE_BYTES, Recipe, STREAM_FROM_BYTES, Storage, Task, Variant, Word};
 
 /// The cache hint needs Ampere, and a driver that knows PTX 7.4.
 const PTX_FROM_CAPABILITY: u32 = 8;
@@ -75,8 +75,7 @@ impl Launcher {
     }
 
     fn build(queue: &Queue, task: Task, forced: Option<Variant>, fallbacks: Arc<Mutex<Vec<Fallback>>>) -> Result<Self> {
-        // A CPU that imitates a GPU would take a minute to split the vectors into scalars.
-        let vectors = queue.device().limits().kind == queue.device().kind();
+        let vectors = !queue.device().splits_vectors();
         let build = |Candidate { variant, ptx }, limits: &Limits| {
             let recipe = task.recipe(variant, limits).ok_or_else(|| {
                 let (group, bytes) = (limits.max_work_group_size, limits.local_memory);
@@ -98,24 +97,23 @@ impl Launcher {
     /// `input` is `output` if, and only if, the task is in place.
     pub(crate) fn launch<T: Element>(&self, input: View<'_, T>, output: &ViewMut<'_, T>) -> Result<Event> {
         let layout = &self.task.layout;
-        input.require(if self.task.in_place { "the data" } else { "the input" }, &self.queue, layout.input.len())?;
-        output.require("the output", &self.queue, layout.output.len())?;
+        input.require(if self.task.in_place { "the data" } else { "the input" }, &self.queue, layout.input_len())?;
+        output.require("the output", &self.queue, layout.output_len())?;
         if layout.is_empty() {
             return Ok(Event::empty());
         }
-        let Grid { groups, counts } = self.task.grid(&self.recipe, output.offset());
+        let (grid, tile) = (self.task.grid(&self.recipe, output.offset()), self.recipe.tile);
+        let groups = grid.groups;
         if groups > i32::MAX as usize {
             return Err(Error::unsupported(format!("{groups} tiles are too many for one launch; split the batch")));
         }
         let [batch, rows, columns] = layout.extent().map(|size| size as u64);
-        let [row_strides, batch_strides] = [
-            [layout.input.row_stride, layout.output.row_stride],
-            [layout.input.batch_stride, layout.output.batch_stride],
-        ]
-        .map(|strides| strides.map(|stride| stride as u64));
-        let [matrices, height, width] = self.recipe.tile.map(|size| size as u32);
-        let [band, across, bands] = counts.map(|count| count as u32);
-        let [per_band, per_across, per_bands] = counts.map(|count| u64::MAX / count as u64);
+        let row_strides = [layout.input.row_stride, layout.output.row_stride].map(|stride| stride as u64);
+        let batch_strides = [layout.input.plane_stride, layout.output.plane_stride].map(|stride| stride as u64);
+        let [matrices, height, width] = [tile.matrices, tile.height, tile.width].map(|size| size as u32);
+        let [band, across, bands] = [grid.down_a_band, grid.across, grid.bands].map(|count| count as u32);
+        // The kernel divides by multiplying with these.
+        let [per_band, per_across, per_bands] = [band, across, bands].map(|count| u64::MAX / u64::from(count));
         #[rustfmt::skip]
         let arguments: [&dyn cl_core::Argument; _] = [
             &input, output, &batch, &rows, &columns, &row_strides[0], &row_strides[1], &batch_strides[0],
@@ -165,8 +163,8 @@ fn source(recipe: &Recipe, task: &Task, ptx: bool, vectors: bool) -> (&'static s
     let source = match recipe.storage {
         Storage::Tile { word, halo } => with_words(word)
             .with_header(kernels::TILE)
-            .with_define("TILE_ROWS", recipe.tile[1])
-            .with_define("TILE_COLUMNS", recipe.tile[2])
+            .with_define("TILE_ROWS", recipe.tile.height)
+            .with_define("TILE_COLUMNS", recipe.tile.width)
             .with_define("HALO", halo),
         Storage::Run { word, depth, dense } => {
             with_words(word).with_header(kernels::RUN).with_define("DEPTH", depth).with_flag("DENSE", dense)

@@ -6,87 +6,40 @@ use cl_core::{Error, Result};
 /// Matrices, rows and columns.
 pub(crate) type Extent = [usize; 3];
 
-/// The input or the output, in its own rows and columns.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) struct Side {
-    pub(crate) extent: Extent,
-    pub(crate) row_stride: usize,
-    pub(crate) batch_stride: usize,
-}
-
-impl Side {
-    /// A stride that is never stepped along becomes the dense one, so that equal layouts compare equal.
-    pub(crate) fn new(extent: Extent, row_stride: usize, batch_stride: usize) -> Self {
-        let [batch, rows, columns] = extent;
-        let row_stride = if rows > 1 { row_stride } else { columns };
-        Self {
-            extent,
-            row_stride,
-            batch_stride: if batch > 1 { batch_stride } else { rows.saturating_mul(row_stride) },
-        }
-    }
-
-    pub(crate) fn of(region: Region) -> Self {
-        Self::new([region.planes, region.rows, region.width], region.row_stride, region.plane_stride)
-    }
-
-    pub(crate) fn checked(self, name: &str) -> Result<Self> {
-        let Self { extent: [batch, rows, columns], row_stride, batch_stride } = self;
-        let fault = if row_stride < columns {
-            format!("rows overlap: their stride is {row_stride}, but each has {columns} elements")
-        } else if self.len() > isize::MAX as usize {
-            format!("size overflows: {batch} x {rows} x {columns} with strides {batch_stride} and {row_stride}")
-        } else if batch > 1 && batch_stride < self.matrix_span() {
-            format!("matrices overlap: their stride is {batch_stride}, but each spans {} elements", self.matrix_span())
-        } else {
-            return Ok(self);
-        };
-        Err(Error::invalid(format!("the {name}'s {fault}")))
-    }
-
-    /// From the first element to the last.
-    pub(crate) fn len(&self) -> usize {
-        span(self.extent[0], self.batch_stride, self.matrix_span())
-    }
-
-    pub(crate) fn matrix_span(&self) -> usize {
-        span(self.extent[1], self.row_stride, self.extent[2])
-    }
-
-    pub(crate) fn has_dense_rows(&self) -> bool {
-        self.row_stride == self.extent[2]
-    }
-
-    pub(crate) fn is_dense(&self) -> bool {
-        self.has_dense_rows() && self.batch_stride == self.matrix_span()
-    }
-
-    /// The part of `extent` that begins at `start`.
-    pub(crate) fn region(&self, [matrix, row, column]: Extent, [batch, rows, columns]: Extent) -> Region {
-        Region::contiguous(matrix * self.batch_stride + row * self.row_stride + column, columns)
-            .with_rows(rows, self.row_stride)
-            .with_planes(batch, self.batch_stride)
-    }
-}
-
-/// What `count` items of `len` cover when they start `stride` apart.
-fn span(count: usize, stride: usize, len: usize) -> usize {
-    if count == 0 || len == 0 { 0 } else { (count - 1).saturating_mul(stride).saturating_add(len) }
-}
-
+/// The input and the output, each in its own rows and columns, with a plane for each matrix.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Layout {
-    pub(crate) input: Side,
-    pub(crate) output: Side,
+    pub(crate) input: Region,
+    pub(crate) output: Region,
 }
 
 impl Layout {
+    /// Each side counts from its own first element.
+    pub(crate) fn new(input: Region, output: Region) -> Self {
+        Self { input: normalised(input), output: normalised(output) }
+    }
+
+    /// Fails if a side's rows or matrices overlap, or its size overflows.
+    pub(crate) fn checked(self) -> Result<Self> {
+        check("input", &self.input)?;
+        check("output", &self.output)?;
+        Ok(self)
+    }
+
     pub(crate) fn extent(&self) -> Extent {
-        self.input.extent
+        self.input.extent()
     }
 
     pub(crate) fn is_empty(&self) -> bool {
         self.extent().contains(&0)
+    }
+
+    pub(crate) fn input_len(&self) -> usize {
+        self.input.span().end
+    }
+
+    pub(crate) fn output_len(&self) -> usize {
+        self.output.span().end
     }
 
     pub(crate) fn require_in_place(&self) -> Result<()> {
@@ -99,4 +52,33 @@ impl Layout {
         }
         Ok(())
     }
+}
+
+pub(crate) fn has_dense_rows(side: &Region) -> bool {
+    side.row_stride == side.width
+}
+
+pub(crate) fn is_dense(side: &Region) -> bool {
+    has_dense_rows(side) && side.plane_stride == side.plane_span()
+}
+
+/// A stride that is never stepped along becomes the dense one, so that equal layouts compare equal.
+fn normalised(side: Region) -> Region {
+    let row_stride = if side.rows > 1 { side.row_stride } else { side.width };
+    let matrix = Region::contiguous(0, side.width).with_rows(side.rows, row_stride);
+    matrix.with_planes(side.planes, if side.planes > 1 { side.plane_stride } else { matrix.plane_stride })
+}
+
+fn check(name: &str, side: &Region) -> Result<()> {
+    let &Region { planes: batch, rows, width: columns, row_stride, plane_stride: batch_stride, .. } = side;
+    let fault = if row_stride < columns {
+        format!("rows overlap: their stride is {row_stride}, but each has {columns} elements")
+    } else if side.span().end > isize::MAX as usize {
+        format!("size overflows: {batch} x {rows} x {columns} with strides {batch_stride} and {row_stride}")
+    } else if batch > 1 && batch_stride < side.plane_span() {
+        format!("matrices overlap: their stride is {batch_stride}, but each spans {} elements", side.plane_span())
+    } else {
+        return Ok(());
+    };
+    Err(Error::invalid(format!("the {name}'s {fault}")))
 }

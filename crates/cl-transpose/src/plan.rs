@@ -27,8 +27,10 @@ use crate::{Spec, host};
 /// ```
 #[derive(Debug)]
 pub struct Plan<T> {
-    apart: Launcher,
-    in_place: OnceLock<Result<Launcher>>,
+    /// For the work that the plan was made for: in place, or apart.
+    built: Launcher,
+    /// For the other, once a call needs it.
+    other: OnceLock<Result<Launcher>>,
     element: PhantomData<T>,
 }
 
@@ -36,7 +38,15 @@ impl<T: Element> Plan<T> {
     /// Builds the kernel that suits the device and the shape or, if that fails, a [slower one](Self::fallbacks).
     /// Fails if the strides overlap or the size overflows.
     pub fn new(queue: &Queue, spec: &Spec) -> Result<Self> {
-        Self::build(queue, spec, None)
+        Self::build(queue, Self::task(spec)?, None)
+    }
+
+    /// As [`new`](Self::new), but builds the kernel that works in place, and the other only if a call needs it. The
+    /// matrices must be square, with the same strides on both sides.
+    pub fn new_in_place(queue: &Queue, spec: &Spec) -> Result<Self> {
+        let task = Self::task(spec)?;
+        task.layout.require_in_place()?;
+        Self::build(queue, Task { in_place: true, ..task }, None)
     }
 
     /// The kernels that [`with_variant`](Self::with_variant) can force on this device for this spec. They are for
@@ -53,52 +63,53 @@ impl<T: Element> Plan<T> {
             let known = Variant::ALL.map(Variant::name).join(", ");
             return Err(Error::invalid(format!("no variant {name:?}; there are {known}")));
         };
-        if Self::task(spec)?.recipe(variant, queue.limits()).is_none() {
+        let task = Self::task(spec)?;
+        if task.recipe(variant, queue.limits()).is_none() {
             return Err(Error::unsupported(format!("variant {name} cannot run this shape on this device")));
         }
-        Self::build(queue, spec, Some(variant))
+        Self::build(queue, task, Some(variant))
     }
 
-    /// The kernel that it runs. In place, a related one may run instead.
+    /// The kernel that it was built with. Work in place and work apart may each have their own.
     pub fn variant(&self) -> &'static str {
-        self.apart.recipe.variant.name()
+        self.built.recipe.variant.name()
     }
 
     /// The faster kernels that did not build or fit on this device, with the reasons. Usually there are none. A call in
     /// place, or in pieces, builds other kernels and can add to them.
     pub fn fallbacks(&self) -> Vec<Fallback> {
-        self.apart.fallbacks()
+        self.built.fallbacks()
     }
 
     /// The shortest input that will do: it ends with the last element, not with the padding after it.
     pub fn input_len(&self) -> usize {
-        self.apart.task.layout.input.len()
+        self.built.task.layout.input_len()
     }
 
     /// The shortest output that will do, in the same way.
     pub fn output_len(&self) -> usize {
-        self.apart.task.layout.output.len()
+        self.built.task.layout.output_len()
     }
 
     /// Enqueues the transposition of device data, and returns at once.
     pub fn enqueue<'a>(&self, input: impl Into<View<'a, T>>, output: impl Into<ViewMut<'a, T>>) -> Result<Event> {
-        self.apart.launch(input.into(), &output.into())
+        self.launcher(false)?.launch(input.into(), &output.into())
     }
 
     /// Enqueues the transposition of device data in place, with no memory beside it. The matrices must be square, with
     /// the same strides on both sides.
     ///
-    /// A plan's first call in place builds a kernel; later ones return at once.
+    /// Unless the plan was [made for this](Self::new_in_place), the first call builds a kernel. Later ones return at once.
     pub fn enqueue_in_place<'a>(&self, data: impl Into<ViewMut<'a, T>>) -> Result<Event> {
         let data = data.into();
-        self.in_place()?.launch(data.as_view(), &data)
+        self.launcher(true)?.launch(data.as_view(), &data)
     }
 
     /// Transposes a host slice into another, in pieces if they do not fit on the device.
     pub fn run(&self, input: &[T], output: &mut [T]) -> Result<()> {
         require_len("the input", input.len(), self.input_len())?;
         require_len("the output", output.len(), self.output_len())?;
-        if self.apart.task.layout.is_empty() { Ok(()) } else { host::run(&self.apart, input, output) }
+        if self.built.task.layout.is_empty() { Ok(()) } else { host::run(self.launcher(false)?, input, output) }
     }
 
     /// Transposes a host slice in place, in pieces if it does not fit on the device. The matrices must be square, with
@@ -108,13 +119,13 @@ impl<T: Element> Plan<T> {
     /// use cl_transpose::{Plan, Queue, Spec};
     ///
     /// let mut square = [1, 2, 3, 4];
-    /// Plan::new(&Queue::new()?, &Spec::new(2, 2))?.run_in_place(&mut square)?;
+    /// Plan::new_in_place(&Queue::new()?, &Spec::new(2, 2))?.run_in_place(&mut square)?;
     /// assert_eq!(square, [1, 3, 2, 4]);
     /// # Ok::<(), cl_transpose::Error>(())
     /// ```
     pub fn run_in_place(&self, data: &mut [T]) -> Result<()> {
-        let launcher = self.in_place()?;
-        require_len("the data", data.len(), launcher.task.layout.input.len())?;
+        let launcher = self.launcher(true)?;
+        require_len("the data", data.len(), launcher.task.layout.input_len())?;
         if launcher.task.layout.is_empty() { Ok(()) } else { host::run_in_place(launcher, data) }
     }
 
@@ -122,14 +133,18 @@ impl<T: Element> Plan<T> {
         Ok(Task { layout: spec.layout()?, element_bytes: size_of::<T>(), in_place: false })
     }
 
-    fn build(queue: &Queue, spec: &Spec, forced: Option<Variant>) -> Result<Self> {
-        let apart = Launcher::new(queue, Self::task(spec)?, forced)?;
-        Ok(Self { apart, in_place: OnceLock::new(), element: PhantomData })
+    fn build(queue: &Queue, task: Task, forced: Option<Variant>) -> Result<Self> {
+        Ok(Self { built: Launcher::new(queue, task, forced)?, other: OnceLock::new(), element: PhantomData })
     }
 
-    fn in_place(&self) -> Result<&Launcher> {
-        let layout = self.apart.task.layout;
-        layout.require_in_place()?;
-        self.in_place.get_or_init(|| self.apart.for_layout(layout, true)).as_ref().map_err(Error::clone)
+    fn launcher(&self, in_place: bool) -> Result<&Launcher> {
+        let layout = self.built.task.layout;
+        if in_place == self.built.task.in_place {
+            return Ok(&self.built);
+        }
+        if in_place {
+            layout.require_in_place()?;
+        }
+        self.other.get_or_init(|| self.built.for_layout(layout, in_place)).as_ref().map_err(Error::clone)
     }
 }

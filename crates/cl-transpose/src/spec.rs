@@ -1,6 +1,7 @@
 use cl_core::Result;
+use cl_core::host::Region;
 
-use crate::layout::{Layout, Side};
+use crate::layout::Layout;
 
 /// What to transpose: a shape, and where its rows and matrices lie. All sizes count elements, and any may be zero.
 ///
@@ -54,9 +55,8 @@ impl Spec {
         let Self { rows, columns, batch, row_strides: (input, output), batch_strides } = *self;
         let (input_batch, output_batch) =
             batch_strides.unwrap_or((rows.saturating_mul(input), columns.saturating_mul(output)));
-        Ok(Layout {
-            input: Side::new([batch, rows, columns], input, input_batch).checked("input")?,
-            output: Side::new([batch, columns, rows], output, output_batch).checked("output")?,
-        })
+        let input = Region::contiguous(0, columns).with_rows(rows, input).with_planes(batch, input_batch);
+        let output = Region::contiguous(0, rows).with_rows(columns, output).with_planes(batch, output_batch);
+        Layout::new(input, output).checked()
     }
 }

@@ -121,6 +121,24 @@ fn check_variants<T: Element>() {
     });
 }
 
+#[test]
+fn a_plan_for_work_in_place_builds_that_kernel_and_can_still_work_apart() {
+    let (queue, spec) = (queue_with(|limits| limits.kind = DeviceKind::Gpu), Spec::new(129, 129));
+    let queue = queue.with_limits(|limits| limits.local_memory = 32 << 10);
+    let plan = Plan::<u32>::new_in_place(&queue, &spec).unwrap();
+    assert_eq!([Plan::<u32>::new(&queue, &spec).unwrap().variant(), plan.variant()], ["few-columns", "tiles"]);
+
+    let input = noise::<u32>(1, 129 * 129);
+    let (mut in_place, mut apart) = (input.clone(), vec![0; input.len()]);
+    plan.run_in_place(&mut in_place).unwrap();
+    plan.run(&input, &mut apart).unwrap();
+    let expected = reference::transpose(&input, 129, 129).unwrap();
+    assert!(in_place == expected && apart == expected);
+
+    let refusal = Plan::<u32>::new_in_place(&queue, &Spec::new(2, 3)).unwrap_err();
+    assert!(refusal.to_string().contains("only a square"), "{refusal}");
+}
+
 const EVERY_VARIANT: &[&str] = &["tiles", "few-columns", "few-rows", "small-matrices", "blocks", "plain"];
 
 #[test]

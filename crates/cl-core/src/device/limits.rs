@@ -32,8 +32,7 @@ pub struct Limits {
 
 impl Limits {
     pub(super) fn of(info: &DeviceInfo, native_floats: u32, compute_capability: u32) -> Self {
-        // Intel's CPU runtime prefers a width of 1, whatever the processor has.
-        let floats = info.preferred_vector_widths.float.max(native_floats).max(1) as usize;
+        let floats = quirks::vector_floats(info, native_floats) as usize;
         let first_dimension = info.max_work_item_sizes.first().copied().unwrap_or(1);
         Self {
             kind: if quirks::imitates_a_gpu(info) { DeviceKind::Other } else { info.kind },

@@ -47,7 +47,7 @@ struct Inner {
     _reference: Option<Handle>,
 }
 
-/// Made once only, since PoCL fails when several threads list devices for the first time.
+/// Made once only: see `quirks.rs`.
 static DISCOVERY: LazyLock<Discovery> = LazyLock::new(Discovery::run);
 
 /// The process that started the drivers, or 0.
@@ -66,6 +66,12 @@ fn discovery() -> Result<&'static Discovery> {
 }
 
 impl Device {
+    /// Whether its compiler splits explicit vectors into scalars, which is slow to compile. Not API.
+    #[doc(hidden)]
+    pub fn splits_vectors(&self) -> bool {
+        crate::quirks::imitates_a_gpu(self.info())
+    }
+
     /// The usable devices of all platforms, in the driver's order. The others are [passed over](Self::passed_over).
     ///
     /// The list is made once in a process, and is never empty: no device is [`Error::NoRuntime`], or

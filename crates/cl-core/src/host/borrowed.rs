@@ -8,13 +8,10 @@ use std::time::Duration;
 use std::{process, ptr};
 
 use opencl3::command_queue::{CL_BLOCKING, enqueue_map_buffer, enqueue_unmap_mem_object};
-use opencl3::memory::{
-    CL_MAP_READ, CL_MEM_HOST_READ_ONLY, CL_MEM_READ_ONLY, CL_MEM_READ_WRITE, CL_MEM_USE_HOST_PTR,
-    set_mem_object_destructor_callback,
-};
+use opencl3::memory::{CL_MAP_READ, CL_MEM_READ_WRITE, CL_MEM_USE_HOST_PTR, set_mem_object_destructor_callback};
 use parking_lot::Mutex;
 
-use crate::{Buffer, Element, Event, Queue, Result};
+use crate::{Buffer, Element, Event, Queue, Result, quirks};
 
 /// The addresses that are lent to any device, by any thread. OpenCL leaves overlapping host-pointer buffers undefined.
 static LENT: Mutex<Vec<Range<usize>>> = Mutex::new(Vec::new());
@@ -55,10 +52,10 @@ pub(super) struct Borrowed<'a, T: Element> {
 impl<'a, T: Element> Borrowed<'a, T> {
     /// `None` where the slice must be copied instead.
     pub(super) fn input(queue: &Queue, slice: &'a [T]) -> Option<Self> {
-        // Intel's driver takes write-protected pages only if it is told that the host will not write to them either.
-        let access = CL_MEM_READ_ONLY | CL_MEM_HOST_READ_ONLY;
         // SAFETY: the slice is borrowed for `'a`, and the flags say that it is only read.
-        unsafe { Self::lend(queue, Claim::on(queue, slice)?, ptr::from_ref(slice).cast_mut(), access) }
+        unsafe {
+            Self::lend(queue, Claim::on(queue, slice)?, ptr::from_ref(slice).cast_mut(), quirks::LENT_FOR_READING)
+        }
     }
 
     /// `Err` hands the slice back where it must be copied instead.

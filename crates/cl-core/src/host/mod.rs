@@ -13,6 +13,7 @@ mod borrowed;
 mod lanes;
 mod link;
 mod memory;
+mod packing;
 mod pinned;
 mod region;
 mod staging;

@@ -25,7 +25,7 @@ pub(super) struct RingShape {
 }
 
 impl RingShape {
-    /// Each slot costs waking every core. On 16 cores, 1 GiB takes 25 ms through slots of 32 MiB, and 37 ms through 8.
+    /// Large slots, since each costs waking every core: on 16 cores, slots of 8 MiB take half as long again.
     pub(super) const ALL_CORES: Self = Self { slots: 4, slot_bytes: 32 << 20, task_bytes: 256 << 10 };
     /// Small enough that all lanes' slots stay in the cache. Adding 2^28 `f32` on an H100 takes a tenth longer
     /// with 2 MiB, and two fifths longer with 16 MiB.

@@ -4,7 +4,17 @@ use crate::{Error, Result};
 
 /// Which elements of a slice are meant: a run, a rectangle of rows, or several such planes. All counts are elements.
 ///
-/// Rows and planes follow each other without overlapping, or [`Staging`](super::Staging) refuses the region.
+/// ```text
+///  offset
+///  v
+///  # # # . . # # # . . . . . . # # # . . # # #     two planes of two rows
+///  |width|
+///  |row_stride|
+///  |------- plane_stride ------|
+/// ```
+///
+/// Rows and planes follow each other without overlapping, or [`Staging`](super::Staging) refuses the region. Sizes that
+/// overflow saturate, so that no slice is long enough for them.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Region {
@@ -40,22 +50,47 @@ impl Region {
         Self { planes, plane_stride: stride, ..self }
     }
 
+    /// Its planes, its rows and its width.
+    pub fn extent(&self) -> [usize; 3] {
+        [self.planes, self.rows, self.width]
+    }
+
+    /// The part with that [extent](Self::extent) which begins at a plane, a row and a column. It is not held against
+    /// the region's own extent. An empty part begins where the region does.
+    ///
+    /// ```
+    /// use cl_core::host::Region;
+    ///
+    /// let four_rows_of_ten = Region::contiguous(0, 10).with_rows(4, 10);
+    /// assert_eq!(four_rows_of_ten.part([0, 1, 5], [1, 2, 3]).span(), 15..28);
+    /// ```
+    #[must_use]
+    pub fn part(&self, [plane, row, column]: [usize; 3], extent: [usize; 3]) -> Self {
+        let steps = [plane.saturating_mul(self.plane_stride), row.saturating_mul(self.row_stride), column];
+        let offset =
+            if extent.contains(&0) { self.offset } else { steps.into_iter().fold(self.offset, usize::saturating_add) };
+        let [planes, rows, width] = extent;
+        Self { offset, width, rows, planes, ..*self }
+    }
+
     /// Elements in the region, without the gaps.
     pub(super) fn len(&self) -> usize {
         self.width.saturating_mul(self.rows).saturating_mul(self.planes)
     }
 
     /// From the first element to the last, gaps included.
-    pub(super) fn span(&self) -> Range<usize> {
-        self.offset..self.offset.saturating_add(extent(self.planes, self.plane_stride, self.plane_span()))
+    pub fn span(&self) -> Range<usize> {
+        self.offset..self.offset.saturating_add(covered(self.planes, self.plane_stride, self.plane_span()))
     }
 
-    fn plane_span(&self) -> usize {
-        extent(self.rows, self.row_stride, self.width)
+    /// The elements from a plane's first to its last, gaps included.
+    pub fn plane_span(&self) -> usize {
+        covered(self.rows, self.row_stride, self.width)
     }
 
     /// The same shape from position zero, without gaps.
-    pub(super) fn packed(&self) -> Self {
+    #[must_use]
+    pub fn packed(&self) -> Self {
         let plane = Self::contiguous(0, self.width).with_rows(self.rows, self.width);
         plane.with_planes(self.planes, plane.plane_stride)
     }
@@ -104,6 +139,6 @@ impl Region {
 }
 
 /// The distance that `count` items cover when each is `len` long and they start `stride` apart.
-fn extent(count: usize, stride: usize, len: usize) -> usize {
+fn covered(count: usize, stride: usize, len: usize) -> usize {
     if count == 0 || len == 0 { 0 } else { (count - 1).saturating_mul(stride).saturating_add(len) }
 }

@@ -164,7 +164,7 @@ impl Planner<'_> {
     }
 
     fn pads_within_a_vector(&self) -> bool {
-        self.problem.is_along_rows() && !self.problem.input.length.is_multiple_of(GPU_LANES)
+        self.problem.is_along_rows() && !self.problem.input.rows.is_multiple_of(GPU_LANES)
     }
 
     fn is_gpu(&self) -> bool {

@@ -67,7 +67,7 @@ fn every_row_with_a_factor_takes_one_pass() {
             // The policy looks only at the factor's order.
             let mut problem = Problem::new(&Spec::new(order.next_power_of_two()), Format::Bf16).unwrap();
             (problem.factor, problem.power_bits) = (crate::Factor::from_fn(order, |_, _| 1), power_bits);
-            (problem.input.length, problem.output.length) = (order << power_bits, order << power_bits);
+            (problem.input.rows, problem.output.rows) = (order << power_bits, order << power_bits);
             for format in [Format::Bf16, Format::F32] {
                 problem.format = format;
                 let best = &recipes(&nvidia, &problem)[0];

@@ -12,7 +12,8 @@ use super::{listed, on_kernels};
 use crate::data::{Data, run_plan};
 use crate::operand::{Audit, Operand, same_bits};
 use crate::problem::Result;
-use crate::trial::{Algorithm, Setup, Trial, for_element, passing};
+use crate::setup::Setup;
+use crate::trial::{Algorithm, Trial, for_element, passing};
 use crate::{Set, Work};
 
 pub(super) const ALGORITHM: Algorithm = Algorithm {

@@ -12,7 +12,8 @@ use rayon::prelude::*;
 use super::{listed, on_kernels};
 use crate::operand::{Audit, Operand};
 use crate::problem::{Problem, Result};
-use crate::trial::{Algorithm, Setup, Trial, for_element, passing};
+use crate::setup::Setup;
+use crate::trial::{Algorithm, Trial, for_element, passing};
 use crate::{Set, Work};
 
 pub(super) const ALGORITHM: Algorithm = Algorithm {

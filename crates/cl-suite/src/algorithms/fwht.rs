@@ -14,7 +14,8 @@ use rayon::prelude::*;
 use crate::data::{Data, run_plan};
 use crate::operand::Audit;
 use crate::problem::{Problem, Result};
-use crate::trial::{Algorithm, Setup, Trial, for_element, passing};
+use crate::setup::Setup;
+use crate::trial::{Algorithm, Trial, for_element, passing};
 use crate::{CaseId, Set, Work};
 
 pub(super) const ALGORITHM: Algorithm = Algorithm {

@@ -14,7 +14,8 @@ use super::{listed, on_kernels};
 use crate::data::{Data, run_plan};
 use crate::operand::{Audit, same_bits};
 use crate::problem::Result;
-use crate::trial::{Algorithm, Setup, Trial, for_element, passing};
+use crate::setup::Setup;
+use crate::trial::{Algorithm, Trial, for_element, passing};
 use crate::{Set, Work};
 
 pub(super) const ALGORITHM: Algorithm = Algorithm {
@@ -117,7 +118,11 @@ fn prepare<T: Element + Scalar>(setup: &Setup) -> Result<Box<dyn Trial>> {
     let reference = Transpose::new(rows, columns).with_batch(batch).with_row_strides(from, to);
     let reference = reference.with_batch_strides(next_from, next_to);
 
-    let plan = setup.kernel().map_or_else(|| Plan::new(queue, &spec), |name| Plan::with_variant(queue, &spec, name))?;
+    let plan = match setup.kernel() {
+        Some(name) => Plan::with_variant(queue, &spec, name)?,
+        None if id.has("in-place") => Plan::new_in_place(queue, &spec)?,
+        None => Plan::new(queue, &spec)?,
+    };
     let (input_len, output_len) = (plan.input_len(), plan.output_len());
     setup.require_room::<T>(&[input_len, output_len])?;
     let values = match classic {

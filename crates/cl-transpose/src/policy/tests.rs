@@ -46,7 +46,7 @@ fn every_task_has_a_recipe_within_small_limits() {
 fn only_misaligned_output_gets_a_spare_row_of_tiles() {
     let task = task(Spec::new(256, 6400), 4);
     let recipe = task.recipe(Variant::Tiles, &Limits::typical_gpu()).unwrap();
-    assert_eq!([0, 8, 1].map(|offset| task.grid(&recipe, offset).counts[0]), [2, 2, 3]);
+    assert_eq!([0, 8, 1].map(|offset| task.grid(&recipe, offset).down_a_band), [2, 2, 3]);
 }
 
 #[test]
@@ -54,7 +54,7 @@ fn only_tall_matrices_with_short_misaligned_rows_go_in_short_bands() {
     for (rows, columns, bands) in [(16383, 281, 1), (30001, 8947, 2), (32768, 4096, 1), (102_400, 281, 100)] {
         let task = task(Spec::new(rows, columns), 4);
         let recipe = task.recipe(Variant::Tiles, &Limits::typical_gpu()).unwrap();
-        assert_eq!(task.grid(&recipe, 0).counts[2], bands, "{rows} x {columns}");
+        assert_eq!(task.grid(&recipe, 0).bands, bands, "{rows} x {columns}");
     }
 }
 
@@ -63,7 +63,7 @@ fn only_tall_matrices_with_short_misaligned_rows_go_in_short_bands() {
 fn every_recipe_meets_its_kernels_preconditions() {
     let meets = |recipe: Recipe| match recipe.storage {
         Storage::Tile { word, .. } => {
-            let [_, height, width] = recipe.tile;
+            let Tile { height, width, .. } = recipe.tile;
             let is_side = |side: usize| side.is_power_of_two() && (word.sector..=recipe.group).contains(&side);
             is_side(height) && is_side(width) && height * width >= recipe.group * word.pack
         }
