@@ -177,7 +177,7 @@ impl Network {
         let mut is_prepared = false;
         let stop = |_: &cl_paths::Table<f64>| {
             is_prepared = true;
-            std::ops::ControlFlow::Break(())
+            Err(cl_paths::Error::Cancelled)
         };
         let outcome = request.run(control, |query| self.inner.for_each_block(&query.with_block_rows(1), stop))?;
         if is_prepared { Ok(()) } else { self.checked(py, outcome).map(drop) }

@@ -16,8 +16,8 @@ fn main() -> Result<(), cl_paths::Error> {
     let (depots, customers) = ([0, 45_150, 89_999], [120, 7_777, 31_415, 60_060, 88_000]);
     let query = Query::new().with_sources(&depots).with_targets(&customers);
     let table: Table<u32> = network.table(&query.with_method(Method::Elimination))?;
-    for (depot, seconds) in depots.iter().zip(table.distances().chunks(table.columns())) {
-        println!("from {depot}: {seconds:?}");
+    for (row, depot) in depots.iter().enumerate() {
+        println!("from {depot}: {:?}", table.row(row).unwrap_or_default());
     }
     for (customer, nearest) in customers.iter().zip(network.nearest(&query)?.into_iter().flatten()) {
         println!("{customer} is served from {}, in {} s", nearest.origin, nearest.distance);

@@ -1,13 +1,35 @@
 //! The types that users give costs in, and get distances in.
 
-use crate::input::Matrix;
-use crate::row::Cells;
 use crate::{NumberType, Total, Weight};
 
 /// A type of costs and distances: `u16`, `u32`, `i32`, `i64`, `f32` or `f64`. The trait is sealed.
 ///
 /// [`Weight::NO_EDGE`], the largest integer or infinity, means "no edge" among costs and "unreachable" among distances.
 pub trait Cost: Weight + sealed::Sealed {}
+
+/// A dense graph stays a matrix, since a list of its edges would be several times its size.
+#[doc(hidden)]
+#[derive(Debug)]
+pub enum Matrix {
+    U16(Vec<u16>),
+    U32(Vec<u32>),
+    I32(Vec<i32>),
+    I64(Vec<i64>),
+    F32(Vec<f32>),
+    F64(Vec<f64>),
+}
+
+/// Part of a table, in the type that the user asked for.
+#[doc(hidden)]
+#[derive(Debug)]
+pub enum Cells<'a> {
+    U16(&'a mut [u16]),
+    U32(&'a mut [u32]),
+    I32(&'a mut [i32]),
+    I64(&'a mut [i64]),
+    F32(&'a mut [f32]),
+    F64(&'a mut [f64]),
+}
 
 pub(crate) mod sealed {
     use super::{Cells, Matrix, NumberType};

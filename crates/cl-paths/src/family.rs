@@ -8,10 +8,11 @@ use crate::dijkstra::{Forward, Together};
 use crate::elimination::{Eliminated, Forest, eliminate};
 use crate::estimate::Preparation;
 use crate::finish::Finisher;
-use crate::job::{Job, Solver};
+use crate::job::Job;
 use crate::length::{Exact, Length, Pair, Wide};
 use crate::model::Model;
 use crate::reduced::Reduced;
+use crate::row::Solver;
 use crate::{NumberType, Queue, Result};
 
 /// An exact type of length, and the lanes that serve it.

@@ -3,11 +3,11 @@
 
 use std::ops::RangeInclusive;
 
-use crate::cost::for_each_variant;
+use crate::cost::{Cells, for_each_variant};
 use crate::input::EXACT_IN_F64;
 use crate::job::Job;
 use crate::length::{Exact, Length, vectorised};
-use crate::row::{Cells, Row};
+use crate::row::Row;
 use crate::{Cost, NO_PREDECESSOR, NumberType, Statistics, Total, cost};
 
 /// The columns that go through all the steps together, within the first-level cache.

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::adjacency::Adjacency;
-use crate::cost::for_each_variant;
+use crate::cost::{Matrix, for_each_variant};
 use crate::machine::{self, Machine};
 use crate::{Cost, Edge, Error, Graph, Result, Total, parallel};
 
@@ -15,18 +15,6 @@ const MOST_NODES: usize = i32::MAX as usize;
 const BYTES_A_NODE: u128 = 32;
 /// The cells that one thread copies at a time.
 const TASK_CELLS: usize = 1 << 20;
-
-/// A dense graph stays a matrix, since a list of its edges would be several times its size.
-#[doc(hidden)]
-#[derive(Debug)]
-pub enum Matrix {
-    U16(Vec<u16>),
-    U32(Vec<u32>),
-    I32(Vec<i32>),
-    I64(Vec<i64>),
-    F32(Vec<f32>),
-    F64(Vec<f64>),
-}
 
 #[derive(Debug)]
 pub(crate) enum Edges {

@@ -2,8 +2,7 @@
 
 use crate::model::{Model, check_nodes};
 use crate::progress::Meter;
-use crate::row::Row;
-use crate::{Approach, Error, Method, NumberType, Place, Query, Result, Total};
+use crate::{Error, Method, NumberType, Place, Query, Result, Total};
 
 pub(crate) struct Job<'a> {
     pub(crate) model: &'a Model,
@@ -59,15 +58,4 @@ impl<'a> Job<'a> {
     pub(crate) fn count_rows(&self, rows: usize) -> Result<()> {
         self.meter.advance(rows as f64 / self.sources.len().max(1) as f64)
     }
-}
-
-/// A method that is ready for one job, and fills its rows a block at a time.
-pub(crate) trait Solver {
-    fn approach(&self) -> Approach;
-
-    /// The fewest rows that keep it busy.
-    fn rows_at_once(&self) -> usize;
-
-    /// Fills the rows, and may reorder them.
-    fn fill(&mut self, rows: &mut [Row<'_>]) -> Result<()>;
 }

@@ -49,6 +49,7 @@ mod network;
 mod number_type;
 mod options;
 mod parallel;
+mod prepared;
 mod progress;
 mod query;
 mod reduced;

@@ -1,15 +1,14 @@
 //! The public face of a graph.
 
 use std::fmt;
-use std::ops::ControlFlow;
 use std::time::Duration;
 
 use crate::engine::{self, Answers};
 use crate::input::Input;
-use crate::job::{Job, Solver};
+use crate::job::Job;
 use crate::machine::{self, Machine};
 use crate::model::Model;
-use crate::row::{self, Row};
+use crate::row::{self, Row, Solver};
 use crate::table::{Extras, Shape};
 use crate::{
     Approach, Components, Cost, Edge, Error, Graph, Nearest, NumberType, Options, Query, Result, Route, Statistics,
@@ -94,7 +93,7 @@ impl Network {
         !self.model.survey.fractional
     }
 
-    /// A magnitude that no distance exceeds: the sum of each node's heaviest edge.
+    /// A magnitude that no distance exceeds. It takes no search, and may be far above the longest.
     pub fn distance_bound(&self) -> f64 {
         self.model.survey.path_bound
     }
@@ -130,41 +129,47 @@ impl Network {
         })
     }
 
-    /// Hands the table to `take` in blocks of rows, in order, so that it may exceed memory. [`ControlFlow::Break`] ends
-    /// the call with [`Error::Cancelled`].
+    /// Hands the table to `take` in blocks of rows, in order, so that it may exceed memory. An error of `take`'s ends
+    /// the call, and is returned.
     ///
     /// ```
-    /// use std::ops::ControlFlow;
+    /// use std::io::Write;
     /// use cl_paths::{Edge, Network, Query, Table};
     ///
+    /// type Failure = Box<dyn std::error::Error>;
+    ///
     /// let network = Network::from_edges(3, &[Edge::new(0, 1, 2), Edge::new(1, 2, 3)])?;
-    /// let mut to_last = Vec::new();
-    /// network.for_each_block(&Query::new().with_targets(&[2]).with_block_rows(2), |block: &Table<u32>| {
-    ///     to_last.extend_from_slice(block.distances());
-    ///     ControlFlow::Continue(())
+    /// let (query, mut file) = (Query::new().with_targets(&[2]).with_block_rows(2), Vec::new());
+    /// network.for_each_block(&query, |block: &Table<u32>| -> Result<(), Failure> {
+    ///     Ok(writeln!(file, "{:?}", block.distances())?)
     /// })?;
-    /// assert_eq!(to_last, [5, 3, 0]);
-    /// # Ok::<(), cl_paths::Error>(())
+    /// assert_eq!(file, b"[5, 3]\n[0]\n");
+    /// # Ok::<(), Failure>(())
     /// ```
-    pub fn for_each_block<T: Cost>(
+    pub fn for_each_block<T: Cost, E: From<Error>>(
         &self,
         query: &Query<'_>,
-        mut take: impl FnMut(&Table<T>) -> ControlFlow<()>,
-    ) -> Result<Approach> {
+        mut take: impl FnMut(&Table<T>) -> Result<(), E>,
+    ) -> Result<Approach, E> {
         let job = Job::new(&self.model, query, Some(T::TYPE))?;
         if query.block_rows == Some(0) {
-            return Err(Error::invalid("a block has at least one row"));
+            return Err(Error::invalid("a block has at least one row").into());
         }
         require_rows(&job, query.block_rows.unwrap_or(1).min(job.sources.len()), "ask for smaller blocks")?;
-        self.engine.solve(&job, &mut |solver| {
+        let mut failure = None;
+        let solved = self.engine.solve(&job, &mut |solver| {
             let rows = query.block_rows.unwrap_or_else(|| block_rows(&job, solver.rows_at_once()));
             let mut block = empty_table(&job, query, rows.min(job.sources.len()), solver.approach())?;
             for first_row in (0..job.sources.len()).step_by(rows) {
                 fill_table(&mut block, &job, first_row, solver)?;
-                take(&block).continue_value().ok_or(Error::Cancelled)?;
+                failure = take(&block).err();
+                if failure.is_some() {
+                    return Err(Error::Cancelled);
+                }
             }
             Ok(())
-        })
+        });
+        solved.map_err(|error| failure.unwrap_or_else(|| error.into()))
     }
 
     /// Each origin's count, sum and largest distance, and how they were found. No table is held.

@@ -1,26 +1,14 @@
-//! Where one origin's results go.
+//! Where one origin's results go, and what fills them in.
 
-use crate::cost::for_each_variant;
-use crate::job::{Job, Solver};
+use crate::cost::{Cells, for_each_variant};
+use crate::job::Job;
 use crate::table::Extras;
-use crate::{Error, NumberType, Result, Statistics, machine};
+use crate::{Approach, Error, NumberType, Result, Statistics, machine};
 
 /// A table of more cells than this is filled in parts. A solver reorders its rows, so its first few would otherwise pay
 /// for touching every page, and the pace so far would say nothing of the time left.
 const LARGE_TABLE: usize = 1 << 25;
 const PARTS: usize = 16;
-
-/// Part of a table, in the type that the user asked for.
-#[doc(hidden)]
-#[derive(Debug)]
-pub enum Cells<'a> {
-    U16(&'a mut [u16]),
-    U32(&'a mut [u32]),
-    I32(&'a mut [i32]),
-    I64(&'a mut [i64]),
-    F32(&'a mut [f32]),
-    F64(&'a mut [f64]),
-}
 
 impl<'a> Cells<'a> {
     /// Takes the first `len` cells away.
@@ -83,4 +71,15 @@ pub(crate) fn fill<'a>(
     overflows.min_by_key(|&(from, _)| from).map_or(Ok(()), |(from, (to, number_type))| {
         Err(Error::Overflow { from: from as usize, to: to as usize, number_type })
     })
+}
+
+/// A method that is ready for one job, and fills its rows a block at a time.
+pub(crate) trait Solver {
+    fn approach(&self) -> Approach;
+
+    /// The fewest rows that keep it busy.
+    fn rows_at_once(&self) -> usize;
+
+    /// Fills the rows, and may reorder them.
+    fn fill(&mut self, rows: &mut [Row<'_>]) -> Result<()>;
 }

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use parking_lot::Mutex;
 
-use crate::cost::for_each_variant;
-use crate::input::{EXACT_IN_F64, Edges, Input, Link, Matrix, is_edge};
+use crate::cost::{Matrix, for_each_variant};
+use crate::input::{EXACT_IN_F64, Edges, Input, Link, is_edge};
 use crate::length::vectorised;
 use crate::machine::Machine;
 use crate::{Cost, Error, Result, parallel};

@@ -55,10 +55,14 @@ impl<T: Cost> Table<T> {
         &self.distances
     }
 
+    /// One row of the [distances](Self::distances). `None` if there is no such row.
+    pub fn row(&self, row: usize) -> Option<&[T]> {
+        (row < self.rows()).then(|| &self.distances[row * self.columns()..][..self.columns()])
+    }
+
     /// The distance in a row and a column. `None` if there is no route, or no such cell.
     pub fn distance(&self, row: usize, column: usize) -> Option<T> {
-        let inside = row < self.rows() && column < self.columns();
-        inside.then(|| self.distances[row * self.columns() + column]).filter(|&distance| distance != T::NO_EDGE)
+        self.row(row)?.get(column).copied().filter(|&distance| distance != T::NO_EDGE)
     }
 
     /// The second costs summed along each route, laid out as the distances are, with infinity where there is no route.

@@ -9,9 +9,9 @@ pub(crate) use host::Square;
 use crate::adjacency::Adjacency;
 use crate::dijkstra::TreeFinder;
 use crate::finish::Finisher;
-use crate::job::{Job, Solver};
+use crate::job::Job;
 use crate::length::{Exact, Lane};
-use crate::row::Row;
+use crate::row::{Row, Solver};
 use crate::{Approach, Method, Result, parallel, reduced};
 
 /// The cells that a thread reads in one task.

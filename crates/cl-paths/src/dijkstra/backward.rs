@@ -3,9 +3,8 @@
 use super::search::Search;
 use crate::adjacency::Adjacency;
 use crate::finish::Finisher;
-use crate::job::Solver;
 use crate::length::Exact;
-use crate::row::Row;
+use crate::row::{Row, Solver};
 use crate::{Approach, Method, Result, machine, parallel};
 
 const ROWS_A_TASK: usize = 1024;

@@ -3,9 +3,8 @@
 use super::search::Search;
 use crate::adjacency::Adjacency;
 use crate::finish::Finisher;
-use crate::job::Solver;
 use crate::length::Exact;
-use crate::row::Row;
+use crate::row::{Row, Solver};
 use crate::{Approach, Method, Result, parallel};
 
 /// A thread takes this many tasks or more of each block, so that all end together.

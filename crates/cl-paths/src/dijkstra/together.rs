@@ -7,10 +7,9 @@ use super::search::Search;
 use crate::adjacency::Adjacency;
 use crate::batch::{Turner, Vector, WIDTH};
 use crate::finish::Finisher;
-use crate::job::Solver;
 use crate::length::{Exact, Lane, vectorised};
 use crate::machine::{self, prefetch};
-use crate::row::Row;
+use crate::row::{Row, Solver};
 use crate::{Approach, Method, Result, parallel};
 
 /// With more passes than this, the searches are faster one by one.

@@ -5,14 +5,14 @@ use std::sync::Arc;
 use super::forest::{Forest, Size, TOP};
 use super::fronts::{self, TwoWay};
 use super::lanes::Sweepable;
-use super::sweep::HostSweep;
 use crate::adjacency::Adjacency;
 use crate::dense::Square;
 use crate::estimate::Preparation;
 use crate::finish::Finisher;
-use crate::job::{Job, Solver};
+use crate::job::Job;
 use crate::length::{Exact, Length};
 use crate::reduced::Reduced;
+use crate::row::Solver;
 use crate::{Queue, Result, machine};
 
 /// Everything here is by rank.
@@ -120,7 +120,7 @@ impl<L: Sweepable> Eliminated<L::Exact> for Hierarchy<L> {
         let sweep = Sweep::new(self, graph, finisher);
         match device {
             Some(queue) => L::sweep_on_device(sweep, queue),
-            None => Ok(Box::new(HostSweep::new(sweep, threads)?)),
+            None => Ok(Box::new(L::sweep_on_host(sweep, threads)?)),
         }
     }
 }

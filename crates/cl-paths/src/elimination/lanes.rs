@@ -4,30 +4,27 @@ use std::ops::AddAssign;
 
 use super::device::DeviceSweep;
 use super::hierarchy::Sweep;
+use super::sweep::HostSweep;
 use crate::dense::{self, Square};
 use crate::input::EXACT_IN_F64;
-use crate::job::{Job, Solver};
+use crate::job::Job;
 use crate::length::{Lane, Length, Pair, Wide};
 use crate::model::Model;
+use crate::row::Solver;
 use crate::{Cost, Error, Queue, Result, Total};
 
 /// The most lengths that are summed before the sum moves to a wider type.
 pub(super) const TERMS_A_SUM: usize = 1 << 11;
 
 pub(crate) trait Sweepable: Lane {
-    /// Holds a sum of `TERMS_A_SUM` lanes.
-    type Sum: Copy + Default + AddAssign + Send;
-
     /// The largest lane that is within `limit`. `None` if these lanes cannot be summed as they are.
     fn largest_counted(_limit: f64, _: &Model) -> Option<Self> {
         None
     }
 
-    fn term(self) -> Self::Sum {
-        Self::Sum::default()
+    fn sweep_on_host<'a>(sweep: Sweep<'a, Self>, threads: usize) -> Result<HostSweep<'a, Self>> {
+        HostSweep::new(sweep, threads)
     }
-
-    fn total(sum: Self::Sum) -> Total;
 
     fn solve_core(_: &mut Square<Self>, _: &Job<'_>, _: &Queue) -> Result<()> {
         Err(host_only())
@@ -38,36 +35,33 @@ pub(crate) trait Sweepable: Lane {
     }
 }
 
-/// A lane that kernels take.
-pub(super) trait DeviceLane: Sweepable<Exact = f64> + Cost + bytemuck::Pod {}
+/// A plain number, which vectors can sum and kernels take.
+pub(crate) trait PlainLane: Sweepable<Exact = f64> + Cost + bytemuck::Pod {
+    /// Holds a sum of `TERMS_A_SUM` lanes.
+    type Sum: Copy + Default + AddAssign + Send + From<Self>;
+
+    fn total(sum: Self::Sum) -> Total;
+}
 
 fn host_only() -> Error {
     Error::invalid("second costs, and distances of 2^51 or more, are eliminated only on the host")
 }
 
-impl Sweepable for Pair<f64> {
-    type Sum = f64;
+impl Sweepable for Pair<f64> {}
 
-    fn total(sum: f64) -> Total {
-        Total::Float(sum)
-    }
-}
-
-impl Sweepable for Wide {
-    type Sum = f64;
-
-    fn total(sum: f64) -> Total {
-        Total::Float(sum)
-    }
-}
+impl Sweepable for Wide {}
 
 macro_rules! plain_lanes {
     ($($lane:ident below $far:expr, summed in $sum:ident as $total:ident;)*) => {$(
-        impl DeviceLane for $lane {}
-
-        impl Sweepable for $lane {
+        impl PlainLane for $lane {
             type Sum = $sum;
 
+            fn total(sum: $sum) -> Total {
+                Total::$total(sum.into())
+            }
+        }
+
+        impl Sweepable for $lane {
             fn largest_counted(limit: f64, model: &Model) -> Option<Self> {
                 // A device adds whole sums up in 64 bits.
                 let exact_below = (EXACT_IN_F64 / TERMS_A_SUM as f64).min(u64::MAX as f64 / model.nodes() as f64);
@@ -75,13 +69,8 @@ macro_rules! plain_lanes {
                 sums_are_exact.then(|| Self::narrow(limit).least($far))
             }
 
-            #[inline(always)]
-            fn term(self) -> $sum {
-                self.into()
-            }
-
-            fn total(sum: $sum) -> Total {
-                Total::$total(sum.into())
+            fn sweep_on_host<'a>(sweep: Sweep<'a, Self>, threads: usize) -> Result<HostSweep<'a, Self>> {
+                HostSweep::new(sweep, threads).map(HostSweep::summing_where_it_can)
             }
 
             fn solve_core(core: &mut Square<Self>, job: &Job<'_>, queue: &Queue) -> Result<()> {

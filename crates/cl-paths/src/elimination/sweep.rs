@@ -4,12 +4,11 @@
 //! depth of the forest, which stays in the cache however large the graph is.
 
 use super::hierarchy::{Role, Sweep};
-use super::lanes::{Sweepable, TERMS_A_SUM};
+use super::lanes::{PlainLane, Sweepable, TERMS_A_SUM};
 use super::rise::Rise;
 use crate::batch::{Turner, Vector, WIDTH};
-use crate::job::Solver;
 use crate::length::{Exact, Length, lower_all, lower_in_registers, vectorise_inside, vectorised};
-use crate::row::Row;
+use crate::row::{Row, Solver};
 use crate::{Approach, Method, Result, Total, machine, parallel};
 
 /// The steps between two sums of the columns that they found, which stay in the first-level cache until then.
@@ -59,9 +58,13 @@ impl<L: Sweepable> Fall<L> {
     }
 }
 
-pub(super) struct HostSweep<'a, L: Sweepable> {
+/// Takes a batch that has crossed the core down through the steps, and completes its rows.
+type Descend<'a, L> = fn(&mut Worker<'a, L>, &Sweep<'a, L>, &Fall<L>, &mut [Row<'_>]) -> Result<()>;
+
+pub(crate) struct HostSweep<'a, L: Sweepable> {
     sweep: Sweep<'a, L>,
     fall: Fall<L>,
+    descend: Descend<'a, L>,
     workers: Vec<Option<Worker<'a, L>>>,
 }
 
@@ -70,7 +73,13 @@ impl<'a, L: Sweepable> HostSweep<'a, L> {
         let fall = Fall::new(&sweep)?;
         let threads =
             Vector::<L>::threads_with_room(fall.slots + found_len(&sweep, &fall), threads, &sweep.job().model.machine);
-        Ok(Self { sweep, fall, workers: (0..threads).map(|_| None).collect() })
+        Ok(Self { sweep, fall, descend: Worker::tabulate, workers: (0..threads).map(|_| None).collect() })
+    }
+}
+
+impl<L: PlainLane> HostSweep<'_, L> {
+    pub(super) fn summing_where_it_can(self) -> Self {
+        Self { descend: Worker::sum_or_tabulate, ..self }
     }
 }
 
@@ -89,7 +98,7 @@ impl<L: Sweepable> Solver for HostSweep<'_, L> {
     }
 
     fn fill(&mut self, rows: &mut [Row<'_>]) -> Result<()> {
-        let Self { sweep, fall, workers } = self;
+        let Self { sweep, fall, descend, workers } = self;
         // Origins of nearby rank share most of their way up.
         rows.sort_by_cached_key(|row| sweep.start_of(row.source));
         parallel::share(workers, rows.chunks_mut(WIDTH), |worker, batch| {
@@ -99,10 +108,7 @@ impl<L: Sweepable> Solver for HostSweep<'_, L> {
             };
             worker.rise.climb(sweep.hierarchy, batch.iter().map(|row| sweep.start_of(row.source)));
             worker.cross_core(sweep, batch.len());
-            match sweep.sums_up_to {
-                Some(largest) => worker.sum(sweep, fall, largest, batch),
-                None => worker.tabulate(sweep, fall, batch)?,
-            }
+            descend(worker, sweep, fall, batch)?;
             sweep.job().count_rows(batch.len())
         })
     }
@@ -152,7 +158,15 @@ impl<'a, L: Sweepable> Worker<'a, L> {
         }
     }
 
-    fn sum(&mut self, sweep: &Sweep<'_, L>, fall: &Fall<L>, largest: L, batch: &mut [Row<'_>]) {
+    fn tabulate(&mut self, sweep: &Sweep<'_, L>, fall: &Fall<L>, batch: &mut [Row<'_>]) -> Result<()> {
+        take_steps(&fall.steps, &mut Cursor::new(fall, &self.rise), &mut self.slots, &mut self.found);
+        self.turner.complete(batch, &self.found, &fall.places, sweep.finisher)
+    }
+}
+
+impl<L: PlainLane> Worker<'_, L> {
+    fn sum_or_tabulate(&mut self, sweep: &Sweep<'_, L>, fall: &Fall<L>, batch: &mut [Row<'_>]) -> Result<()> {
+        let Some(largest) = sweep.sums_up_to else { return self.tabulate(sweep, fall, batch) };
         let mut cursor = Cursor::new(fall, &self.rise);
         let (mut sums, mut longest) = (Sums::default(), [L::ZERO; WIDTH]);
         let mut totals = [(0, L::total(L::Sum::default())); WIDTH];
@@ -169,11 +183,7 @@ impl<'a, L: Sweepable> Worker<'a, L> {
         for ((row, (count, total)), longest) in batch.iter_mut().zip(totals).zip(longest) {
             sweep.finisher.put_direct_sums(row, count, total, Total::Float(longest.widen().float()));
         }
-    }
-
-    fn tabulate(&mut self, sweep: &Sweep<'_, L>, fall: &Fall<L>, batch: &mut [Row<'_>]) -> Result<()> {
-        take_steps(&fall.steps, &mut Cursor::new(fall, &self.rise), &mut self.slots, &mut self.found);
-        self.turner.complete(batch, &self.found, &fall.places, sweep.finisher)
+        Ok(())
     }
 }
 
@@ -212,19 +222,19 @@ vectorised! {
     }
 }
 
-struct Sums<L: Sweepable> {
+struct Sums<L: PlainLane> {
     counts: [u32; WIDTH],
     sums: [L::Sum; WIDTH],
 }
 
-impl<L: Sweepable> Default for Sums<L> {
+impl<L: PlainLane> Default for Sums<L> {
     fn default() -> Self {
         Self { counts: [0; WIDTH], sums: [L::Sum::default(); WIDTH] }
     }
 }
 
 vectorised! {
-    fn add_columns<L: Sweepable>(columns: &[Vector<L>], largest: L, sums: &mut Sums<L>, longest: &mut [L; WIDTH]) {
+    fn add_columns<L: PlainLane>(columns: &[Vector<L>], largest: L, sums: &mut Sums<L>, longest: &mut [L; WIDTH]) {
         // Half of the lanes at a time, whose sums fit in the registers.
         const HALF: usize = WIDTH / 2;
         for half in 0..2 {
@@ -235,7 +245,7 @@ vectorised! {
                 for (lane, &length) in column.0.as_chunks::<HALF>().0[half].iter().enumerate() {
                     let counted = if length <= largest { length } else { L::ZERO };
                     counts[lane] = counts[lane].wrapping_add(u32::from(length <= largest));
-                    totals[lane] += counted.term();
+                    totals[lane] += L::Sum::from(counted);
                     most[lane] = if counted > most[lane] { counted } else { most[lane] };
                 }
             }

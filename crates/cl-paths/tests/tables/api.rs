@@ -23,8 +23,9 @@ fn no_nodes_no_origins_and_no_destinations_are_legal() {
         let network = way.network(2, &[Edge::new(0, 1, 1)], Options::new()).unwrap();
         let no_columns: Table<i32> = network.table(&way.query().with_targets(&[])).unwrap();
         assert_eq!((no_columns.rows(), no_columns.columns()), (2, 0));
+        assert_eq!([no_columns.row(1), no_columns.row(2)], [Some(&[][..]), None]);
         assert_eq!(network.statistics(&way.query().with_targets(&[])).unwrap().0[0].longest, None);
-        network.for_each_block::<i32>(&way.query().with_sources(&[]), |_| panic!("there are no rows")).unwrap();
+        network.for_each_block::<i32, Error>(&way.query().with_sources(&[]), |_| panic!("there are no rows")).unwrap();
         assert_eq!(network.nearest(&way.query().with_sources(&[])).unwrap(), [None, None]);
     }
 }
@@ -47,7 +48,7 @@ fn bad_arguments_are_errors() {
         network.statistics(&query.with_targets(&[usize::MAX])).map(drop),
         network.route(0, 2).map(drop),
         network.fill(&query, &mut [0; 3]).map(drop),
-        network.for_each_block::<i32>(&query.with_block_rows(0), |_| ControlFlow::Continue(())).map(drop),
+        network.for_each_block::<i32, _>(&query.with_block_rows(0), |_| Ok(())).map(drop),
     ];
     for (index, outcome) in outcomes.into_iter().enumerate() {
         assert!(matches!(outcome, Err(Error::InvalidInput(_))), "{index}: {outcome:?}");
@@ -71,7 +72,7 @@ fn what_cannot_fit_is_refused_before_any_work_with_what_would() {
     let streamed = network.for_each_block(&Query::new(), |block: &Table<f64>| {
         assert!(size_of_val(block.distances()) <= 1 << 19);
         rows += block.rows();
-        ControlFlow::Continue(())
+        Ok::<(), Error>(())
     });
     assert_eq!((streamed.map(drop), rows), (Ok(()), 2000));
 }
@@ -98,7 +99,9 @@ fn progress_rises_to_one_and_a_cancelled_network_still_works() {
             };
             assert_eq!(network.table::<u32>(&way.query().with_progress(&stop)), Err(Error::Cancelled));
         }
-        assert_eq!(network.for_each_block::<u32>(&way.query(), |_| ControlFlow::Break(())), Err(Error::Cancelled));
+        let stopped =
+            network.for_each_block::<u32, Box<dyn std::error::Error>>(&way.query(), |_| Err("disk full".into()));
+        assert_eq!(stopped.unwrap_err().to_string(), "disk full");
         let mut filled = vec![0u32; 600 * 600];
         network.fill(&way.query(), &mut filled).unwrap();
         assert_eq!(filled, expected.distances());

@@ -1,7 +1,5 @@
 //! Seeded graphs and queries.
 
-use std::ops::ControlFlow;
-
 use cl_paths::{Cost, Edge, Method, NumberType, Options, Place, Table, Total};
 use cl_verify::{Tolerance, assert_close, paths, reference};
 
@@ -48,7 +46,7 @@ fn check<T: Cost + cl_verify::Weight>(
     let in_blocks = network.for_each_block(&query.with_block_rows(1 + dice.below(40)), |block: &Table<T>| {
         assert_eq!(block.sources(), &sources[block.first_row()..][..block.rows()]);
         joined.extend_from_slice(block.distances());
-        ControlFlow::Continue(())
+        Ok::<(), cl_paths::Error>(())
     });
     in_blocks.unwrap();
     assert_eq!(joined, table.distances());

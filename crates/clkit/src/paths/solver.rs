@@ -153,10 +153,10 @@ impl Solver<'_> {
     }
 
     /// Asks the network, with a progress bar.
-    pub(super) fn ask<R>(
+    pub(super) fn ask<R, E: Into<anyhow::Error>>(
         &self,
         doing: &str,
-        ask: impl FnOnce(&Network, Query<'_>) -> cl_paths::Result<R>,
+        ask: impl FnOnce(&Network, Query<'_>) -> Result<R, E>,
     ) -> Result<R> {
         let style = ProgressStyle::with_template("{prefix} {wide_bar} {percent:>3}%{msg}").expect("a valid template");
         let bar = ProgressBar::new(BAR_STEPS).with_style(style).with_prefix(doing.to_owned());
@@ -172,7 +172,10 @@ impl Solver<'_> {
             ControlFlow::Continue(())
         };
         let query = if bar.is_hidden() { self.query() } else { self.query().with_progress(&show) };
-        ask(&self.network, query).map_err(|error| in_file_terms(error, self.graph))
+        ask(&self.network, query).map_err(|error| match error.into().downcast() {
+            Ok(from_the_network) => in_file_terms(from_the_network, self.graph),
+            Err(other) => other,
+        })
     }
 
     /// Says how an answer was found, unless an earlier one was found that way.

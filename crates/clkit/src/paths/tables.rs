@@ -1,7 +1,6 @@
 //! Writing the files that come from a table, as its blocks arrive.
 
 use std::io::Write;
-use std::ops::ControlFlow;
 
 use anyhow::{Result, bail};
 use cl_graph_files::Costs;
@@ -62,15 +61,13 @@ struct Writer<'a> {
 
 impl Writer<'_> {
     fn write<T: Cell>(mut self, outputs: &mut Outputs) -> Result<Option<Vec<Statistics>>> {
-        let (solver, selection, mut failure) = (self.solver, self.selection, None);
-        let solved = solver.ask("solving", |network, query| {
+        let (solver, selection) = (self.solver, self.selection);
+        let approach = solver.ask("solving", |network, query| {
             let query = selection.narrow(query).with_predecessors(outputs.has(Contents::Predecessors));
-            network.for_each_block(&query.with_statistics(self.statistics.is_some()), |block: &Table<T>| {
-                failure = self.write_block(block, outputs).err();
-                if failure.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-            })
-        });
-        solver.note(failure.map_or(solved, Err)?);
+            let query = query.with_statistics(self.statistics.is_some());
+            network.for_each_block(&query, |block: &Table<T>| self.write_block(block, outputs))
+        })?;
+        solver.note(approach);
 
         let heat_map = self.means.take().map(HeatMap::new);
         for (contents, output) in &mut outputs.files {

@@ -14,9 +14,8 @@ use self::pipeline::Pipeline;
 use self::program::Recipe;
 use self::schedule::Schedule;
 use super::hierarchy::Sweep;
-use super::lanes::DeviceLane;
-use crate::job::Solver;
-use crate::row::Row;
+use super::lanes::PlainLane;
+use crate::row::{Row, Solver};
 use crate::{Approach, Method, Queue, Result, parallel};
 
 /// The origins of a batch for each compute unit. Fewer leave the upper levels with too few work-groups.
@@ -27,7 +26,7 @@ const MOST_DOWNLOAD: u64 = 128 << 20;
 const MEMORY_SHARE: u64 = 8;
 
 /// What the pipelines share.
-struct Shared<'a, L: DeviceLane> {
+struct Shared<'a, L: PlainLane> {
     sweep: Sweep<'a, L>,
     recipe: Recipe,
     schedule: Schedule,
@@ -37,13 +36,13 @@ struct Shared<'a, L: DeviceLane> {
     threads: usize,
 }
 
-pub(super) struct DeviceSweep<'a, L: DeviceLane> {
+pub(super) struct DeviceSweep<'a, L: PlainLane> {
     shared: Shared<'a, L>,
     pipelines: Vec<Pipeline<L>>,
     approach: Approach,
 }
 
-impl<'a, L: DeviceLane> DeviceSweep<'a, L> {
+impl<'a, L: PlainLane> DeviceSweep<'a, L> {
     pub(super) fn new(sweep: Sweep<'a, L>, queue: &Queue) -> Result<Self> {
         let (job, limits) = (sweep.job(), queue.limits());
         let (recipe, fallbacks) =
@@ -72,7 +71,7 @@ impl<'a, L: DeviceLane> DeviceSweep<'a, L> {
 }
 
 /// The tiles of origins that a batch has room for.
-fn most_tiles<L: DeviceLane>(sweep: &Sweep<'_, L>, recipe: &Recipe, schedule: &Schedule, limits: &Limits) -> usize {
+fn most_tiles<L: PlainLane>(sweep: &Sweep<'_, L>, recipe: &Recipe, schedule: &Schedule, limits: &Limits) -> usize {
     let tile_bytes = |rows: usize| (rows.max(1) * recipe.tile() * size_of::<L>()) as u64;
     let room = limits.max_allocation.min(limits.global_memory / MEMORY_SHARE);
     // A segment's sum is up to twice as wide as a lane.
@@ -84,7 +83,7 @@ fn most_tiles<L: DeviceLane>(sweep: &Sweep<'_, L>, recipe: &Recipe, schedule: &S
     (limits.compute_units * ORIGINS_A_UNIT).div_ceil(recipe.tile()).min(in_memory.min(in_download) as usize)
 }
 
-impl<L: DeviceLane> Solver for DeviceSweep<'_, L> {
+impl<L: PlainLane> Solver for DeviceSweep<'_, L> {
     fn approach(&self) -> Approach {
         self.approach.clone()
     }

@@ -6,7 +6,7 @@ use super::Shared;
 use super::program::{Kernels, PARTS, SumType};
 use super::tiles::{Risen, Riser};
 use crate::dijkstra::TreeFinder;
-use crate::elimination::lanes::DeviceLane;
+use crate::elimination::lanes::PlainLane;
 use crate::finish::CHUNK;
 use crate::row::Row;
 use crate::{Queue, Result, Total, machine, parallel};
@@ -45,7 +45,7 @@ struct Sums<L> {
     longest: Buffer<L>,
 }
 
-impl<L: DeviceLane> Sums<L> {
+impl<L: PlainLane> Sums<L> {
     fn new(queue: &Queue, len: usize) -> Result<Self> {
         Ok(Self { counts: Buffer::new(queue, len)?, sums: Buffer::new(queue, len)?, longest: Buffer::new(queue, len)? })
     }
@@ -55,7 +55,7 @@ impl<L: DeviceLane> Sums<L> {
     }
 }
 
-impl<L: DeviceLane> Pipeline<L> {
+impl<L: PlainLane> Pipeline<L> {
     pub(super) fn new(shared: &Shared<'_, L>, queue: &Queue) -> Result<Self> {
         let Shared { sweep, recipe, schedule, .. } = shared;
         let (origins, summing) = (shared.tiles * recipe.tile(), sweep.sums_up_to.is_some());

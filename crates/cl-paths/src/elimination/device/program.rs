@@ -4,7 +4,7 @@ use cl_core::{Error, Fallback, Kernel, Limits, Program, Queue, Result, Source};
 
 use super::schedule::{COUNTED, FROM_SLOT, LAST, NO_ROW, NO_SLOT, SLOT_SHIFT};
 use crate::Options;
-use crate::elimination::lanes::DeviceLane;
+use crate::elimination::lanes::PlainLane;
 
 /// The bytes that a work-item loads at once.
 const VECTOR_BYTES: usize = 16;
@@ -37,7 +37,7 @@ pub(super) enum SumType {
 }
 
 impl Recipe {
-    fn new<L: DeviceLane>(variant: &'static str, limits: &Limits, whole: bool) -> Result<Self> {
+    fn new<L: PlainLane>(variant: &'static str, limits: &Limits, whole: bool) -> Result<Self> {
         limits.require::<L>()?;
         let group = limits.group_size(GROUP);
         // One vector's worth of local memory holds the moves in hand.
@@ -60,7 +60,7 @@ impl Recipe {
         self.group * self.lanes
     }
 
-    fn source<L: DeviceLane>(&self, summing: bool) -> Source {
+    fn source<L: PlainLane>(&self, summing: bool) -> Source {
         let sum = match self.sums {
             SumType::Whole | SumType::WholeInDouble => "ulong",
             SumType::Double => "double",
@@ -97,7 +97,7 @@ pub(super) struct Kernels {
 }
 
 impl Kernels {
-    pub(super) fn build<L: DeviceLane>(queue: &Queue, recipe: &Recipe, summing: bool) -> Result<Self> {
+    pub(super) fn build<L: PlainLane>(queue: &Queue, recipe: &Recipe, summing: bool) -> Result<Self> {
         let program = Program::build(queue, &recipe.source::<L>(summing))?;
         let kernel = |name| program.kernel(name, [recipe.group]);
         let collect = kernel(if summing { "add_segments" } else { "gather_columns" })?;
@@ -106,7 +106,7 @@ impl Kernels {
 }
 
 /// The first variant that builds, or the one that is forced.
-pub(super) fn fit<L: DeviceLane>(
+pub(super) fn fit<L: PlainLane>(
     queue: &Queue,
     forced: Option<&'static str>,
     whole: bool,

@@ -7,7 +7,7 @@
 use std::ops::Range;
 
 use crate::elimination::hierarchy::{Role, Sweep};
-use crate::elimination::lanes::{DeviceLane, TERMS_A_SUM};
+use crate::elimination::lanes::{PlainLane, TERMS_A_SUM};
 use crate::{Result, machine};
 
 /// A move's first word: the row, or the slot, that its arc comes from.
@@ -43,7 +43,7 @@ pub(super) struct Schedule {
 }
 
 impl Schedule {
-    pub(super) fn new<L: DeviceLane>(sweep: &Sweep<'_, L>, slots: usize) -> Result<Self> {
+    pub(super) fn new<L: PlainLane>(sweep: &Sweep<'_, L>, slots: usize) -> Result<Self> {
         let (hierarchy, count) = (sweep.hierarchy, sweep.roles.len());
         let is_needed = |rank: &u32| sweep.roles[*rank as usize] != Role::Unused;
         let core_ranks: Vec<u32> = (0..hierarchy.core.size as u32).filter(is_needed).collect();
@@ -81,7 +81,7 @@ impl Schedule {
         Ok(schedule)
     }
 
-    fn add_node<L: DeviceLane>(&mut self, sweep: &Sweep<'_, L>, rank: u32, uses: &[Use], slot_of: &[u8]) {
+    fn add_node<L: PlainLane>(&mut self, sweep: &Sweep<'_, L>, rank: u32, uses: &[Use], slot_of: &[u8]) {
         let first = self.moves.len();
         for (above, length) in sweep.hierarchy.down.edges_from(rank) {
             let slot = u32::from(slot_of[above as usize]);
@@ -103,7 +103,7 @@ impl Schedule {
     }
 
     /// The core's rows are filled beforehand, so its columns need only be counted.
-    fn count_core<L: DeviceLane>(&mut self, sweep: &Sweep<'_, L>) {
+    fn count_core<L: PlainLane>(&mut self, sweep: &Sweep<'_, L>) {
         let first = self.segments.len() - 1;
         let is_column = |row: &u32| sweep.roles[self.core_ranks[*row as usize] as usize] == Role::Column;
         let rows: Vec<u32> = (0..self.core_ranks.len() as u32).filter(is_column).collect();
@@ -117,7 +117,7 @@ impl Schedule {
         self.levels.push(first..self.segments.len() - 1);
     }
 
-    fn push<L: DeviceLane>(&mut self, from: u32, length: L) {
+    fn push<L: PlainLane>(&mut self, from: u32, length: L) {
         let mut words = [from, 0, 0, 0];
         bytemuck::cast_slice_mut(&mut words[2..])[..size_of::<L>()].copy_from_slice(bytemuck::bytes_of(&length));
         self.moves.push(words);
@@ -132,7 +132,7 @@ impl Schedule {
 }
 
 /// The ranks of each segment of each level, from the top down.
-fn cut<L: DeviceLane>(sweep: &Sweep<'_, L>) -> Result<Vec<Vec<Vec<u32>>>> {
+fn cut<L: PlainLane>(sweep: &Sweep<'_, L>) -> Result<Vec<Vec<Vec<u32>>>> {
     let (core, count) = (sweep.hierarchy.core.size, sweep.roles.len());
     let most_nodes = |level: usize| if level == 0 { LEAF_NODES } else { TRUNK_NODES };
     let (mut parents, mut path) = (machine::filled(count, NONE)?, Vec::new());
@@ -182,10 +182,7 @@ struct Use {
     elsewhere: bool,
 }
 
-fn find_uses<'a, L: DeviceLane>(
-    sweep: &Sweep<'_, L>,
-    segments: impl Iterator<Item = &'a Vec<u32>>,
-) -> Result<Vec<Use>> {
+fn find_uses<'a, L: PlainLane>(sweep: &Sweep<'_, L>, segments: impl Iterator<Item = &'a Vec<u32>>) -> Result<Vec<Use>> {
     let mut uses = machine::filled(sweep.roles.len(), Use::default())?;
     let mut segment_of = machine::filled(sweep.roles.len(), NONE)?;
     for (segment, ranks) in (0..).zip(segments) {

@@ -2,7 +2,7 @@
 
 use super::Shared;
 use super::schedule::NONE;
-use crate::elimination::lanes::DeviceLane;
+use crate::elimination::lanes::PlainLane;
 use crate::elimination::rise::Rise;
 use crate::row::Row;
 use crate::{Result, parallel};
@@ -35,7 +35,7 @@ pub(super) struct Riser<L> {
     tiles: Vec<Tile<L>>,
 }
 
-impl<L: DeviceLane> Riser<L> {
+impl<L: PlainLane> Riser<L> {
     pub(super) fn new(shared: &Shared<'_, L>) -> Result<Self> {
         let workers = (0..shared.threads).map(|_| Rise::new(shared.sweep.hierarchy, shared.recipe.tile()));
         let tiles = (0..shared.tiles).map(|_| Tile::default()).collect();
@@ -54,7 +54,7 @@ impl<L: DeviceLane> Riser<L> {
     }
 }
 
-impl<L: DeviceLane> Tile<L> {
+impl<L: PlainLane> Tile<L> {
     fn refill(&mut self, shared: &Shared<'_, L>, rise: &Rise<L>) {
         let width = shared.recipe.tile();
         let last_move = |(&rank, lengths)| (shared.schedule.last_move_of[rank as usize], lengths);
@@ -79,7 +79,7 @@ impl<L: DeviceLane> Tile<L> {
     }
 }
 
-impl<L: DeviceLane> Risen<L> {
+impl<L: PlainLane> Risen<L> {
     fn join(&mut self, tiles: &[Tile<L>], threads: usize) -> Result<()> {
         self.risen_starts = starts(tiles.iter().map(|tile| tile.moves.len() as u32));
         self.risen_moves = tiles.iter().flat_map(|tile| &tile.moves).copied().collect();
