@@ -8,16 +8,18 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use cl_verify::{Comparison, ErrorMap, MapCell};
 use quick_xml::escape::escape;
 
+use crate::picture::{self, Colour};
+
 /// The pixels that the cells fill along a side, and the most that one cell takes.
 const SIDE: usize = 640;
 const MAX_CELL_PIXELS: usize = 40;
 /// A vector of more cells than this is folded into rows.
 const LONGEST_STRIP: usize = 64;
 
-const RIGHT: [u8; 3] = [238, 241, 244];
-const NOT_FINITE: [u8; 3] = [0, 110, 230];
+const RIGHT: Colour = [238, 241, 244];
+const NOT_FINITE: Colour = [0, 110, 230];
 /// The smallest error, the middle and the largest. Lightness falls steadily, so the order survives grey print.
-const RAMP: [[u8; 3]; 3] = [[253, 196, 90], [222, 70, 45], [80, 0, 40]];
+const RAMP: [Colour; 3] = [[253, 196, 90], [222, 70, 45], [80, 0, 40]];
 const SHADES: u8 = 32;
 /// Errors that are this many times smaller than the largest share the lightest shade.
 const WIDEST_RANGE: f64 = 1e6;
@@ -91,19 +93,12 @@ impl<'a> ErrorPlot<'a> {
 
     /// The cells alone.
     pub(crate) fn write_png(&self, writer: &mut dyn Write) -> Result<()> {
-        let (width, height) = (self.across.pixels(), self.down.pixels());
-        let pixel = |index: usize| {
-            self.shade(
-                index / width / self.down.cell_pixels() * self.across.cells + index % width / self.across.cell_pixels(),
-            )
+        let pixel = |y: usize, x: usize| {
+            let (row, column) = (y / self.down.cell_pixels(), x / self.across.cell_pixels());
+            self.shade(row * self.across.cells + column)
         };
-        let mut encoder = png::Encoder::new(writer, width as u32, height as u32);
-        encoder.set_color(png::ColorType::Indexed);
-        encoder
-            .set_palette((0..SHADES).map(colour).chain([RIGHT, NOT_FINITE, [255; 3]]).flatten().collect::<Vec<u8>>());
-        let mut image = encoder.write_header()?;
-        image.write_image_data(&(0..width * height).map(pixel).collect::<Vec<u8>>())?;
-        Ok(image.finish()?)
+        let palette = (0..SHADES).map(colour).chain([RIGHT, NOT_FINITE, [255; 3]]);
+        picture::write_png(writer, (self.across.pixels(), self.down.pixels()), palette, pixel)
     }
 
     /// The cells with the verdict, axes, a legend and the hints.
@@ -206,10 +201,8 @@ fn lay_out(map: &ErrorMap) -> (Axis, Axis, String) {
     (Axis { cells: across.div_ceil(fold), step: fold * width }, Axis { cells: fold, step: width }, caption)
 }
 
-fn colour(shade: u8) -> [u8; 3] {
-    let place = 2.0 * f64::from(shade) / f64::from(SHADES - 1);
-    let (from, to, share) = if place < 1.0 { (RAMP[0], RAMP[1], place) } else { (RAMP[1], RAMP[2], place - 1.0) };
-    std::array::from_fn(|channel| (f64::from(from[channel]) * (1.0 - share) + f64::from(to[channel]) * share) as u8)
+fn colour(shade: u8) -> Colour {
+    picture::along_ramp(&RAMP, shade, SHADES)
 }
 
 /// SVG does not break lines by itself.

@@ -29,6 +29,8 @@
 
 #![forbid(unsafe_code)]
 
+#[cfg(doctest)]
+mod manual;
 pub mod network;
 
 pub use {cl_core, cl_floyd_warshall, cl_fwht, cl_graph_files, cl_paths, cl_transpose, cl_vector_add, cl_verify};
@@ -65,6 +67,8 @@ pub mod npy;
 pub mod output;
 #[cfg(feature = "command")]
 mod paths;
+#[cfg(feature = "command")]
+mod picture;
 #[cfg(feature = "command")]
 mod reading;
 #[cfg(feature = "command")]

@@ -12,6 +12,7 @@ use rayon::prelude::*;
 
 use super::cells::Cell;
 use super::{Selection, readable};
+use crate::picture::{self, Colour};
 
 /// The cells' longer side in pixels. With more nodes than this, a pixel shows the mean of a block.
 const SIDE: usize = 600;
@@ -19,8 +20,8 @@ const MAX_CELL_PIXELS: usize = 60;
 /// Finer shades than these cannot be told apart, and compress worse.
 const SHADES: u8 = 64;
 /// Near to far. Lightness falls steadily, so the order survives grey print and colour blindness.
-const RAMP: [[u8; 3]; 5] = [[255, 247, 200], [150, 214, 170], [52, 165, 184], [38, 92, 160], [28, 24, 84]];
-const UNREACHABLE: [u8; 3] = [204, 196, 196];
+const RAMP: [Colour; 5] = [[255, 247, 200], [150, 214, 170], [52, 165, 184], [38, 92, 160], [28, 24, 84]];
+const UNREACHABLE: Colour = [204, 196, 196];
 
 const LABEL_PITCH: usize = 14;
 const MAX_LABEL_CHARACTERS: usize = 22;
@@ -122,17 +123,12 @@ impl<'a> HeatMap<'a> {
 
     /// The cells alone.
     pub(super) fn write_png(&self, writer: &mut dyn Write) -> Result<()> {
-        let (width, height) = (self.columns.pixels(), self.rows.pixels());
-        let pixel = |index: usize| {
-            let (row, column) = (index / width / self.rows.block_pixels, index % width / self.columns.block_pixels);
+        let pixel = |y: usize, x: usize| {
+            let (row, column) = (y / self.rows.block_pixels, x / self.columns.block_pixels);
             self.shade(self.means[row * self.columns.blocks + column])
         };
-        let mut encoder = png::Encoder::new(writer, width as u32, height as u32);
-        encoder.set_color(png::ColorType::Indexed);
-        encoder.set_palette((0..SHADES).map(colour).chain([UNREACHABLE]).flatten().collect::<Vec<u8>>());
-        let mut image = encoder.write_header()?;
-        image.write_image_data(&(0..width * height).map(pixel).collect::<Vec<u8>>())?;
-        Ok(image.finish()?)
+        let palette = (0..SHADES).map(colour).chain([UNREACHABLE]);
+        picture::write_png(writer, (self.columns.pixels(), self.rows.pixels()), palette, pixel)
     }
 
     /// The cells with a title, names and a legend.
@@ -207,13 +203,8 @@ impl<'a> HeatMap<'a> {
     }
 }
 
-fn colour(shade: u8) -> [u8; 3] {
-    let place = f64::from(shade) / f64::from(SHADES - 1) * (RAMP.len() - 1) as f64;
-    let below = (place as usize).min(RAMP.len() - 2);
-    let mix = |near: u8, far: u8| {
-        (f64::from(near) + (f64::from(far) - f64::from(near)) * (place - below as f64)).round() as u8
-    };
-    std::array::from_fn(|channel| mix(RAMP[below][channel], RAMP[below + 1][channel]))
+fn colour(shade: u8) -> Colour {
+    picture::along_ramp(&RAMP, shade, SHADES)
 }
 
 fn short_number(value: f64) -> String {
