@@ -1,5 +1,6 @@
 //! Runs, tests, lints and packages the workspace: `cargo xtask --help`.
 
+mod compatibility;
 mod install;
 mod lint;
 mod package;
@@ -42,6 +43,8 @@ enum Task {
     TestPython(Forwarded),
     /// Run the formatters and linters, and build the docs
     Lint,
+    /// Fail if a public crate would break a program written against the last release
+    Compatibility,
     /// Run every kernel variant under Oclgrind, and fail on a race, a stray access or a divergent barrier
     Sanitize {
         /// Run the cases whose id contains one of these
@@ -94,6 +97,7 @@ fn perform(task: Task, installer: &Installer) -> Result<()> {
             pytest::prepare(installer)?.args(args).run()
         }
         Task::Lint => lint::all(installer),
+        Task::Compatibility => compatibility::check(),
         Task::Sanitize { filters, clkit } => {
             sanitize::all(installer, &clkit.map_or_else(run::build_clkit, Ok)?, &filters)
         }

@@ -38,9 +38,17 @@ pub(crate) fn check(installer: &Installer) -> Result<()> {
     let dependencies = scratch.import("cl-verify", USES_VERIFY)?;
     ensure!(!dependencies.contains("opencl"), "cl-verify depends on OpenCL:\n{dependencies}");
     scratch.import("cl-transpose", USES_TRANSPOSE)?;
+    let dependencies = scratch.import("clkit", &readme_program()?)?;
+    ensure!(!dependencies.contains("clap"), "the library depends on the command's crates:\n{dependencies}");
     python_package::check(installer, scratch.folder)?;
     println!("clkit and its Python package install from their packages and the last commit, and can be imported.");
     Ok(())
+}
+
+fn readme_program() -> Result<String> {
+    let readme = fs::read_to_string(workspace().join("README.md"))?;
+    let program = readme.split("```").find_map(|block| block.strip_prefix("rust"));
+    Ok(program.context("the README has no Rust program")?.to_owned())
 }
 
 fn unpacked(folder: &Path, name: &str) -> PathBuf {
@@ -94,7 +102,8 @@ impl Scratch<'_> {
         let root = self.folder.join(format!("uses-{library}"));
         fs::create_dir_all(root.join("src"))?;
         fs::write(root.join("src/main.rs"), main)?;
-        let manifest = format!("[package]\nname = 'user'\nedition = '2024'\n[dependencies]\n{library} = '{VERSION}'\n");
+        let dependency = format!("{library} = {{ version = '{VERSION}', default-features = false }}");
+        let manifest = format!("[package]\nname = 'user'\nedition = '2024'\n[dependencies]\n{dependency}\n");
         fs::write(root.join("Cargo.toml"), manifest)?;
         self.patched_cargo().args(["run", "--quiet"]).current_dir(&root).run()?;
         self.patched_cargo().args(["tree", "--quiet"]).current_dir(&root).read()
