@@ -121,8 +121,8 @@ fn check_order(spec: &Spec) -> Result<()> {
 
 fn scale(spec: &Spec, format: Format) -> Result<f64> {
     if format == Format::I32 && (spec.inverse || spec.scale != Scale::None) {
-        let what = if spec.inverse { "an inverse divides by the length" } else { "scaling gives fractions" };
-        return Err(Error::invalid(format!("{what}, which i32 cannot hold exactly: use a float type")));
+        let what = if spec.inverse { "an inverse divides by the length" } else { "a scale is a float" };
+        return Err(Error::invalid(format!("{what}, so i32 may not hold the result exactly: use a float type")));
     }
     let length = spec.length.max(1) as f64;
     let scale = match (spec.scale, spec.inverse) {

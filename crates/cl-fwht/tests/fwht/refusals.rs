@@ -44,7 +44,7 @@ fn invalid_specs() {
 
 #[test]
 fn i32_stays_exact() {
-    assert_refused(Plan::<i32>::new(&queue(), &Spec::new(4).with_scale(Scale::Orthonormal)), "scaling gives fractions");
+    assert_refused(Plan::<i32>::new(&queue(), &Spec::new(4).with_scale(Scale::Orthonormal)), "a scale is a float");
     assert_refused(Plan::<i32>::new(&queue(), &Spec::new(4).with_inverse(true)), "an inverse divides");
 }
 
