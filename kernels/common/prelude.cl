@@ -13,7 +13,8 @@
 
 // As vstore, which PoCL splits into as many as three stores.
 #define STORE_VECTOR(Vector, value, space, position) \
-    (((space struct __attribute__((packed, aligned(sizeof *(position)))) { Vector whole; } *)(position))->whole = (value))
+    (((space struct __attribute__((packed, aligned(sizeof *(position)))) { Vector whole; } *)(position))->whole = \
+         (value))
 
 // STREAM stores an aligned vector past the cache where the compiler can, which spares a CPU reading the line first.
 // A work-item that has used it ends with END_STREAM.

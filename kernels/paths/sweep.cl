@@ -129,7 +129,8 @@ KERNEL void fall(global Vector *rows, uint tiles, global const uint4 *moves, glo
         for (uint index = 0; index < in_round; index++) {
 #if SLOTS
             uint4 move = in_hand[index];
-            Vector above = move.x & FROM_SLOT ? slots[(move.x & NO_SLOT) * GROUP + item] : own_rows[(size_t)move.x * vectors];
+            Vector above =
+                move.x & FROM_SLOT ? slots[(move.x & NO_SLOT) * GROUP + item] : own_rows[(size_t)move.x * vectors];
 #else
             uint4 move = moves[first + index];
             Vector above = move.x & FROM_SLOT ? (Vector)FAR : own_rows[(size_t)move.x * vectors];
@@ -199,6 +200,7 @@ KERNEL void gather_columns(global const Vector *rows, uint tiles, global const u
     if (column >= columns) return;
     Lanes lengths;
     lengths.whole = rows[(size_t)column_rows[column] * vectors + vector];
-    UNROLL for (int lane = 0; lane < LANES; lane++) table[((size_t)vector * LANES + lane) * columns + column] = lengths.lane[lane];
+    UNROLL for (int lane = 0; lane < LANES; lane++)
+        table[((size_t)vector * LANES + lane) * columns + column] = lengths.lane[lane];
 }
 #endif
