@@ -4,16 +4,22 @@ use cl_core::{Limits, Source, bf16, f16};
 use cl_kernels::fwht as kernels;
 
 use crate::element::Format;
+use crate::factor_table;
 use crate::pass::{self, Method, Pass, Registers, ceil_log2};
+use crate::policy::{self, CPU_LANE_BITS, GPU_LANE_BITS};
 use crate::problem::{Problem, minus_bits};
 use crate::stack::{Stack, Tables, Tensor};
-use crate::{factor_table, policy};
 
 // The bits of a pass's flags.
 pub(crate) const SIGNS_ON_LOAD: u32 = 1;
 pub(crate) const SIGNS_ON_STORE: u32 = 2;
 pub(crate) const DYADIC: u32 = 4;
 pub(crate) const SEQUENCY: u32 = 8;
+
+/// The tensor kernel's vectors have eight lanes, which are 16 bytes of its 16-bit terms.
+const TENSOR_LANE_BITS: u32 = 3;
+/// The plain kernel uses no vectors, but its headers define some, and the smallest has two lanes.
+const PLAIN_LANE_BITS: u32 = 1;
 
 /// Everything that decides a pass's program.
 pub(crate) struct KernelSource<'a> {
@@ -49,7 +55,7 @@ impl KernelSource<'_> {
             Method::Tables(tables) => (self.tables(&tables), "tables", tables.stack.group),
             Method::Block { radix_bits, part_bits } => {
                 let source = self
-                    .on_vectors(kernels::BLOCK, 4)
+                    .on_vectors(kernels::BLOCK, CPU_LANE_BITS)
                     .with_header(kernels::BLOCK_CACHE)
                     .with_header(kernels::BLOCK_SWEEPS)
                     .with_header(kernels::BLOCK_TRANSFER)
@@ -62,18 +68,19 @@ impl KernelSource<'_> {
             }
             Method::BlockTables => {
                 let source = self
-                    .on_vectors(kernels::BLOCK_TABLES, 4)
+                    .on_vectors(kernels::BLOCK_TABLES, CPU_LANE_BITS)
                     .with_define("TILE_BITS", self.pass.tile.bits)
                     .with_define("TERMS", pass::BLOCK_TABLE_ROWS)
                     .with_define("TABLES", pass::BLOCK_TABLE_ROWS);
                 (source, "block_tables", 1)
             }
             Method::Multiply { group } => {
-                let source = self.on_vectors(kernels::FACTOR, 2).with_define("OUTPUTS", pass::MULTIPLY_OUTPUTS);
+                let source =
+                    self.on_vectors(kernels::FACTOR, GPU_LANE_BITS).with_define("OUTPUTS", pass::MULTIPLY_OUTPUTS);
                 (source, "multiply", group)
             }
             Method::Plain { group } => {
-                let source = self.common(kernels::PLAIN, 1).with_define("TILE_BITS", self.pass.tile.bits);
+                let source = self.common(kernels::PLAIN, PLAIN_LANE_BITS).with_define("TILE_BITS", self.pass.tile.bits);
                 (source, "plain", group)
             }
         }
@@ -82,7 +89,7 @@ impl KernelSource<'_> {
     fn short(&self, group_bits: u32) -> Source {
         let length = self.problem.length();
         let source = self
-            .common(kernels::SHORT, 2)
+            .common(kernels::SHORT, GPU_LANE_BITS)
             .with_header(kernels::TRANSFER)
             .with_define("REGISTER_BITS", ceil_log2(length))
             .with_define("GROUP_BITS", group_bits)
@@ -95,7 +102,7 @@ impl KernelSource<'_> {
             Format::F16 => ("f16", f16::ONE.to_bits()),
             _ => ("bf16", bf16::ONE.to_bits()),
         };
-        self.on_stack(kernels::TENSOR, 3, &tensor.stack)
+        self.on_stack(kernels::TENSOR, TENSOR_LANE_BITS, &tensor.stack)
             .with_define("DOWN", tensor.down)
             .with_define("ACROSS", tensor.across)
             .with_define("SLAB_STEPS", tensor.slab_steps)
@@ -110,7 +117,7 @@ impl KernelSource<'_> {
     }
 
     fn tables(&self, tables: &Tables) -> Source {
-        self.on_stack(kernels::TABLES, 2, &tables.stack)
+        self.on_stack(kernels::TABLES, GPU_LANE_BITS, &tables.stack)
             .with_define("TERMS", tables.terms)
             .with_define("TABLES", tables.at_once)
             .with_define("DOWN", tables.down)

@@ -32,10 +32,10 @@ pub(crate) const PREFETCH_LINE_BYTES: usize = 128;
 /// From this many elements on, a CPU's stores bypass the cache, in which such an output would not stay anyway.
 pub(crate) const CPU_STREAM_FROM: usize = 1 << 22;
 /// The GPU kernels move vectors of 2^this values.
-const GPU_LANE_BITS: u32 = 2;
+pub(crate) const GPU_LANE_BITS: u32 = 2;
 const GPU_LANES: usize = 1 << GPU_LANE_BITS;
 /// The CPU kernels move vectors of 2^this values.
-const CPU_LANE_BITS: u32 = 4;
+pub(crate) const CPU_LANE_BITS: u32 = 4;
 
 /// Scratch memory on a CPU: what its cache holds, so that a later pass finds the values there.
 const CPU_SCRATCH_BYTES: u64 = 8 << 20;

@@ -16,6 +16,7 @@
 //! | Whether two names are one node | [`crate::names`] |
 
 mod direction;
+mod direction_column;
 mod ends;
 mod layout;
 mod plain;

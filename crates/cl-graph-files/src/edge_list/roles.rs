@@ -1,6 +1,6 @@
 //! What each column of an edge list is read as.
 
-use super::direction::Direction;
+use super::direction_column::Direction;
 use super::layout::{Field, Layout};
 use super::{ends, weight};
 use crate::error::ensure;
