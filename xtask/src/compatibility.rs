@@ -40,7 +40,11 @@ pub(crate) fn check() -> Result<()> {
     let findings = String::from_utf8_lossy(&backwards.stdout);
     ensure!(!backwards.status.success() && findings.contains("_missing"), "a removed item was not noticed: {findings}");
 
-    ITS_PUBLIC_CRATES.iter().try_for_each(|name| compare(name, &released, &current).run())?;
+    for name in ITS_PUBLIC_CRATES {
+        // The checker does not know it, when it is given files.
+        eprintln!("{name}:");
+        compare(name, &released, &current).run()?;
+    }
     println!("A planted break is found.\nCompatibility: {} crates keep {RELEASE}'s API", ITS_PUBLIC_CRATES.len());
     Ok(())
 }
