@@ -109,7 +109,7 @@ fn outputs_keep_the_type() {
     folder.write_npy("in.npy", Dtype::I32, &[2], &[16_777_216, 1]);
     folder.run("fwht in.npy -o out.npy").exits(0);
     assert_eq!(folder.npy("out.npy").values::<i32>(), [16_777_217, 16_777_215]);
-    folder.run("fwht in.npy -o out.npy --inverse").exits(2).says("i32 cannot hold");
+    folder.run("fwht in.npy -o out.npy --inverse").exits(2).says("i32 may not hold");
 }
 
 #[test]

@@ -18,7 +18,8 @@
 #include <pthread.h>
 #include <unistd.h>
 
-enum { OUT_OF_RESOURCES = -5, INVALID_HOST_PTR = -37, USE_HOST_PTR = 1 << 3, QUEUE_CONTEXT = 0x1090 };
+enum { OUT_OF_RESOURCES = -5, INVALID_HOST_PTR = -37, QUEUE_CONTEXT = 0x1090 };
+enum { USE_HOST_PTR = 1 << 3, COPY_HOST_PTR = 1 << 5 };
 
 int clEnqueueWriteBuffer(void *, void *, unsigned, size_t, size_t, const void *, unsigned, const void *, void *);
 int clEnqueueMarkerWithWaitList(void *, unsigned, const void *, void *);
@@ -36,7 +37,10 @@ void *clCreateBuffer(void *context, unsigned long flags, size_t bytes, void *hos
         *status = INVALID_HOST_PTR;
         return NULL;
     }
-    void *buffer = REAL(clCreateBuffer)(context, flags, bytes, host, status);
+    // What a skipped group leaves unwritten may later be read as an index, and the heap's leftovers would then crash.
+    void *zeros = is("skip-tail") && !host ? calloc(bytes, 1) : NULL;
+    void *buffer = REAL(clCreateBuffer)(context, zeros ? flags | COPY_HOST_PTR : flags, bytes, zeros ?: host, status);
+    free(zeros);
     if (bytes == (size_t)numbers[1] && ++seen == numbers[0]) victim = buffer;
     return buffer;
 }
