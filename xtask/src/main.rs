@@ -11,6 +11,7 @@ mod python;
 mod python_package;
 mod run;
 mod sanitize;
+mod testing;
 
 use std::path::PathBuf;
 use std::process::{Command, ExitCode};
@@ -19,7 +20,7 @@ use anyhow::Result;
 use clap::{Parser, Subcommand};
 
 use crate::install::Installer;
-use crate::run::{Failed, Run, cargo};
+use crate::run::{Failed, Run};
 
 const NO_INSTALL: &str = "--no-install";
 
@@ -37,7 +38,7 @@ struct Cli {
 enum Task {
     /// Run and verify every algorithm on the best device: `clkit check ARGS`, built for release
     RunAll(Forwarded),
-    /// Run the tests: `cargo test --workspace ARGS`, and then Python's unless ARGS choose among the tests
+    /// Run Rust's and Python's tests; or, if ARGS choose among the tests, `cargo test --workspace ARGS`
     Test(Forwarded),
     /// Run only the Python package's tests: `pytest ARGS`
     TestPython(Forwarded),
@@ -90,7 +91,7 @@ fn perform(task: Task, installer: &Installer) -> Result<()> {
         }
         Task::Test(Forwarded { args }) => {
             installer.ensure_opencl()?;
-            test_all(installer, args)
+            testing::run(installer, args)
         }
         Task::TestPython(Forwarded { args }) => {
             installer.ensure_opencl()?;
@@ -111,29 +112,4 @@ fn perform(task: Task, installer: &Installer) -> Result<()> {
             package::check(installer)
         }
     }
-}
-
-fn test_all(installer: &Installer, args: Vec<String>) -> Result<()> {
-    let has = |flag: &str| args.iter().any(|arg| arg == flag);
-    let (only_builds, keeps_going) = (has("--no-run"), has("--no-fail-fast"));
-    let chooses_tests = args.iter().any(|arg| !["--no-run", "--no-fail-fast", "--quiet", "-q"].contains(&arg.as_str()));
-
-    let rust = cargo().args(["test", "--workspace", "--locked"]).args(with_real_data_tests(args)).run();
-    if chooses_tests || (rust.is_err() && !keeps_going) {
-        return rust;
-    }
-    let mut pytest = pytest::prepare(installer)?;
-    if only_builds { rust } else { rust.and(pytest.run()) }
-}
-
-/// Tests on real files are ignored by default, so that they cannot seem to pass where there are no such files.
-fn with_real_data_tests(mut args: Vec<String>) -> Vec<String> {
-    let has_data = std::env::var_os("CLKIT_TEST_DATA").is_some_and(|folder| !folder.is_empty());
-    if has_data && !args.iter().any(|arg| arg == "--ignored" || arg == "--include-ignored") {
-        if !args.iter().any(|arg| arg == "--") {
-            args.push("--".to_owned());
-        }
-        args.push("--include-ignored".to_owned());
-    }
-    args
 }

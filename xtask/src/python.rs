@@ -28,7 +28,8 @@ impl Environment {
             }
             Command::new("python3").args(["-m", "venv"]).arg(folder).run()?;
         }
-        environment.pip("install").args(packages).run()?;
+        // Compiling every module beforehand takes longer than compiling the few that are imported.
+        environment.pip("install").arg("--no-compile").args(packages).run()?;
         Ok(environment)
     }
 
