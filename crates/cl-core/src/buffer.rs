@@ -4,11 +4,15 @@ use std::marker::PhantomData;
 use std::ops::RangeBounds;
 use std::ptr;
 
-use opencl3::memory::{CL_MEM_READ_WRITE, create_buffer, release_mem_object};
+use opencl3::command_queue::{CL_NON_BLOCKING, enqueue_map_buffer, enqueue_unmap_mem_object};
+use opencl3::memory::{CL_MAP_WRITE_INVALIDATE_REGION, CL_MEM_READ_WRITE, create_buffer, release_mem_object};
 
 use crate::error::During;
 use crate::handle::Handle;
-use crate::{Element, Error, Queue, Result, View, ViewMut};
+use crate::{Element, Error, Event, Queue, Result, View, ViewMut, host, quirks};
+
+/// A smaller buffer gains too little from huge pages to pay for two more commands.
+const HUGE_PAGES_FROM: usize = 8 << 20;
 
 /// An array in device memory. Its length may be zero.
 ///
@@ -34,7 +38,25 @@ impl<T: Element> Buffer<T> {
     /// A buffer of `len` elements whose values are unspecified until they are written.
     pub fn new(queue: &Queue, len: usize) -> Result<Self> {
         // SAFETY: no host memory is involved.
-        unsafe { Self::create(queue, len, CL_MEM_READ_WRITE, ptr::null_mut()) }
+        let buffer = unsafe { Self::create(queue, len, CL_MEM_READ_WRITE, ptr::null_mut()) }?;
+        let bytes = len * size_of::<T>();
+        if bytes >= HUGE_PAGES_FROM && quirks::allocates_small_pages(queue.device().info()) {
+            buffer.ask_for_huge_pages(bytes)?;
+        }
+        Ok(buffer)
+    }
+
+    /// Mapping a CPU device's buffer gives the address of its own memory. Nothing is copied, and nothing waited for.
+    fn ask_for_huge_pages(&self, bytes: usize) -> Result<()> {
+        let (queue, raw, mut memory) = (self.queue.as_raw(), self.handle.raw(), ptr::null_mut());
+        let access = CL_MAP_WRITE_INVALIDATE_REGION;
+        // SAFETY: the buffer has these bytes, and no values yet. The mapping is never read or written, and is undone.
+        unsafe {
+            let map = enqueue_map_buffer(queue, raw, CL_NON_BLOCKING, access, 0, bytes, &mut memory, 0, ptr::null());
+            Event::adopt(map, "allocate a buffer")?;
+            host::prefer_huge_pages(memory.cast(), bytes);
+            Event::adopt(enqueue_unmap_mem_object(queue, raw, memory, 0, ptr::null()), "allocate a buffer").map(drop)
+        }
     }
 
     /// A buffer of `len` copies of `value`.

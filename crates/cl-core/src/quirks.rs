@@ -13,7 +13,7 @@ use std::{env, fs, process};
 
 use opencl3::memory::{CL_MEM_HOST_READ_ONLY, CL_MEM_READ_ONLY, cl_mem_flags};
 
-use crate::{DeviceInfo, Error, Result};
+use crate::{DeviceInfo, DeviceKind, Error, Result};
 
 const POCL: &str = "Portable Computing Language";
 const NVIDIA: &str = "NVIDIA CUDA";
@@ -42,6 +42,12 @@ pub(crate) fn needs_single_queue(info: &DeviceInfo) -> bool {
 /// those for CPUs into scalars, which can take a minute to compile.
 pub(crate) fn imitates_a_gpu(info: &DeviceInfo) -> bool {
     info.name.starts_with("llvmpipe")
+}
+
+/// PoCL takes a CPU device's buffers from the heap, in pages of 4 KiB. Kernels that are bound by memory run a fifth
+/// faster in a virtual machine if the pages are huge.
+pub(crate) fn allocates_small_pages(info: &DeviceInfo) -> bool {
+    cfg!(target_os = "linux") && info.platform == POCL && info.kind == DeviceKind::Cpu
 }
 
 /// Only NVIDIA's own compiler takes inline PTX; other runtimes on the same card do not.

@@ -5,15 +5,15 @@ use crate::{Element, Error, Result};
 /// A vector of `len` zeros, or an error where `vec!` would abort for lack of memory.
 pub fn zeroed<T: Element>(len: usize) -> Result<Vec<T>> {
     let mut zeros: Vec<T> = bytemuck::try_zeroed_vec(len).map_err(|()| no_memory::<T>(len))?;
-    prefer_huge_pages(&mut zeros);
+    prefer_huge_pages(zeros.as_mut_ptr().cast(), size_of_val(zeros.as_slice()));
     Ok(zeros)
 }
 
 /// An empty vector with room for `len` values of any type, or an error where `Vec` would abort for lack of memory.
 pub fn reserved<T>(len: usize) -> Result<Vec<T>> {
-    let mut values = Vec::new();
+    let mut values: Vec<T> = Vec::new();
     values.try_reserve_exact(len).map_err(|_| no_memory::<T>(len))?;
-    prefer_huge_pages(values.spare_capacity_mut());
+    prefer_huge_pages(values.as_mut_ptr().cast(), len * size_of::<T>());
     Ok(values)
 }
 
@@ -23,18 +23,17 @@ fn no_memory<T>(len: usize) -> Error {
 
 /// Faulting a large array in by small pages can take longer than computing it.
 #[cfg(target_os = "linux")]
-fn prefer_huge_pages<T>(values: &mut [T]) {
+pub(crate) fn prefer_huge_pages(start: *mut u8, bytes: usize) {
     const HUGE_PAGE: usize = 2 << 20;
-    let start = values.as_mut_ptr().cast::<u8>();
     let aligned = start.align_offset(HUGE_PAGE);
-    if let Some(len) = size_of_val(values).checked_sub(aligned).filter(|&len| len >= HUGE_PAGE) {
-        // SAFETY: the range is ours, and the advice changes none of its contents. A refusal costs only speed.
-        unsafe { libc::madvise(start.add(aligned).cast(), len, libc::MADV_HUGEPAGE) };
+    if let Some(len) = bytes.checked_sub(aligned).filter(|&len| len >= HUGE_PAGE) {
+        // SAFETY: the advice changes the contents of no memory, and a refusal costs only speed.
+        unsafe { libc::madvise(start.wrapping_add(aligned).cast(), len, libc::MADV_HUGEPAGE) };
     }
 }
 
 #[cfg(not(target_os = "linux"))]
-fn prefer_huge_pages<T>(_: &mut [T]) {}
+pub(crate) fn prefer_huge_pages(_: *mut u8, _: usize) {}
 
 /// Copies without first reading `to` into the cache, which makes an addition of host data on an H100 a sixth faster.
 #[cfg(target_arch = "x86_64")]

@@ -21,6 +21,7 @@ mod transfer;
 
 pub use lanes::in_pieces;
 pub use link::LinkRates;
+pub(crate) use memory::prefer_huge_pages;
 pub use memory::{reserved, zeroed};
 pub(crate) use pinned::PinnedRing;
 pub use region::Region;
