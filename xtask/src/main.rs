@@ -95,7 +95,7 @@ fn perform(task: Task, installer: &Installer) -> Result<()> {
         }
         Task::TestPython(Forwarded { args }) => {
             installer.ensure_opencl()?;
-            pytest::prepare(installer)?.args(args).run()
+            pytest::prepare(&pytest::environment(installer)?)?.args(args).run()
         }
         Task::Lint => lint::all(installer),
         Task::Compatibility => compatibility::check(),

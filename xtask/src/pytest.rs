@@ -12,9 +12,12 @@ use crate::install::Installer;
 use crate::python::Environment;
 use crate::run::{Run, cargo, workspace};
 
+pub(crate) fn environment(installer: &Installer) -> Result<Environment> {
+    Environment::with(installer, "test", &["--requirement", "python/tests/requirements.txt"])
+}
+
 /// Installs the package as it is now into the tests' environment, and returns the command that runs them.
-pub(crate) fn prepare(installer: &Installer) -> Result<Command> {
-    let environment = Environment::with(installer, "test", &["--requirement", "python/tests/requirements.txt"])?;
+pub(crate) fn prepare(environment: &Environment) -> Result<Command> {
     let site = environment.python().args(["-c", "import sysconfig; print(sysconfig.get_path('platlib'))"]).read()?;
     let site = Path::new(site.trim());
     copy_package(&build_module()?, &site.join("clkit"))?;

@@ -28,8 +28,7 @@ impl Environment {
             }
             Command::new("python3").args(["-m", "venv"]).arg(folder).run()?;
         }
-        // Compiling every module beforehand takes longer than compiling the few that are imported.
-        environment.pip("install").arg("--no-compile").args(packages).run()?;
+        environment.pip("install").args(packages).run()?;
         Ok(environment)
     }
 

@@ -25,8 +25,10 @@ pub(crate) fn run(installer: &Installer, args: Vec<String>) -> Result<()> {
     if args.iter().any(|arg| !FOR_ALL_TESTS.contains(&arg.as_str())) {
         return cargo().args(CARGO_TEST).args(with_real_data_tests(args)).run();
     }
-    let mut programs = build_rust_tests()?;
-    programs.push(Program { name: "Python".to_owned(), command: pytest::prepare(installer)? });
+    let (rust_tests, environment) = rayon::join(build_rust_tests, || pytest::environment(installer));
+    let mut programs = rust_tests?;
+    // First, since it is long and would otherwise end alone.
+    programs.insert(0, Program { name: "Python".to_owned(), command: pytest::prepare(&environment?)? });
     let mut doctests = cargo();
     doctests.args(CARGO_TEST).args(["--doc", "--no-fail-fast", "--quiet"]);
     programs.push(Program { name: "doctests".to_owned(), command: doctests });
