@@ -40,11 +40,11 @@ INLINE void transpose_singly(__local T *to, int pitch, __global const T *from, u
 // Interleaving the upper rows with the lower ones, four times over, transposes 16 x 16.
 INLINE void load_transposed(VECTOR rows[SIDE], __global const T *from, ulong stride) {
     VECTOR zipped[SIDE];
+    // Unrolled, this loop's addresses crowd the registers, and the kernel takes a sixth longer under AVX2.
+#pragma unroll 1
+    for (int r = 0; r < SIDE; r++) FETCH(from + r * stride + 2 * LINE, 1);
 #pragma unroll
-    for (int r = 0; r < SIDE; r++) {
-        rows[r] = vload16(0, from + r * stride);
-        FETCH(from + r * stride + 2 * LINE, 1);
-    }
+    for (int r = 0; r < SIDE; r++) rows[r] = vload16(0, from + r * stride);
 #pragma unroll
     for (int pass = 0; pass < 4; pass++) {
 #pragma unroll
