@@ -16,10 +16,6 @@ INLINE uint source_bits(Pass pass, uint output) {
     return reverse_bits(reversed, pass.high_bits) << (pass.column_bits + pass.low_bits);
 }
 
-INLINE T value_at(local const Vector *block, uint index) {
-    return ((local const T *)block)[slot(index / LANES) * LANES + index % LANES];
-}
-
 // Writes the values that differ from `first` only in their high bits. Those are the position's top bits, so the values
 // fill one run of positions, from `place` on.
 INLINE void store_line(Pass pass, Place place, local const Vector *block, uint first, const uint *lane_sources) {

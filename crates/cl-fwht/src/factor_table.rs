@@ -21,11 +21,9 @@ pub(crate) fn factor_table(factor: &Factor, method: &Method) -> Option<Vec<u8>> 
         Method::Tables(tables) => Some(for_tables(factor, tables)),
         Method::BlockTables => Some(for_block_tables(factor)),
         Method::Multiply { .. } => Some(for_multiply(factor)),
-        Method::Tile { .. }
-        | Method::Fused { .. }
-        | Method::Short { .. }
-        | Method::Block { .. }
-        | Method::Plain { .. } => None,
+        Method::Tile { .. } | Method::Fused { .. } | Method::Short { .. } | Method::Block(_) | Method::Plain { .. } => {
+            None
+        }
     }
 }
 

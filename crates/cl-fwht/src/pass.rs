@@ -4,6 +4,8 @@ use crate::stack::{Tables, Tensor};
 
 /// The `block` kernel keeps one spare vector after every 2^this.
 pub(crate) const BLOCK_PADDING_BITS: u32 = 6;
+/// It works on 2^this elements between two steps of its traffic with memory, so no tile is smaller.
+pub(crate) const BLOCK_STEP_BITS: u32 = 8;
 /// The `block_tables` kernel makes this many tables at a time, each of the signed sums of as many rows.
 pub(crate) const BLOCK_TABLE_ROWS: usize = 4;
 /// The rows of the factor that a work-item of the `multiply` kernel takes at a time.
@@ -17,7 +19,7 @@ pub(crate) enum Method {
     Short { group_bits: u32 },
     Tensor(Tensor),
     Tables(Tables),
-    Block { radix_bits: u32, part_bits: u32 },
+    Block(Block),
     BlockTables,
     Multiply { group: usize },
     Plain { group: usize },
@@ -39,14 +41,25 @@ impl Pass {
     /// How many work-groups cover a piece.
     pub(crate) fn groups(&self, transforms: usize, columns: usize) -> usize {
         let tiles = self.tile.count(transforms, columns);
-        if let Method::Plain { group } = self.method { tiles.div_ceil(group) } else { tiles }
+        tiles.div_ceil(self.tiles_a_group(transforms, columns))
+    }
+
+    /// How many of a piece's tiles each work-group takes.
+    pub(crate) fn tiles_a_group(&self, transforms: usize, columns: usize) -> usize {
+        match self.method {
+            Method::Plain { group } => group,
+            Method::Block(block) => {
+                (self.tile.count(transforms, columns) / block.least_items).clamp(1, block.most_tiles)
+            }
+            _ => 1,
+        }
     }
 
     /// The values of local memory that the kernel takes as an argument, with a factor of `order`.
     pub(crate) fn local_len(&self, order: usize) -> Option<usize> {
         let tile_len = 1 << self.tile.bits;
         match self.method {
-            Method::Block { .. } => Some(tile_len + (tile_len >> BLOCK_PADDING_BITS)),
+            Method::Block(block) => Some(block.local_len(self.tile.bits)),
             Method::BlockTables => Some((order + (BLOCK_TABLE_ROWS << BLOCK_TABLE_ROWS)) * tile_len),
             Method::Multiply { .. } => Some(order * tile_len),
             _ => None,
@@ -98,6 +111,25 @@ impl Tile {
     fn count(&self, transforms: usize, columns: usize) -> usize {
         let transform_bits = self.bits - self.column_bits - self.low_bits - self.high_bits;
         columns.div_ceil(1 << self.column_bits) * self.position_tiles * transforms.div_ceil(1 << transform_bits)
+    }
+}
+
+/// How a CPU's work-item goes over its tiles. `block.cl` explains the terms.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Block {
+    pub lane_bits: u32,
+    pub radix_bits: u32,
+    pub part_bits: u32,
+    /// It takes up to `most_tiles` in turn, as long as that leaves `least_items` work-items.
+    pub most_tiles: usize,
+    pub least_items: usize,
+}
+
+impl Block {
+    /// The values of local memory: a block for this tile, and one for the last if there can be one.
+    pub(crate) fn local_len(&self, tile_bits: u32) -> usize {
+        let tile_len = 1 << tile_bits;
+        self.most_tiles.min(2) * (tile_len + (tile_len >> BLOCK_PADDING_BITS))
     }
 }
 

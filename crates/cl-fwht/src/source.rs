@@ -53,17 +53,19 @@ impl KernelSource<'_> {
             Method::Short { group_bits } => (self.short(group_bits), "short_rows", 1 << group_bits),
             Method::Tensor(tensor) => (self.tensor(&tensor), "tensor", tensor.stack.group),
             Method::Tables(tables) => (self.tables(&tables), "tables", tables.stack.group),
-            Method::Block { radix_bits, part_bits } => {
+            Method::Block(block) => {
                 let source = self
-                    .on_vectors(kernels::BLOCK, CPU_LANE_BITS)
+                    .on_vectors(kernels::BLOCK, block.lane_bits)
                     .with_header(kernels::BLOCK_CACHE)
                     .with_header(kernels::BLOCK_SWEEPS)
                     .with_header(kernels::BLOCK_TRANSFER)
                     .with_header(kernels::BLOCK_REORDERED)
                     .with_define("STREAM_FROM", policy::CPU_STREAM_FROM)
+                    .with_define("CROWDED_BYTES", policy::CPU_CROWDED_BYTES)
                     .with_define("PADDING_BITS", pass::BLOCK_PADDING_BITS)
-                    .with_define("RADIX_BITS", radix_bits)
-                    .with_define("PART_BITS", part_bits);
+                    .with_define("STEP_BITS", pass::BLOCK_STEP_BITS)
+                    .with_define("RADIX_BITS", block.radix_bits)
+                    .with_define("PART_BITS", block.part_bits);
                 (source, "block", 1)
             }
             Method::BlockTables => {

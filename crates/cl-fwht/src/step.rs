@@ -7,7 +7,7 @@ use crate::Order;
 use crate::element::Format;
 use crate::factor_table::factor_table;
 use crate::layout::Piece;
-use crate::pass::Pass;
+use crate::pass::{Method, Pass};
 use crate::problem::Problem;
 use crate::source::{DYADIC, KernelSource, SEQUENCY, SIGNS_ON_LOAD, SIGNS_ON_STORE};
 
@@ -88,6 +88,10 @@ impl Step {
         // The kernels that take both the factor and their local memory as arguments serve every order.
         if self.factor.is_some() && self.local_memory.is_some() {
             arguments.push(&self.order);
+        }
+        let tiles = self.pass.tiles_a_group(transforms, columns) as u32;
+        if let Method::Block(_) = self.pass.method {
+            arguments.push(&tiles);
         }
         arguments.extend(self.local_memory.iter().map(|memory| memory as &dyn Argument));
         // SAFETY: these are the kernel's parameters. It touches only places within `counts`, which the operands hold,

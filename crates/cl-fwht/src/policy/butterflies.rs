@@ -1,8 +1,8 @@
 //! The passes for the power of two in a length.
 
-use super::{CPU_LANE_BITS, FIXED_FROM, GPU_LANE_BITS, GPU_LANES, GROUP, Planner, SMALLEST_GROUP_BITS};
+use super::{FIXED_FROM, GPU_LANE_BITS, GPU_LANES, GROUP, Planner, SMALLEST_GROUP_BITS};
 use crate::Order;
-use crate::pass::{BLOCK_PADDING_BITS, Method, Pass, Registers, Tile, ceil_log2};
+use crate::pass::{Method, Pass, Registers, Tile, ceil_log2};
 
 /// Work-items in a group for 16-bit rows that fit it. Rows of 4096 take 11% less time on an H200 than in a full group.
 const GROUP_FOR_HALVES: usize = 128;
@@ -24,27 +24,15 @@ const GOOD_RUN_BYTES: usize = 64;
 /// rows of 32768 on an H200. Twice as far ahead overflows the cache, and is slower than no prefetch.
 const COMPUTE_UNITS_A_PREFETCHED_TILE: usize = 2;
 
-/// A CPU's largest tile. With its source and the next tile, it fits a core's second-level cache.
-const CPU_BLOCK_BYTES: usize = 128 << 10;
-/// A CPU's smallest tile has 2^this elements: the sixteen vectors that a sweep may hold.
-const CPU_LEAST_BLOCK_BITS: u32 = 8;
-/// The part of a tile that is swept at a time: half of the innermost cache.
-const CPU_PART_BYTES: usize = 16 << 10;
-/// The most stages in a CPU's strided pass. Each one more halves its runs, and every run costs a page walk: on two
-/// Skylake cores, one pass of ten stages takes 1.9 times as long as two of five.
-const CPU_STRIDED_STAGES: u32 = 6;
-/// A CPU's tile grows until its runs are a page long.
-const CPU_GOOD_RUN_BYTES: usize = 4 << 10;
-
 /// The stages in a pass of the plain kernel.
 const PLAIN_STAGES: u32 = 3;
 
 /// The stages of one pass.
 #[derive(Clone, Copy)]
-struct Span {
+pub(super) struct Span {
     /// How many the earlier passes did.
-    done: u32,
-    stages: u32,
+    pub done: u32,
+    pub stages: u32,
 }
 
 impl Planner<'_> {
@@ -114,31 +102,6 @@ impl Planner<'_> {
         candidates.find(|registers| self.fits(registers.shared_len()))
     }
 
-    /// The CPU's butterflies.
-    pub(super) fn blocks(&self) -> Option<Vec<Pass>> {
-        let fits_with_padding = |bits: &u32| self.fits((1 << bits) + (1 << (bits - BLOCK_PADDING_BITS)));
-        let largest_bits = (CPU_LEAST_BLOCK_BITS..=(CPU_BLOCK_BYTES / self.word).ilog2()).rfind(fits_with_padding)?;
-        let part_bits = (CPU_PART_BYTES / self.word).ilog2();
-        let method = Method::Block { radix_bits: self.radix_bits(), part_bits: part_bits - CPU_LANE_BITS };
-        let pass = |span| {
-            let bits = self.bits_for_runs(span, CPU_GOOD_RUN_BYTES).max(part_bits).min(largest_bits);
-            Pass { method, tile: self.tile(bits, span) }
-        };
-        Some(self.spans(largest_bits, largest_bits - CPU_STRIDED_STAGES, false).into_iter().map(pass).collect())
-    }
-
-    /// A CPU's sweep holds 2^this vectors in registers.
-    fn radix_bits(&self) -> u32 {
-        let vectors: u32 = match self.limits.vector_bytes {
-            // The device has no vector registers. Split into scalars, more vectors would only take minutes to compile.
-            ..=4 => 2,
-            // Sixteen vectors fit the registers only where each takes one.
-            bytes if bytes >= self.word << CPU_LANE_BITS => 16,
-            _ => 8,
-        };
-        vectors.ilog2()
-    }
-
     /// The butterflies that any device can run.
     pub(super) fn plain(&self) -> Vec<Pass> {
         let method = Method::Plain { group: self.limits.group_size(GROUP) };
@@ -167,22 +130,22 @@ impl Planner<'_> {
         spans
     }
 
-    fn tile(&self, bits: u32, span: Span) -> Tile {
+    pub(super) fn tile(&self, bits: u32, span: Span) -> Tile {
         Tile::new(bits, span.done, span.stages, self.problem.length(), self.problem.columns())
     }
 
     /// The bits of the smallest tile that does `span` in runs of `run_bytes`, or in the longest that there are.
-    fn bits_for_runs(&self, span: Span, run_bytes: usize) -> u32 {
+    pub(super) fn bits_for_runs(&self, span: Span, run_bytes: usize) -> u32 {
         span.stages + self.inner_bits(span.done).min(self.width_bits(run_bytes))
     }
 
     /// The bits that count the elements between two that the stage after `done` combines.
-    fn inner_bits(&self, done: u32) -> u32 {
+    pub(super) fn inner_bits(&self, done: u32) -> u32 {
         ceil_log2(self.problem.columns()) + done
     }
 
     /// The bits that count the elements in so many bytes.
-    fn width_bits(&self, bytes: usize) -> u32 {
+    pub(super) fn width_bits(&self, bytes: usize) -> u32 {
         (bytes / self.problem.format.bytes()).ilog2()
     }
 

@@ -3,6 +3,7 @@
 //! A figure in these comments is a device time on 2^28 elements for a GPU, and on 2^26 `f32` in place for a CPU. It
 //! says how much a choice matters; `docs/fwht.md` and `docs/performance.md` have the speeds.
 
+mod blocks;
 mod butterflies;
 mod factor;
 mod tables;
@@ -31,10 +32,12 @@ const FIXED_FROM: usize = 1 << 20;
 pub(crate) const PREFETCH_LINE_BYTES: usize = 128;
 /// From this many elements on, a CPU's stores bypass the cache, in which such an output would not stay anyway.
 pub(crate) const CPU_STREAM_FROM: usize = 1 << 22;
+/// They do so in place too, where a tile's rows lie a power of two apart and span more than a second-level cache.
+pub(crate) const CPU_CROWDED_BYTES: usize = 1 << 20;
 /// The GPU kernels move vectors of 2^this values.
 pub(crate) const GPU_LANE_BITS: u32 = 2;
 const GPU_LANES: usize = 1 << GPU_LANE_BITS;
-/// The CPU kernels move vectors of 2^this values.
+/// A CPU's kernel for a factor moves vectors of 2^this values.
 pub(crate) const CPU_LANE_BITS: u32 = 4;
 
 /// Scratch memory on a CPU: what its cache holds, so that a later pass finds the values there.

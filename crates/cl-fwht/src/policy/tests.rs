@@ -31,6 +31,22 @@ fn passes_on_an_nvidia_gpu() {
 }
 
 #[test]
+fn stages_of_each_pass_on_a_cpu() {
+    let stages = |local_memory, length| {
+        let mut limits = Limits::typical_cpu();
+        limits.local_memory = local_memory;
+        let best = &recipes(&limits, &Problem::new(&Spec::new(length), Format::F32).unwrap())[0];
+        best.passes.iter().map(|pass| pass.tile.stages.count_ones()).collect::<Vec<_>>()
+    };
+    assert_eq!(stages(512 << 10, 1 << 16), [16]);
+    assert_eq!(stages(512 << 10, 1 << 17), [15, 2]);
+    assert_eq!(stages(1 << 20, 1 << 17), [17]);
+    assert_eq!(stages(1 << 20, 1 << 24), [15, 9]);
+    assert_eq!(stages(1 << 20, 1 << 26), [15, 8, 3]);
+    assert_eq!(stages(1 << 20, 1 << 30), [15, 8, 7]);
+}
+
+#[test]
 fn order_scale_and_signs_add_no_pass() {
     let spec = Spec::new(8192).with_order(Order::Sequency).with_scale(crate::Scale::Length).with_signs(&[1; 8192]);
     assert_eq!(best(&Limits::typical_gpu(), &spec, Format::F64), ("tile", 1));

@@ -32,11 +32,24 @@ fn as_on_a_gpu() {
 
 #[test]
 fn as_on_a_cpu_with_other_vectors() {
-    for bytes in [16, 64] {
+    for bytes in [16, 32, 64] {
         let queue = queue().with_limits(|limits| limits.vector_bytes = bytes);
         for case in [rows(3, 4096), rows(1, 1 << 18), columns(2, 256, 48)] {
             case.check_variants::<f32>(&queue, &["block"]);
         }
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(60))]
+
+    /// Tiles are then small enough for short transforms to take several passes, and work-items several tiles.
+    #[test]
+    fn as_on_a_cpu_with_a_small_cache(case in cases(&[1, 12]), vector_bits in 4..=6u32, local_bits in 11..=16u32) {
+        let queue = queue().with_limits(|limits| {
+            (limits.vector_bytes, limits.local_memory, limits.compute_units) = (1 << vector_bits, 3 << local_bits, 1);
+        });
+        case.check_variants::<f32>(&queue, &["block"]);
     }
 }
 
@@ -73,7 +86,7 @@ proptest! {
 #[test]
 fn scratch_memory_in_pieces() {
     let queue = queue().with_limits(|limits| limits.global_memory = 8 << 20);
-    rows(5, 1 << 17).check_variants::<f16>(&queue, &["block"]);
+    rows(3, 1 << 18).check_variants::<f16>(&queue, &["block"]);
     Case { order: Order::Dyadic, ..columns(2, 1 << 14, 40) }.check_variants::<f32>(&queue, &["block", "tile"]);
 }
 
@@ -82,8 +95,8 @@ fn one_transform_must_fit() {
     let queue = queue().with_limits(|limits| limits.max_allocation = 1 << 18);
     let error = Plan::<f32>::new(&queue, &Spec::new(1 << 17)).unwrap().run_in_place(&mut vec![0.0; 1 << 17]);
     assert!(matches!(error, Err(Error::TooLarge { needed: 524_288, allowed: 262_144, .. })), "{error:?}");
-    let error = Plan::<f16>::new(&queue, &Spec::new(1 << 17)).unwrap_err();
-    assert!(error.to_string().starts_with("the scratch memory of one transform needs 524288 bytes"), "{error}");
+    let error = Plan::<f16>::new(&queue, &Spec::new(1 << 18)).unwrap_err();
+    assert!(error.to_string().starts_with("the scratch memory of one transform needs 1048576 bytes"), "{error}");
 }
 
 /// PoCL reads its memory limit once, so the test runs itself again in a process that has it set.

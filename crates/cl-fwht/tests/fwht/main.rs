@@ -9,6 +9,7 @@ mod limits;
 mod properties;
 mod published;
 mod refusals;
+mod streaming;
 mod types;
 
 use cl_fwht::Queue;

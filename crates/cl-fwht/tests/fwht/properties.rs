@@ -37,7 +37,7 @@ proptest! {
 
 #[test]
 fn threads_share_a_plan_and_its_scratch_memory() {
-    let (queue, length) = (queue(), 1 << 17);
+    let (queue, length) = (queue(), 1 << 18);
     let plan = Plan::<f32>::new(&queue, &Spec::new(length).with_order(Order::Sequency)).unwrap();
     let run = |seed| {
         let mut data = Buffer::from_slice(&queue, &random::uniform(seed, length, -1.0f32..1.0)).unwrap();

@@ -28,7 +28,7 @@ fn every_type_on_one_pass() {
 /// The partial sums here are integers that 16 bits cannot hold, so a rounding between passes would show.
 #[test]
 fn halves_are_rounded_once() {
-    rows(1, 1 << 17).check_variants::<bf16>(&queue(), &["block", "tile"]);
+    rows(1, 1 << 18).check_variants::<bf16>(&queue(), &["block", "tile"]);
     rows(3, 14336).check_variants::<f16>(&queue(), &["block", "fused"]);
 }
 
