@@ -10,94 +10,11 @@
 //   second sweep        .  .  . | r r r . . . | . . . .     and then on the next
 //   third sweep         r  r  r | . . . . . . | . . . .     once, after the last part
 //
-// Builds on element.cl, pass.cl, vectors.cl, block_cache.cl, block_sweeps.cl, block_transfer.cl and block_reordered.cl.
-//
-// Macros:
-//   PART_BITS       log2 of the vectors in a part
-//   STREAM_FROM     the size, in elements, from which outputs bypass the cache
-//   CROWDED_BYTES   rows that lie a power of two apart stay in the cache only while they span no more than this
+// Builds on element.cl, pass.cl, vectors.cl, block_cache.cl, block_sweeps.cl, block_schedule.cl, block_transfer.cl and
+// block_reordered.cl.
 //
 // Launch: groups of one work-item, which takes `tiles` tiles in turn. `blocks` holds one, or two if `tiles` exceeds 1.
 // Speed: bound by memory, which is kept busy with the next tile and the last throughout the work on this one.
-
-#if 1 << PART_BITS < STEP_VECTORS
-#error "a part must have at least the vectors of a step"
-#endif
-
-// Part bits that no tile reaches, so that it is all one part.
-#define UNDIVIDED 31
-
-// How a tile is loaded, swept and stored.
-typedef struct {
-    global const In *from;  // the tile's first element, on each side
-    global Out *to;
-    uint vectors, part_vectors, part_bits, sweeps;
-    bool from_run, to_run;  // the tile is one run of memory on that side
-    bool sweep_loads;       // the first sweep reads global memory itself
-    bool sweep_stores;      // the last sweep writes it
-    bool streams;           // the stores bypass the cache
-    bool trails;            // they wait for the work on the next tile
-    bool reorders;
-} Schedule;
-
-INLINE bool can_sweep_load(Pass pass, Place origin) {
-    const bool is_whole = in_source(pass, locate(pass, origin, MASK(pass.tile_bits)));
-    return is_whole && run_bits(pass, pass.source_strides) >= LANE_BITS && !(pass.flags & SIGNS_ON_LOAD);
-}
-
-INLINE bool can_sweep_store(Pass pass, Place origin) {
-    const bool is_whole = in_destination(pass, locate(pass, origin, MASK(pass.tile_bits)));
-    const bool is_plain = !(pass.flags & (DYADIC | SEQUENCY | SIGNS_ON_STORE));
-    return is_whole && run_bits(pass, pass.destination_strides) >= LANE_BITS && is_plain;
-}
-
-// Whether the tile's rows push each other out of the cache, as they do if they lie a large power of two apart.
-INLINE bool is_crowded(Pass pass) {
-    const ulong apart = pass.destination_strides.position * sizeof(Out) << pass.high_start;
-    return (apart & -apart) << pass.high_bits > CROWDED_BYTES;
-}
-
-// In place, streaming gains nothing while the tile is still cached. Where one sweep reads and writes it, it always is.
-INLINE bool should_stream(Pass pass, Schedule schedule) {
-    const bool is_large = pass.transforms * pass.destination_strides.transform >= STREAM_FROM;
-    const bool in_place = (size_t)pass.source == (size_t)pass.destination;
-    return is_large && (!in_place || (!schedule.to_run && schedule.sweeps > 1 && is_crowded(pass)));
-}
-
-INLINE Schedule schedule_for(Pass pass, Place origin) {
-    Schedule schedule;
-    schedule.from = pass.source + address(pass.source_strides, origin);
-    schedule.to = pass.destination + address(pass.destination_strides, origin);
-    schedule.from_run = is_source_run(pass, origin, pass.tile_bits);
-    schedule.to_run = is_destination_run(pass, origin, pass.tile_bits);
-    schedule.vectors = tile_vectors(pass);
-    schedule.sweeps = max(1u, DIV_CEIL(popcount(pass.stages >> LANE_BITS), RADIX_BITS));
-
-    // Parts are of use only if a sweep lies within them.
-    const bool first_sweep_fits = sweep_start(pass, pass.stages) + RADIX_BITS <= PART_BITS;
-    schedule.part_bits = first_sweep_fits ? PART_BITS : UNDIVIDED;
-    schedule.part_vectors = min(schedule.vectors, 1u << schedule.part_bits);
-
-    // A sweep writes to many places by turns, which is slow past the cache, and very slow with parts of lines.
-    schedule.streams = should_stream(pass, schedule);
-    schedule.sweep_loads = can_sweep_load(pass, origin);
-    schedule.sweep_stores = can_sweep_store(pass, origin) && !schedule.streams;
-    schedule.trails = can_sweep_store(pass, origin) && schedule.streams && schedule.to_run;
-    schedule.reorders = pass.flags & (DYADIC | SEQUENCY);
-    return schedule;
-}
-
-// Spreads the traffic evenly over all the visits to this tile, in whole cache lines.
-INLINE void start_traffic(Pass pass, Schedule schedule, Traffic *traffic, Place next_origin) {
-    const uint loads = !schedule.sweep_loads, stores = !schedule.sweep_stores && !schedule.trails && !schedule.reorders;
-    const uint line_vectors = DIV_CEIL(CACHE_LINE_BYTES, LANES * min(sizeof(In), sizeof(Out)));
-    traffic->vectors_a_step = DIV_CEIL(STEP_VECTORS / line_vectors, loads + schedule.sweeps + stores) * line_vectors;
-
-    const bool fetches = is_source_run(pass, next_origin, pass.tile_bits);
-    traffic->next = fetches ? pass.source + address(pass.source_strides, next_origin) : 0;
-    traffic->fetched = 0;
-    traffic->fetch_end = fetches ? schedule.vectors : 0;
-}
 
 // Does the sweeps within the part that starts at the vector `first`. The last part goes on to those across all parts.
 INLINE void sweep_part(Pass pass, Schedule schedule, Traffic *traffic, local Vector *block, uint first) {

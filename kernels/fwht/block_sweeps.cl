@@ -1,6 +1,13 @@
 // The butterflies of block.cl. A sweep goes over many vectors, RADIX at a time, and does their stages in registers.
 //
 // Builds on vectors.cl and block_cache.cl.
+//
+// Macro:
+//   PART_BITS   log2 of the vectors in a part
+
+#if 1 << PART_BITS < STEP_VECTORS
+#error "a part must have at least the vectors of a step"
+#endif
 
 #define EACH_VECTOR UNROLL for (uint i = 0; i < RADIX; i++)
 

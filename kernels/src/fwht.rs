@@ -14,10 +14,12 @@ pub const TRANSFER: &str = include_str!("../fwht/transfer.cl");
 pub const SMALL_FACTOR: &str = include_str!("../fwht/small_factor.cl");
 /// A header: the matrix that a work-group multiplies by a large Kronecker factor.
 pub const STACK: &str = include_str!("../fwht/stack.cl");
-/// A header: a tile in a CPU's cache, and fetching the next one.
+/// A header: a tile in a CPU's cache, fetching the next one and streaming the last.
 pub const BLOCK_CACHE: &str = include_str!("../fwht/block_cache.cl");
 /// A header: butterflies on that tile.
 pub const BLOCK_SWEEPS: &str = include_str!("../fwht/block_sweeps.cl");
+/// Decides how [`BLOCK`] loads, sweeps and stores a tile.
+pub const BLOCK_SCHEDULE: &str = include_str!("../fwht/block_schedule.cl");
 /// A header: loading and storing that tile.
 pub const BLOCK_TRANSFER: &str = include_str!("../fwht/block_transfer.cl");
 /// A header: storing it in the dyadic or the sequency order.

@@ -58,6 +58,7 @@ impl KernelSource<'_> {
                     .on_vectors(kernels::BLOCK, block.lane_bits)
                     .with_header(kernels::BLOCK_CACHE)
                     .with_header(kernels::BLOCK_SWEEPS)
+                    .with_header(kernels::BLOCK_SCHEDULE)
                     .with_header(kernels::BLOCK_TRANSFER)
                     .with_header(kernels::BLOCK_REORDERED)
                     .with_define("STREAM_FROM", policy::CPU_STREAM_FROM)
