@@ -30,16 +30,16 @@ pub(crate) fn check(installer: &Installer) -> Result<()> {
     let folder = tempfile::tempdir()?;
     let scratch = Scratch { folder: folder.path(), patches: unpack_packages(folder.path())? };
 
-    let unpacked = unpacked(scratch.folder, "clkit");
-    scratch.install_and_check("packaged", scratch.patched_cargo().args(["install", "--path"]).arg(unpacked))?;
-    let url = format!("file://{}", workspace().display());
-    scratch.install_and_check("git", scratch.cargo().args(["install", "--locked", "--git", &url, "clkit"]))?;
-
     let dependencies = scratch.import("cl-verify", USES_VERIFY)?;
     ensure!(!dependencies.contains("opencl"), "cl-verify depends on OpenCL:\n{dependencies}");
     scratch.import("cl-transpose", USES_TRANSPOSE)?;
     let dependencies = scratch.import("clkit", &readme_program()?)?;
     ensure!(!dependencies.contains("clap"), "the library depends on the command's crates:\n{dependencies}");
+
+    let unpacked = unpacked(scratch.folder, "clkit");
+    scratch.install_and_check("packaged", scratch.patched_cargo().args(["install", "--path"]).arg(unpacked))?;
+    let url = format!("file://{}", workspace().display());
+    scratch.install_and_check("git", scratch.cargo().args(["install", "--locked", "--git", &url, "clkit"]))?;
     python_package::check(installer, scratch.folder)?;
     println!("clkit and its Python package install from their packages and the last commit, and can be imported.");
     Ok(())
@@ -66,9 +66,7 @@ fn unpack_packages(folder: &Path) -> Result<Vec<String>> {
         let file_name = archive.file_name().context("an entry has a name")?.to_string_lossy();
         let Some(name) = file_name.strip_suffix(&format!("-{VERSION}.crate")) else { continue };
         Command::new("tar").arg("-xzf").arg(&archive).current_dir(folder).run()?;
-        if name != "clkit" {
-            patches.push(format!("patch.crates-io.{name}.path='{}'", unpacked(folder, name).display()));
-        }
+        patches.push(format!("patch.crates-io.{name}.path='{}'", unpacked(folder, name).display()));
     }
     Ok(patches)
 }
