@@ -10,17 +10,6 @@ use crate::install::Installer;
 use crate::python::Environment;
 use crate::run::{Run, workspace};
 
-const USES_CLKIT: &str = "
-import importlib.metadata, importlib.resources
-import clkit
-
-assert clkit.Network.from_edges('ab', 'bc', [1, 2]).table('a', 'c').item() == 3
-clkit.testing.assert_close(clkit.fwht([1.0, 2.0]), [3, -1])
-assert 'clkit' in importlib.metadata.entry_points(group='networkx.backends').names
-assert all(importlib.resources.files(clkit).joinpath(name).is_file() for name in ('py.typed', '_native.pyi'))
-assert '-abi3-' in importlib.metadata.distribution('clkit').read_text('WHEEL')
-";
-
 /// Works in `folder`, whose `target` all the builds share.
 pub(crate) fn check(installer: &Installer, folder: &Path) -> Result<()> {
     let (target, built) = (folder.join("target"), folder.join("dist"));
@@ -35,10 +24,11 @@ pub(crate) fn check(installer: &Installer, folder: &Path) -> Result<()> {
         ("sdist", file_ending(&built, ".tar.gz")?.into()),
         ("git", format!("git+file://{}", workspace().display()).into()),
     ];
+    let tests = workspace().join("python/tests/test_installed.py");
     for (name, source) in sources {
         let environment = Environment::in_folder(installer, &folder.join(format!("python-{name}")), &["numpy"])?;
         environment.pip("install").arg("--no-cache-dir").arg(source).env("CARGO_TARGET_DIR", &target).run()?;
-        environment.python().args(["-c", USES_CLKIT]).current_dir(folder).run().context(name)?;
+        environment.python().arg(&tests).current_dir(folder).run().context(name)?;
     }
     Ok(())
 }
