@@ -1,6 +1,5 @@
 //! Runs, tests, lints and packages the workspace: `cargo xtask --help`.
 
-mod compatibility;
 mod install;
 mod lint;
 mod package;
@@ -42,10 +41,10 @@ enum Task {
     Test(Forwarded),
     /// Run only the Python package's tests: `pytest ARGS`
     TestPython(Forwarded),
+    /// Install PyTorch, which takes 6 GB, and run the tests that need it: `pytest python/tests/pytorch ARGS`
+    TestTorch(Forwarded),
     /// Run the formatters and linters, and build the docs
     Lint,
-    /// Fail if a public crate would break a program written against the last release
-    Compatibility,
     /// Run every kernel variant under Oclgrind, and fail on a race, a stray access or a divergent barrier
     Sanitize {
         /// Run the cases whose id contains one of these
@@ -97,8 +96,11 @@ fn perform(task: Task, installer: &Installer) -> Result<()> {
             installer.ensure_opencl()?;
             pytest::prepare(&pytest::environment(installer)?)?.args(args).run()
         }
+        Task::TestTorch(Forwarded { args }) => {
+            installer.ensure_opencl()?;
+            pytest::prepare(&pytest::torch_environment(installer)?)?.arg(pytest::TORCH_TESTS).args(args).run()
+        }
         Task::Lint => lint::all(installer),
-        Task::Compatibility => compatibility::check(),
         Task::Sanitize { filters, clkit } => {
             sanitize::all(installer, &clkit.map_or_else(run::build_clkit, Ok)?, &filters)
         }

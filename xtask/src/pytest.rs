@@ -12,8 +12,19 @@ use crate::install::Installer;
 use crate::python::Environment;
 use crate::run::{Run, cargo, workspace};
 
+pub(crate) const TORCH_TESTS: &str = "python/tests/pytorch";
+
 pub(crate) fn environment(installer: &Installer) -> Result<Environment> {
     Environment::with(installer, "test", &["--requirement", "python/tests/requirements.txt"])
+}
+
+/// Apart from the other, which thereby shows that the package works without PyTorch.
+pub(crate) fn torch_environment(installer: &Installer) -> Result<Environment> {
+    Environment::with(
+        installer,
+        "torch",
+        &["--no-compile", "--requirement", &format!("{TORCH_TESTS}/requirements.txt")],
+    )
 }
 
 /// Installs the package as it is now into the tests' environment, and returns the command that runs them.
@@ -53,13 +64,20 @@ fn copy_package(module: &Path, package: &Path) -> Result<()> {
     if package.exists() {
         fs::remove_dir_all(package)?;
     }
-    fs::create_dir(package)?;
-    for entry in fs::read_dir(workspace().join("python/clkit"))? {
+    copy_sources(&workspace().join("python/clkit"), package)?;
+    fs::copy(module, package.join(if cfg!(windows) { "_native.pyd" } else { "_native.abi3.so" }))?;
+    Ok(())
+}
+
+fn copy_sources(folder: &Path, copy: &Path) -> Result<()> {
+    fs::create_dir(copy)?;
+    for entry in fs::read_dir(folder)? {
         let entry = entry?;
         if entry.file_type()?.is_file() {
-            fs::copy(entry.path(), package.join(entry.file_name()))?;
+            fs::copy(entry.path(), copy.join(entry.file_name()))?;
+        } else if entry.path().join("__init__.py").exists() {
+            copy_sources(&entry.path(), &copy.join(entry.file_name()))?;
         }
     }
-    fs::copy(module, package.join(if cfg!(windows) { "_native.pyd" } else { "_native.abi3.so" }))?;
     Ok(())
 }

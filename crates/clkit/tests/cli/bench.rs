@@ -26,6 +26,19 @@ fn the_figures_agree_and_the_output_serves_as_a_baseline() {
 }
 
 #[test]
+fn a_baseline_that_the_first_release_stored_is_still_used() {
+    // That release's own output. A failure here is mended in the command, never in the file.
+    const STORED: &str = include_str!("stored_baseline.json");
+    let folder = Folder::new();
+    folder.write("stored.json", STORED);
+    let bench = folder.run(&format!("bench {CASE} --baseline stored.json --json"));
+
+    let (case, stored) = (bench.json()["cases"][0].clone(), serde_json::from_str::<serde_json::Value>(STORED).unwrap());
+    assert_eq!(case["baseline_seconds"], stored["cases"][0]["seconds"]);
+    bench.exits(if case["regressed"] == true { 1 } else { 0 });
+}
+
+#[test]
 fn only_a_slowdown_is_a_regression() {
     let folder = Folder::new();
     folder.write("fast.json", baseline(1e-12));

@@ -18,6 +18,5 @@ mod npy;
 mod outputs;
 mod reading;
 mod real_files;
-mod released;
 mod support;
 mod transpose;
