@@ -44,6 +44,7 @@ mod input;
 mod job;
 mod length;
 mod machine;
+mod metric;
 mod model;
 mod network;
 mod number_type;
@@ -56,6 +57,7 @@ mod reduced;
 mod row;
 mod survey;
 mod table;
+mod topology;
 
 pub use answers::{Approach, Nearest, Route, Statistics};
 pub use cl_floyd_warshall::{CoreError, Device, Edge, Graph, NO_PREDECESSOR, NegativeCycle, Queue, Total, Weight};

@@ -2,8 +2,6 @@
 
 use std::sync::Arc;
 
-use super::forest::{Forest, Size, TOP};
-use super::fronts::{self, TwoWay};
 use super::lanes::Sweepable;
 use crate::adjacency::Adjacency;
 use crate::dense::Square;
@@ -11,8 +9,10 @@ use crate::estimate::Preparation;
 use crate::finish::Finisher;
 use crate::job::Job;
 use crate::length::{Exact, Length};
+use crate::metric::fronts::{self, TwoWay};
 use crate::reduced::Reduced;
 use crate::row::Solver;
+use crate::topology::forest::{Forest, Size, TOP};
 use crate::{Queue, Result, machine};
 
 /// Everything here is by rank.

@@ -10,14 +10,11 @@
 //!    `sweep` or `device` falls through every node that a destination depends on.
 
 mod device;
-mod forest;
-mod fronts;
 mod hierarchy;
 mod lanes;
-mod order;
 mod rise;
 mod sweep;
 
-pub(crate) use forest::{Forest, Size};
+pub(crate) use crate::topology::forest::{Forest, Size};
+pub(crate) use crate::topology::order::Ordering;
 pub(crate) use hierarchy::{Eliminated, eliminate};
-pub(crate) use order::Ordering;

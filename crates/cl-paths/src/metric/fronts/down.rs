@@ -5,13 +5,13 @@
 
 use super::{Arcs, Front, TwoWay, Walk, lower_pairs, parent_of, tasks};
 use crate::dense::Square;
-use crate::elimination::forest::Forest;
 use crate::length::{Length, vectorised};
 use crate::progress::Meter;
+use crate::topology::forest::Forest;
 use crate::{Result, parallel};
 
 /// Sets each arc that a detour strictly beats to `FAR`. The core is solved. It is one stage of the meter.
-pub(in crate::elimination) fn prune<L: Length>(
+pub(crate) fn prune<L: Length>(
     forest: &Forest,
     lengths: &mut [TwoWay<L>],
     core: &Square<L>,

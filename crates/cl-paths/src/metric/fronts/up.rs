@@ -14,9 +14,9 @@
 use super::{Arcs, Front, TwoWay, Walk, lower_pairs, parent_of, tasks};
 use crate::adjacency::Adjacency;
 use crate::dense::Square;
-use crate::elimination::forest::{Forest, triangle};
 use crate::length::{Lane, Length, vectorised};
 use crate::progress::Meter;
+use crate::topology::forest::{Forest, triangle};
 use crate::{Result, machine, parallel};
 
 /// A front that takes more steps than this is shared among threads, in pieces of that size.
@@ -26,7 +26,7 @@ const SHARED_FROM: usize = 1 << 19;
 type Edges<'a, L> = [&'a Adjacency<<L as Lane>::Exact>; 2];
 
 /// Returns the arcs, and gives the core its edges and shortcuts. It is one stage of the meter.
-pub(in crate::elimination) fn add_shortcuts<L: Lane>(
+pub(crate) fn add_shortcuts<L: Lane>(
     forest: &Forest,
     edges: Edges<'_, L>,
     core: &mut Square<L>,

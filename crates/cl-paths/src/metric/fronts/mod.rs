@@ -8,13 +8,13 @@ mod up;
 
 use std::ops::Range;
 
-pub(super) use down::prune;
-pub(super) use up::add_shortcuts;
+pub(crate) use down::prune;
+pub(crate) use up::add_shortcuts;
 
-use super::forest::{Forest, Group, TOP};
 use crate::Result;
 use crate::length::{Length, lower_all, vectorise_inside};
 use crate::progress::Meter;
+use crate::topology::forest::{Forest, Group, TOP};
 
 /// Each thread gets at least this many subtrees, so that all end together.
 const TASKS_A_THREAD: f64 = 8.0;
@@ -25,9 +25,9 @@ const REPORT_EVERY: f32 = 4e6;
 
 /// The lengths between two nodes, as seen from one of them.
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
-pub(super) struct TwoWay<L> {
-    pub(super) out: L,
-    pub(super) back: L,
+pub(crate) struct TwoWay<L> {
+    pub(crate) out: L,
+    pub(crate) back: L,
 }
 
 impl<L: Length> TwoWay<L> {

@@ -2,49 +2,49 @@
 
 use std::ops::Range;
 
-use super::Ordering;
+use super::order::Ordering;
 use super::order::Taken;
 use crate::{Result, machine};
 
 /// The parent of a group whose arcs all lead to the core, or that has none.
-pub(super) const TOP: u32 = u32::MAX;
+pub(crate) const TOP: u32 = u32::MAX;
 
 /// Nodes that were eliminated together. Its *front* is its boundary and then its own nodes, in rising rank. Each own
 /// node has an arc to everything before it in the front.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Group {
-    pub(super) first_rank: u32,
-    pub(super) own: u32,
-    pub(super) parent: u32,
+pub(crate) struct Group {
+    pub(crate) first_rank: u32,
+    pub(crate) own: u32,
+    pub(crate) parent: u32,
     /// The groups in its subtree, itself included. They follow it, with the largest child's last.
-    pub(super) subtree: u32,
-    pub(super) boundary_len: u32,
+    pub(crate) subtree: u32,
+    pub(crate) boundary_len: u32,
     /// The estimated steps that its subtree's fronts take.
-    pub(super) work: f32,
+    pub(crate) work: f32,
     boundary_start: usize,
-    pub(super) first_arc: usize,
+    pub(crate) first_arc: usize,
 }
 
 impl Group {
     #[inline(always)]
-    pub(super) fn front_len(&self) -> usize {
+    pub(crate) fn front_len(&self) -> usize {
         (self.boundary_len + self.own) as usize
     }
 
     #[inline(always)]
-    pub(super) fn own_work(&self) -> f32 {
+    pub(crate) fn own_work(&self) -> f32 {
         front_work(self.own, self.boundary_len)
     }
 
     #[inline(always)]
-    pub(super) fn arcs(&self) -> Range<usize> {
+    pub(crate) fn arcs(&self) -> Range<usize> {
         self.first_arc..self.first_arc + triangle(self.front_len()) - triangle(self.boundary_len as usize)
     }
 }
 
 /// The pairs among `len` nodes, which is also where row `len` of a packed triangle starts.
 #[inline(always)]
-pub(super) fn triangle(len: usize) -> usize {
+pub(crate) fn triangle(len: usize) -> usize {
     len * len.saturating_sub(1) / 2
 }
 
@@ -60,10 +60,10 @@ pub(crate) struct Size {
 pub(crate) struct Forest {
     pub(crate) size: Size,
     /// Each node's rank, and each rank's node.
-    pub(super) ranks: Vec<u32>,
-    pub(super) nodes: Vec<u32>,
+    pub(crate) ranks: Vec<u32>,
+    pub(crate) nodes: Vec<u32>,
     /// Each before its children.
-    pub(super) groups: Vec<Group>,
+    pub(crate) groups: Vec<Group>,
     boundaries: Vec<u32>,
 }
 
@@ -123,13 +123,13 @@ impl Forest {
 
     /// The ranks outside a group that its arcs lead to, in rising order.
     #[inline(always)]
-    pub(super) fn boundary(&self, group: &Group) -> &[u32] {
+    pub(crate) fn boundary(&self, group: &Group) -> &[u32] {
         &self.boundaries[group.boundary_start..][..group.boundary_len as usize]
     }
 
     /// Where a rank that is in a group's front stands there.
     #[inline(always)]
-    pub(super) fn place_in_front(&self, group: &Group, rank: u32) -> usize {
+    pub(crate) fn place_in_front(&self, group: &Group, rank: u32) -> usize {
         match rank.checked_sub(group.first_rank) {
             Some(own) => (group.boundary_len + own) as usize,
             None => self.boundary(group).partition_point(|&other| other < rank),

@@ -1,0 +1,3 @@
+//! One set of costs on a topology.
+
+pub(crate) mod fronts;
