@@ -31,6 +31,7 @@ pub(crate) mod sealed {
 
     use crate::Queue;
 
+    #[derive(Clone, Copy)]
     pub enum Value<'a> {
         Bytes(&'a [u8]),
         Memory { owner: &'a Queue, raw: *mut c_void, offset: Option<u64> },

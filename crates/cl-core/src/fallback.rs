@@ -27,19 +27,8 @@ impl Queue {
     /// Calls `build` with the limits, and again with lower ones for as long as it fails with [`Error::GroupTooLarge`]
     /// or [`Error::LocalMemoryTooLarge`]. Only a built kernel tells its own group limit, which can be far below the
     /// device's, and what the driver adds to its local memory.
-    pub fn fit<R>(&self, mut build: impl FnMut(&Limits) -> Result<R>) -> Result<R> {
-        let mut limits = self.limits().clone();
-        loop {
-            match build(&limits) {
-                Err(Error::GroupTooLarge { allowed, .. }) if (1..limits.max_work_group_size).contains(&allowed) => {
-                    limits.max_work_group_size = allowed;
-                }
-                Err(Error::LocalMemoryTooLarge { .. }) if limits.local_memory > LEAST_LOCAL_MEMORY => {
-                    limits.local_memory -= limits.local_memory / 4;
-                }
-                built => return built,
-            }
-        }
+    pub fn fit<R>(&self, build: impl FnMut(&Limits) -> Result<R>) -> Result<R> {
+        self.limits().fit(build)
     }
 
     /// [Fits](Self::fit) each of `variants` in turn, and returns the first that works, with a [`Fallback`] for each one
@@ -64,7 +53,33 @@ impl Queue {
     pub fn fit_first<V: Copy + Display, R>(
         &self,
         variants: impl IntoIterator<Item = V>,
-        mut build: impl FnMut(V, &Limits) -> Result<R>,
+        build: impl FnMut(V, &Limits) -> Result<R>,
+    ) -> Result<(R, Vec<Fallback>)> {
+        self.limits().fit_first(variants, build)
+    }
+}
+
+impl Limits {
+    fn fit<R>(&self, mut build: impl FnMut(&Self) -> Result<R>) -> Result<R> {
+        let mut limits = self.clone();
+        loop {
+            match build(&limits) {
+                Err(Error::GroupTooLarge { allowed, .. }) if (1..limits.max_work_group_size).contains(&allowed) => {
+                    limits.max_work_group_size = allowed;
+                }
+                Err(Error::LocalMemoryTooLarge { .. }) if limits.local_memory > LEAST_LOCAL_MEMORY => {
+                    limits.local_memory -= limits.local_memory / 4;
+                }
+                built => return built,
+            }
+        }
+    }
+
+    /// As [`Queue::fit_first`], for any [driver](crate::launch::Driver).
+    pub fn fit_first<V: Copy + Display, R>(
+        &self,
+        variants: impl IntoIterator<Item = V>,
+        mut build: impl FnMut(V, &Self) -> Result<R>,
     ) -> Result<(R, Vec<Fallback>)> {
         let mut fallbacks = Vec::new();
         for variant in variants {

@@ -69,6 +69,19 @@ impl Kernel {
         groups: [usize; DIMENSIONS],
         arguments: &[&dyn Argument],
     ) -> Result<Event> {
+        let values: Vec<_> = arguments.iter().map(|argument| argument.value()).collect();
+        // SAFETY: the caller's promises are the same.
+        unsafe { self.launch_values(groups, &values) }
+    }
+
+    /// # Safety
+    ///
+    /// As for [`launch`](Self::launch).
+    pub(crate) unsafe fn launch_values<const DIMENSIONS: usize>(
+        &self,
+        groups: [usize; DIMENSIONS],
+        arguments: &[Value<'_>],
+    ) -> Result<Event> {
         let global = self.global_size(&groups)?;
         let handle = self.handle.lock();
         self.bind(&handle, arguments)?;
@@ -97,10 +110,9 @@ impl Kernel {
         Ok(global)
     }
 
-    fn bind(&self, kernel: &Handle, arguments: &[&dyn Argument]) -> Result<()> {
+    fn bind(&self, kernel: &Handle, arguments: &[Value<'_>]) -> Result<()> {
         let Self { name, parameters, .. } = self;
-        let views =
-            arguments.iter().filter(|argument| matches!(argument.value(), Value::Memory { offset: Some(_), .. }));
+        let views = arguments.iter().filter(|argument| matches!(argument, Value::Memory { offset: Some(_), .. }));
         let given = arguments.len() + views.count();
         if given != *parameters as usize {
             let hint = "a view fills two: its buffer and its offset";
@@ -115,7 +127,7 @@ impl Kernel {
             })
         };
         for argument in arguments {
-            match argument.value() {
+            match *argument {
                 Value::Bytes(bytes) => set(bytes.len(), bytes.as_ptr().cast())?,
                 Value::Memory { owner, raw, offset } => {
                     self.queue.check_owns(owner, "a kernel's buffer")?;

@@ -24,6 +24,7 @@ mod pipeline;
 mod plan;
 mod policy;
 mod problem;
+mod queued;
 mod source;
 mod spec;
 mod stack;

@@ -1,163 +1,125 @@
-//! The passes of a transform, one after the other, whatever the element type.
+//! The passes of a transform, one after the other, whatever the element type and the driver.
 
-use std::sync::{Mutex, OnceLock, PoisonError};
-
-use cl_core::{Buffer, Error, Event, Fallback, Queue, Result};
+use cl_core::host::Region;
+use cl_core::launch::{Driver, Launch, Operand, Parameter};
+use cl_core::{Error, Fallback, Limits, Result};
 
 use crate::candidate::Candidate;
 use crate::layout::Piece;
 use crate::policy::Recipe;
 use crate::problem::Problem;
-use crate::step::{Operand, Role, Step};
+use crate::step::{Role, Side, Step};
 use crate::{Order, policy};
 
 /// The kernels count transforms and columns in 32 bits.
 const MOST_COLUMNS_A_LAUNCH: usize = 1 << 30;
 
-#[derive(Debug)]
-pub(crate) struct Pipeline {
-    pub problem: Problem,
-    pub column_unit: usize,
-    built: Built,
-    /// The best that can run in place, where `built` cannot. It is built on first need.
-    built_in_place: OnceLock<Built>,
-    signs: Buffer<u32>,
-}
-
 /// A recipe whose kernels are ready.
 #[derive(Debug)]
-struct Built {
-    recipe: Recipe,
-    steps: Vec<Step>,
-    scratch: Option<Scratch>,
-    fallbacks: Vec<Fallback>,
-}
-
-/// Holds the values between passes where the output cannot.
-#[derive(Debug)]
-struct Scratch {
-    /// Locked until a piece's last pass is enqueued.
-    memory: Mutex<Buffer<u8>>,
+pub(crate) struct Pipeline<D: Driver> {
+    pub recipe: Recipe,
+    pub fallbacks: Vec<Fallback>,
+    /// A batch is cut only at multiples of this many columns.
+    pub column_unit: usize,
+    steps: Vec<Step<D>>,
+    element_bytes: usize,
+    /// The bytes of a value between passes, where the output cannot hold those and the scratch memory does.
+    scratch_value_bytes: Option<usize>,
+    length: usize,
     /// The most columns that a piece may have, over all its transforms.
     capacity: usize,
 }
 
-impl Pipeline {
-    pub(crate) fn build(queue: &Queue, problem: Problem, variant: Option<&str>) -> Result<Self> {
-        let built = match variant {
-            None => Built::first_of(queue, &problem, |_| true)?,
-            Some(name) => {
-                check_variant(queue, &problem, name)?;
-                Built::first_of(queue, &problem, |recipe| recipe.name == name)?
-            }
+/// What one call transforms.
+pub(crate) struct Batch<'a, D: Driver> {
+    /// It starts at zero, and was cut at multiples of the column unit.
+    pub whole: &'a Piece,
+    pub input: Region,
+    pub output: Region,
+    /// A bit a position, set for minus. `None` where they lie at the start of the scratch memory.
+    pub signs: Option<&'a D::Table>,
+    /// The bytes of the scratch memory that are taken.
+    pub scratch_start: usize,
+}
+
+impl<D: Driver> Pipeline<D> {
+    /// The fastest recipe that builds and fits, or else the `variant` of that name.
+    pub(crate) fn build(driver: &D, problem: &Problem, variant: Option<&str>) -> Result<Self> {
+        let Some(name) = variant else { return Self::first_of(driver, problem, |_| true) };
+        check_variant(driver.limits(), problem, name)?;
+        Self::first_of(driver, problem, |recipe| recipe.name == name)
+    }
+
+    /// The fastest recipe whose output may be its input.
+    pub(crate) fn build_in_place(driver: &D, problem: &Problem) -> Result<Self> {
+        Self::first_of(driver, problem, |recipe| !recipe.folds())
+    }
+
+    fn first_of(driver: &D, problem: &Problem, wanted: impl Fn(&Recipe) -> bool) -> Result<Self> {
+        let candidates = Candidate::list(driver.limits(), problem, wanted)?;
+        let ((recipe, steps), fallbacks) = driver.limits().fit_first(candidates, |candidate, limits| {
+            let (recipe, limits) = candidate.plan(limits, problem)?;
+            let role = |index| Role { first: index == 0, last: index + 1 == recipe.passes.len() };
+            let step = |(index, pass)| Step::build(driver, &limits, problem, pass, role(index));
+            let steps = recipe.passes.iter().enumerate().map(step).collect::<Result<Vec<_>>>()?;
+            Ok((recipe, steps))
+        })?;
+
+        let (length, widened) = (problem.length(), problem.format.widened());
+        let output_cannot_hold = problem.format != widened || problem.order != Order::Natural;
+        let scratch_value_bytes = (steps.len() > 1 && output_cannot_hold).then_some(widened.bytes());
+        let capacity = match scratch_value_bytes {
+            Some(bytes) => (policy::scratch_bytes(driver.limits()) / (length as u64 * bytes as u64)) as usize,
+            None => MOST_COLUMNS_A_LAUNCH,
         };
-        let (column_unit, signs) = (problem.column_unit(queue.limits()), Buffer::from_slice(queue, &problem.signs)?);
-        Ok(Self { problem, column_unit, built, built_in_place: OnceLock::new(), signs })
+        let (column_unit, element_bytes) = (problem.column_unit(driver.limits()), problem.format.bytes());
+        Ok(Self { recipe, fallbacks, column_unit, steps, element_bytes, scratch_value_bytes, length, capacity })
     }
 
-    pub(crate) fn variant(&self) -> &'static str {
-        self.built.recipe.name
+    /// The scratch memory that its passes need for `whole`; usually none.
+    pub(crate) fn scratch_bytes(&self, whole: &Piece) -> u64 {
+        let Some(value_bytes) = self.scratch_value_bytes else { return 0 };
+        let largest = whole.split(self.capacity, self.column_unit).next();
+        let columns = largest.map_or(0, |piece| piece.transforms.len() * piece.columns.len());
+        columns as u64 * self.length as u64 * value_bytes as u64
     }
 
-    pub(crate) fn fallbacks(&self) -> Vec<Fallback> {
-        let in_place = self.built_in_place.get().into_iter().flat_map(|built| &built.fallbacks);
-        let more = in_place.filter(|fallback| !self.built.fallbacks.contains(fallback));
-        self.built.fallbacks.iter().chain(more).cloned().collect()
-    }
-
-    pub(crate) fn queue(&self) -> &Queue {
-        self.signs.queue()
-    }
-
-    /// Enqueues the transforms of `batch`, which starts at zero and was cut at multiples of the column unit.
+    /// Hands `submit` each launch of `batch`, in order.
     ///
-    /// # Safety
-    ///
-    /// The caller may write to `output`. The operands hold the problem's element type. They are apart or, `in_place`,
-    /// start at the same place with the same strides.
-    pub(crate) unsafe fn enqueue(
-        &self,
-        input: Operand,
-        output: Operand,
-        in_place: bool,
-        batch: &Piece,
-    ) -> Result<Event> {
-        let Built { steps, scratch, .. } = if in_place { self.for_work_in_place()? } else { &self.built };
-        let capacity = scratch.as_ref().map_or(MOST_COLUMNS_A_LAUNCH, |scratch| scratch.capacity);
-        let mut event = Event::empty();
-        for piece in batch.split(capacity, self.column_unit) {
-            let (input, output) = (self.part(input, &piece)?, self.part(output, &piece)?);
-            let scratch = scratch.as_ref().map(|scratch| scratch.memory.lock().unwrap_or_else(PoisonError::into_inner));
-            let between = scratch.as_ref().map_or(output, |scratch| Operand {
-                bytes: scratch.as_view(),
-                layout: piece.of(&output.layout).packed(),
+    /// They are sound on operands of the problem's element type that are apart or, unless the recipe folds, start at
+    /// the same place with the same strides. Between passes, values lie in the scratch memory whenever their format
+    /// differs from the output's, or the last pass reorders.
+    pub(crate) fn launches(&self, batch: &Batch<D>, mut submit: impl FnMut(Launch<D>) -> Result<()>) -> Result<()> {
+        for piece in batch.whole.split(self.capacity, self.column_unit) {
+            let input = Side::new(Operand::Input, piece.of(&batch.input), self.element_bytes, 0);
+            let output = Side::new(Operand::Output, piece.of(&batch.output), self.element_bytes, 0);
+            let between = self.scratch_value_bytes.map_or(output, |bytes| {
+                Side::new(Operand::Scratch, output.layout.packed(), bytes, batch.scratch_start)
             });
-            for (index, step) in steps.iter().enumerate() {
+            for (index, step) in self.steps.iter().enumerate() {
                 let from = if index == 0 { input } else { between };
-                let to = if index + 1 == steps.len() { output } else { between };
-                // SAFETY: `part` checked the operands' lengths, the scratch holds the largest piece, and it is there
-                // whenever the formats differ or the last of several passes reorders. No pass in place folds.
-                event = event.then(unsafe { step.launch(from, to, &piece.at_origin(), &self.signs) }?);
+                let to = if index + 1 == self.steps.len() { output } else { between };
+                let signs = batch.signs.map_or(Parameter::Scratch, Parameter::Table);
+                step.launch(from, to, &piece.at_origin(), signs, &mut submit)?;
             }
         }
-        Ok(event)
-    }
-
-    fn for_work_in_place(&self) -> Result<&Built> {
-        if !self.built.recipe.folds() {
-            return Ok(&self.built);
-        }
-        if let Some(built) = self.built_in_place.get() {
-            return Ok(built);
-        }
-        let built = Built::first_of(self.queue(), &self.problem, |recipe| !recipe.folds())?;
-        Ok(self.built_in_place.get_or_init(|| built))
-    }
-
-    fn part<'a>(&self, operand: Operand<'a>, piece: &Piece) -> Result<Operand<'a>> {
-        let (span, size) = (piece.of(&operand.layout).span(), self.problem.format.bytes());
-        Ok(Operand { bytes: operand.bytes.view(span.start * size..span.end * size)?, ..operand })
+        Ok(())
     }
 }
 
-fn check_variant(queue: &Queue, problem: &Problem, name: &str) -> Result<()> {
+/// The problem's signs, for a [`Batch`].
+pub(crate) fn sign_table<D: Driver>(driver: &D, problem: &Problem) -> Result<D::Table> {
+    driver.table(&problem.signs.iter().flat_map(|word| word.to_ne_bytes()).collect::<Vec<_>>())
+}
+
+fn check_variant(limits: &Limits, problem: &Problem, name: &str) -> Result<()> {
     if !policy::VARIANTS.contains(&name) {
         return Err(Error::invalid(format!("no variant {name:?}; there are {}", policy::VARIANTS.join(", "))));
     }
-    let names: Vec<_> = policy::recipes(queue.limits(), problem).iter().map(|recipe| recipe.name).collect();
+    let names: Vec<_> = policy::recipes(limits, problem).iter().map(|recipe| recipe.name).collect();
     if !names.contains(&name) {
         let names = names.join(", ");
         return Err(Error::unsupported(format!("no variant {name:?} runs this transform here; these do: {names}")));
     }
     Ok(())
-}
-
-impl Built {
-    /// The first of the `wanted` recipes that builds and fits.
-    fn first_of(queue: &Queue, problem: &Problem, wanted: impl Fn(&Recipe) -> bool) -> Result<Self> {
-        let candidates = Candidate::list(queue.limits(), problem, wanted)?;
-        let ((recipe, steps), fallbacks) = queue.fit_first(candidates, |candidate, limits| {
-            let (recipe, limits) = candidate.plan(limits, problem)?;
-            let role = |index| Role { first: index == 0, last: index + 1 == recipe.passes.len() };
-            let step = |(index, pass)| Step::build(queue, &limits, problem, pass, role(index));
-            let steps = recipe.passes.iter().enumerate().map(step).collect::<Result<Vec<_>>>()?;
-            Ok((recipe, steps))
-        })?;
-        let output_cannot_hold = problem.format != problem.format.widened() || problem.order != Order::Natural;
-        let scratch = (steps.len() > 1 && output_cannot_hold).then(|| Scratch::new(queue, problem)).transpose()?;
-        Ok(Self { recipe, steps, scratch, fallbacks })
-    }
-}
-
-impl Scratch {
-    fn new(queue: &Queue, problem: &Problem) -> Result<Self> {
-        let column_bytes = problem.length() as u64 * problem.format.widened().bytes() as u64;
-        let capacity = (policy::scratch_bytes(queue.limits()) / column_bytes) as usize;
-        let largest = problem.whole.split(capacity, problem.column_unit(queue.limits())).next();
-        let bytes = largest.map_or(0, |piece| (piece.transforms.len() * piece.columns.len()) as u64 * column_bytes);
-        let allowed = queue.limits().max_allocation;
-        let len = usize::try_from(bytes).ok().filter(|_| bytes <= allowed);
-        let len = len.ok_or_else(|| Error::too_large("the scratch memory of one transform", bytes.into(), allowed))?;
-        Ok(Self { memory: Mutex::new(Buffer::new(queue, len)?), capacity })
-    }
 }

@@ -4,9 +4,8 @@ use cl_core::host::{Region, Staging, require_len};
 use cl_core::{Error, Event, Fallback, Queue, Result, View, ViewMut};
 
 use crate::layout::Piece;
-use crate::pipeline::Pipeline;
 use crate::problem::Problem;
-use crate::step::Operand;
+use crate::queued::Queued;
 use crate::{Scalar, Spec, policy};
 
 /// The compiled kernels for one [`Spec`], to run any number of times. Threads may share it.
@@ -26,7 +25,7 @@ use crate::{Scalar, Spec, policy};
 /// ```
 #[derive(Debug)]
 pub struct Plan<T> {
-    pipeline: Pipeline,
+    queued: Queued,
     element: PhantomData<T>,
 }
 
@@ -52,12 +51,12 @@ impl<T: Scalar> Plan<T> {
 
     /// The kernel that it runs. In place, a related one may run instead.
     pub fn variant(&self) -> &'static str {
-        self.pipeline.variant()
+        self.queued.variant()
     }
 
     /// The faster kernels that have not built or fitted on this device, with the reasons. Usually there are none.
     pub fn fallbacks(&self) -> Vec<Fallback> {
-        self.pipeline.fallbacks()
+        self.queued.fallbacks()
     }
 
     /// The elements that the input spans, from its first to its last.
@@ -73,8 +72,8 @@ impl<T: Scalar> Plan<T> {
     /// Enqueues the transform of device data, and returns at once.
     pub fn enqueue<'i, 'o>(&self, input: impl Into<View<'i, T>>, output: impl Into<ViewMut<'o, T>>) -> Result<Event> {
         let (input, output, problem) = (input.into(), output.into(), self.problem());
-        input.require("the input", self.pipeline.queue(), self.input_len())?;
-        output.require("the output", self.pipeline.queue(), self.output_len())?;
+        input.require("the input", self.queued.queue(), self.input_len())?;
+        output.require("the output", self.queued.queue(), self.output_len())?;
         self.launch((Some(input), problem.input), (output, problem.output), &problem.whole)
     }
 
@@ -82,7 +81,7 @@ impl<T: Scalar> Plan<T> {
     pub fn enqueue_in_place<'d>(&self, data: impl Into<ViewMut<'d, T>>) -> Result<Event> {
         let (data, problem) = (data.into(), self.problem());
         problem.check_in_place()?;
-        data.require("the data", self.pipeline.queue(), self.output_len())?;
+        data.require("the data", self.queued.queue(), self.output_len())?;
         self.launch((None, problem.input), (data, problem.output), &problem.whole)
     }
 
@@ -91,7 +90,7 @@ impl<T: Scalar> Plan<T> {
     pub fn run(&self, input: &[T], output: &mut [T]) -> Result<()> {
         require_len("the input", input.len(), self.input_len())?;
         require_len("the output", output.len(), self.output_len())?;
-        let (mut staging, problem) = (Staging::new(self.pipeline.queue()), self.problem());
+        let (mut staging, problem) = (Staging::new(self.queued.queue()), self.problem());
         for piece in self.pieces(&staging)? {
             let (from, to) = (piece.of(&problem.input), piece.of(&problem.output));
             staging.run([(input, from)], (output, to), |[from], to| {
@@ -103,7 +102,7 @@ impl<T: Scalar> Plan<T> {
 
     /// As [`run`](Self::run), in place. The input and the output must have the same stride.
     pub fn run_in_place(&self, data: &mut [T]) -> Result<()> {
-        let (mut staging, problem) = (Staging::new(self.pipeline.queue()), self.problem());
+        let (mut staging, problem) = (Staging::new(self.queued.queue()), self.problem());
         problem.check_in_place()?;
         require_len("the data", data.len(), self.output_len())?;
         for piece in self.pieces(&staging)? {
@@ -134,27 +133,27 @@ impl<T: Scalar> Plan<T> {
     }
 
     fn build(queue: &Queue, spec: &Spec, variant: Option<&str>) -> Result<Self> {
-        Ok(Self { pipeline: Pipeline::build(queue, Self::check(queue, spec)?, variant)?, element: PhantomData })
+        Ok(Self { queued: Queued::build(queue, Self::check(queue, spec)?, variant)?, element: PhantomData })
     }
 
     fn problem(&self) -> &Problem {
-        &self.pipeline.problem
+        &self.queued.problem
     }
 
     fn pieces(&self, staging: &Staging) -> Result<impl Iterator<Item = Piece> + use<T>> {
-        let (problem, allowed) = (self.problem(), self.pipeline.queue().limits().max_allocation);
+        let (problem, allowed) = (self.problem(), self.queued.queue().limits().max_allocation);
         let needed = problem.length() as u128 * size_of::<T>() as u128;
         if needed > allowed.into() && !problem.whole.is_empty() {
             return Err(Error::too_large(format!("one transform of length {}", problem.length()), needed, allowed));
         }
-        Ok(problem.whole.split(staging.piece_len::<T>() / problem.length(), self.pipeline.column_unit))
+        Ok(problem.whole.split(staging.piece_len::<T>() / problem.length(), self.queued.column_unit()))
     }
 
     /// Without an input view, the output is read, and the caller has made sure that the strides are the same.
     fn launch(&self, from: (Option<View<T>>, Region), to: (ViewMut<T>, Region), piece: &Piece) -> Result<Event> {
-        let output = Operand { bytes: to.0.as_view().cast()?, layout: to.1 };
-        let input = Operand { bytes: from.0.map_or(Ok(output.bytes), View::cast)?, layout: from.1 };
+        let output = (to.0.as_view().cast()?, to.1);
+        let input = (from.0.map_or(Ok(output.0), View::cast)?, from.1);
         // SAFETY: the output is borrowed exclusively, so the input is either apart from it or the output itself.
-        unsafe { self.pipeline.enqueue(input, output, from.0.is_none(), piece) }
+        unsafe { self.queued.enqueue(input, output, from.0.is_none(), piece) }
     }
 }

@@ -1,7 +1,8 @@
 //! A pass whose kernel has been built.
 
 use cl_core::host::Region;
-use cl_core::{Argument, Buffer, Event, Kernel, Limits, LocalMemory, Program, Queue, Result, View};
+use cl_core::launch::{Driver, Launch, Operand, Parameter};
+use cl_core::{Limits, Result};
 
 use crate::Order;
 use crate::element::Format;
@@ -11,11 +12,25 @@ use crate::pass::{Method, Pass};
 use crate::problem::Problem;
 use crate::source::{DYADIC, KernelSource, SEQUENCY, SIGNS_ON_LOAD, SIGNS_ON_STORE};
 
-/// Memory that a pass reads or writes, from its first element on.
+/// Memory that a pass reads or writes.
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct Operand<'a> {
-    pub bytes: View<'a, u8>,
+pub(crate) struct Side {
+    operand: Operand,
     pub layout: Region,
+    value_bytes: usize,
+    /// The byte of the operand from which the layout counts.
+    origin: usize,
+}
+
+impl Side {
+    pub(crate) fn new(operand: Operand, layout: Region, value_bytes: usize, origin: usize) -> Self {
+        Self { operand, layout, value_bytes, origin }
+    }
+
+    fn parameter<'a, D: Driver>(&self) -> Parameter<'a, D> {
+        let (span, byte) = (self.layout.span(), |value: usize| self.origin + value * self.value_bytes);
+        Parameter::Part { operand: self.operand, bytes: byte(span.start)..byte(span.end), unit: 1 }
+    }
 }
 
 /// Where a pass stands among those of its transform.
@@ -26,77 +41,83 @@ pub(crate) struct Role {
 }
 
 #[derive(Debug)]
-pub(crate) struct Step {
-    kernel: Kernel,
+pub(crate) struct Step<D: Driver> {
+    kernel: D::Kernel,
     pass: Pass,
     /// The kernel's `work` parameter.
     work: [u32; 4],
     arithmetic: Format,
     scale: f64,
     /// The factor, where the kernel reads it from memory.
-    factor: Option<Buffer<u8>>,
+    factor: Option<D::Table>,
     order: u32,
-    local_memory: Option<LocalMemory>,
+    local_bytes: Option<usize>,
 }
 
-impl Step {
-    pub(crate) fn build(queue: &Queue, limits: &Limits, problem: &Problem, pass: &Pass, role: Role) -> Result<Self> {
+impl<D: Driver> Step<D> {
+    pub(crate) fn build(driver: &D, limits: &Limits, problem: &Problem, pass: &Pass, role: Role) -> Result<Self> {
         let arithmetic = problem.format.widened();
         let formats = [role.first, role.last].map(|at_end| if at_end { problem.format } else { arithmetic });
         let (order, tile) = (problem.factor.order(), pass.tile);
         let work = [tile.bits, tile.stages, flags(problem, role), problem.power_bits];
         let (source, name, group) = KernelSource { pass, problem, limits, formats, work }.assemble();
         Ok(Self {
-            kernel: Program::build(queue, &source)?.kernel(name, [group])?,
+            kernel: driver.kernel(&source, name, group)?,
             pass: *pass,
             work,
             arithmetic,
             scale: if role.last { problem.scale } else { 1.0 },
-            factor: factor_table(&problem.factor, &pass.method)
-                .map(|table| Buffer::from_slice(queue, &table))
-                .transpose()?,
+            factor: factor_table(&problem.factor, &pass.method).map(|table| driver.table(&table)).transpose()?,
             order: order as u32,
-            local_memory: pass.local_len(order).map(|len| LocalMemory::of::<u8>(len * arithmetic.bytes())),
+            local_bytes: pass.local_len(order).map(|len| len * arithmetic.bytes()),
         })
     }
 
-    /// # Safety
+    /// Hands `submit` the launch for `piece`, which starts at zero, has at most 2³⁰ columns in all, and was cut at
+    /// multiples of the problem's column unit.
     ///
-    /// Both operands have this pass's formats and hold `piece`, which starts at zero, has at most 2³⁰ columns in all,
-    /// and was cut at multiples of the problem's column unit. The caller may write to `to`. The operands are apart, or
-    /// the same if the pass neither reorders across tiles nor folds. `signs` are the problem's.
-    pub(crate) unsafe fn launch(
+    /// The kernel touches only places within `piece`, and each work-group writes only what no other one reads. For that,
+    /// both sides have this pass's formats, and are apart, or the same if the pass neither reorders across tiles nor folds.
+    pub(crate) fn launch(
         &self,
-        from: Operand,
-        to: Operand,
+        from: Side,
+        to: Side,
         piece: &Piece,
-        signs: &Buffer<u32>,
-    ) -> Result<Event> {
+        signs: Parameter<D>,
+        submit: impl FnOnce(Launch<D>) -> Result<()>,
+    ) -> Result<()> {
         let (transforms, columns) = (piece.transforms.end, piece.columns.end);
         let strides = [from.layout.plane_stride, from.layout.row_stride, to.layout.plane_stride, to.layout.row_stride]
             .map(|size| size as u64);
         let counts = [transforms, columns, from.layout.rows, self.pass.tile.position_tiles].map(|count| count as u32);
         let fields = self.pass.tile.fields();
-        let scale: &dyn Argument = match self.arithmetic {
-            Format::F64 => &self.scale,
-            Format::I32 => &1u32,
-            Format::F16 | Format::Bf16 | Format::F32 => &(self.scale as f32),
+        let single_scale = self.scale as f32;
+        let scale = match self.arithmetic {
+            Format::F64 => Parameter::value(&self.scale),
+            Format::I32 => Parameter::value(&1u32),
+            Format::F16 | Format::Bf16 | Format::F32 => Parameter::value(&single_scale),
         };
-        let mut arguments: Vec<&dyn Argument> =
-            vec![&from.bytes, &to.bytes, signs, &strides, &counts, &fields, &self.work, scale];
-        arguments.extend(self.factor.iter().map(|table| table as &dyn Argument));
+        let mut parameters = vec![
+            from.parameter(),
+            to.parameter(),
+            signs,
+            Parameter::value(&strides),
+            Parameter::value(&counts),
+            Parameter::value(&fields),
+            Parameter::value(&self.work),
+            scale,
+        ];
+        parameters.extend(self.factor.iter().map(Parameter::Table));
         // The kernels that take both the factor and their local memory as arguments serve every order.
-        if self.factor.is_some() && self.local_memory.is_some() {
-            arguments.push(&self.order);
+        if self.factor.is_some() && self.local_bytes.is_some() {
+            parameters.push(Parameter::value(&self.order));
         }
         let tiles = self.pass.tiles_a_group(transforms, columns) as u32;
         if let Method::Block(_) = self.pass.method {
-            arguments.push(&tiles);
+            parameters.push(Parameter::value(&tiles));
         }
-        arguments.extend(self.local_memory.iter().map(|memory| memory as &dyn Argument));
-        // SAFETY: these are the kernel's parameters. It touches only places within `counts`, which the operands hold,
-        // and each work-group writes only what no other one reads.
-        unsafe { self.kernel.launch([self.pass.groups(transforms, columns)], &arguments) }
+        parameters.extend(self.local_bytes.map(Parameter::Local));
+        submit(Launch { kernel: &self.kernel, groups: self.pass.groups(transforms, columns), parameters: &parameters })
     }
 }
 

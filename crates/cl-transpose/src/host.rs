@@ -12,7 +12,7 @@ const SHORTEST_SIDE: usize = 256;
 const SWAP_BYTES: usize = 64 << 20;
 
 pub(crate) fn run<T: Element>(launcher: &Launcher, input: &[T], output: &mut [T]) -> Result<()> {
-    let (layout, mut staging) = (&launcher.task.layout, Staging::new(&launcher.queue));
+    let (layout, mut staging) = (&launcher.task().layout, Staging::new(&launcher.queue));
     let piece = piece_extent(layout, staging.piece_len::<T>(), launcher.queue.limits().shares_host_memory);
     for (start, extent) in pieces(layout.extent(), piece) {
         let (from, to) = (layout.input.part(start, extent), layout.output.part(mirror(start), mirror(extent)));
@@ -22,7 +22,7 @@ pub(crate) fn run<T: Element>(launcher: &Launcher, input: &[T], output: &mut [T]
 }
 
 pub(crate) fn run_in_place<T: Element>(launcher: &Launcher, data: &mut [T]) -> Result<()> {
-    let (layout, mut staging) = (&launcher.task.layout, Staging::new(&launcher.queue));
+    let (layout, mut staging) = (&launcher.task().layout, Staging::new(&launcher.queue));
     let (side, limit) = (&layout.input, staging.piece_len::<T>());
     let mut piece = piece_extent(layout, limit, launcher.queue.limits().shares_host_memory);
     let mut spare = Vec::new();
@@ -71,7 +71,7 @@ fn launch<T: Element>(
     output: &ViewMut<'_, T>,
 ) -> Result<()> {
     let (in_place, input) = (input.is_none(), input.unwrap_or(output.as_view()));
-    if (layout, in_place) == (whole.task.layout, whole.task.in_place) {
+    if (layout, in_place) == (whole.task().layout, whole.task().in_place) {
         return whole.launch(input, output).map(drop);
     }
     whole.for_layout(layout, in_place)?.launch(input, output).map(drop)

@@ -20,6 +20,7 @@ mod layout;
 mod plan;
 mod policy;
 mod spec;
+mod transposer;
 
 pub use cl_core::{
     Buffer, Device, DeviceKind, Element, Error, Event, Fallback, Limits, Queue, Result, View, ViewMut, bf16, f16,

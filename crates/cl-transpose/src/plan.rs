@@ -59,20 +59,14 @@ impl<T: Element> Plan<T> {
 
     /// Builds one of [`variants`](Self::variants), whether or not it is the fastest.
     pub fn with_variant(queue: &Queue, spec: &Spec, name: &str) -> Result<Self> {
-        let Some(variant) = Variant::ALL.into_iter().find(|variant| variant.name() == name) else {
-            let known = Variant::ALL.map(Variant::name).join(", ");
-            return Err(Error::invalid(format!("no variant {name:?}; there are {known}")));
-        };
         let task = Self::task(spec)?;
-        if task.recipe(variant, queue.limits()).is_none() {
-            return Err(Error::unsupported(format!("variant {name} cannot run this shape on this device")));
-        }
+        let variant = task.variant_named(name, queue.limits())?;
         Self::build(queue, task, Some(variant))
     }
 
     /// The kernel that it was built with. Work in place and work apart may each have their own.
     pub fn variant(&self) -> &'static str {
-        self.built.recipe.variant.name()
+        self.built.variant().name()
     }
 
     /// The faster kernels that did not build or fit on this device, with the reasons. Usually there are none. A call in
@@ -83,12 +77,12 @@ impl<T: Element> Plan<T> {
 
     /// The shortest input that will do: it ends with the last element, not with the padding after it.
     pub fn input_len(&self) -> usize {
-        self.built.task.layout.input_len()
+        self.built.task().layout.input_len()
     }
 
     /// The shortest output that will do, in the same way.
     pub fn output_len(&self) -> usize {
-        self.built.task.layout.output_len()
+        self.built.task().layout.output_len()
     }
 
     /// Enqueues the transposition of device data, and returns at once.
@@ -109,7 +103,7 @@ impl<T: Element> Plan<T> {
     pub fn run(&self, input: &[T], output: &mut [T]) -> Result<()> {
         require_len("the input", input.len(), self.input_len())?;
         require_len("the output", output.len(), self.output_len())?;
-        if self.built.task.layout.is_empty() { Ok(()) } else { host::run(self.launcher(false)?, input, output) }
+        if self.built.task().layout.is_empty() { Ok(()) } else { host::run(self.launcher(false)?, input, output) }
     }
 
     /// Transposes a host slice in place, in pieces if it does not fit on the device. The matrices must be square, with
@@ -125,8 +119,8 @@ impl<T: Element> Plan<T> {
     /// ```
     pub fn run_in_place(&self, data: &mut [T]) -> Result<()> {
         let launcher = self.launcher(true)?;
-        require_len("the data", data.len(), launcher.task.layout.input_len())?;
-        if launcher.task.layout.is_empty() { Ok(()) } else { host::run_in_place(launcher, data) }
+        require_len("the data", data.len(), launcher.task().layout.input_len())?;
+        if launcher.task().layout.is_empty() { Ok(()) } else { host::run_in_place(launcher, data) }
     }
 
     fn task(spec: &Spec) -> Result<Task> {
@@ -138,8 +132,8 @@ impl<T: Element> Plan<T> {
     }
 
     fn launcher(&self, in_place: bool) -> Result<&Launcher> {
-        let layout = self.built.task.layout;
-        if in_place == self.built.task.in_place {
+        let layout = self.built.task().layout;
+        if in_place == self.built.task().in_place {
             return Ok(&self.built);
         }
         if in_place {

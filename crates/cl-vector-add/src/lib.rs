@@ -13,6 +13,7 @@
 //!
 //! For data that stays on the device, or an output of your own, use a [`Plan`].
 
+mod adder;
 mod plan;
 mod policy;
 

@@ -2,10 +2,11 @@ use std::marker::PhantomData;
 use std::sync::Arc;
 
 use cl_core::host::{Region, in_pieces};
-use cl_core::{Error, Event, Fallback, Kernel, Number, Program, Queue, Result, Source, View, ViewMut};
-use cl_kernels::add as kernels;
+use cl_core::launch::Operands;
+use cl_core::{Error, Event, Fallback, Number, Queue, Result, View, ViewMut};
 
-use crate::policy::{self, Recipe, Variant};
+use crate::adder::Adder;
+use crate::policy::Variant;
 
 /// A built addition for one element type, and for operands of any length. Threads may share it.
 ///
@@ -24,9 +25,7 @@ use crate::policy::{self, Recipe, Variant};
 #[derive(Debug)]
 pub struct Plan<T> {
     queue: Queue,
-    recipe: Recipe,
-    kernel: Arc<Kernel>,
-    fallbacks: Vec<Fallback>,
+    adder: Arc<Adder<Queue>>,
     element: PhantomData<T>,
 }
 
@@ -45,20 +44,17 @@ impl<T: Number> Plan<T> {
 
     /// Builds one of [`variants`](Self::variants), whether or not it suits the device. It never falls back.
     pub fn with_variant(queue: &Queue, name: &str) -> Result<Self> {
-        let variant = Variant::ALL.into_iter().find(|variant| variant.name() == name);
-        let known = || Variant::ALL.map(Variant::name).join(", ");
-        let variant = variant.ok_or_else(|| Error::invalid(format!("no variant {name:?}; there are {}", known())))?;
-        Self::build(queue, &[variant])
+        Self::build(queue, &[Variant::named(name)?])
     }
 
     /// The kernel that it runs.
     pub fn variant(&self) -> &'static str {
-        self.recipe.variant.name()
+        self.adder.recipe.variant.name()
     }
 
     /// The faster kernels that did not build or fit on this device, with the reasons. Usually there are none.
     pub fn fallbacks(&self) -> Vec<Fallback> {
-        self.fallbacks.clone()
+        self.adder.fallbacks.clone()
     }
 
     /// Enqueues `sum = a + b` on equally long device data, and returns at once.
@@ -111,18 +107,13 @@ impl<T: Number> Plan<T> {
     /// The same addition on any queue of this context.
     fn on(&self, queue: &Queue) -> Result<Self> {
         if *queue != self.queue {
-            return Self::build(queue, &[self.recipe.variant]);
+            return Self::build(queue, &[self.adder.recipe.variant]);
         }
-        Ok(Self { queue: queue.clone(), kernel: self.kernel.clone(), fallbacks: self.fallbacks(), ..*self })
+        Ok(Self { queue: queue.clone(), adder: self.adder.clone(), element: PhantomData })
     }
 
     fn build(queue: &Queue, variants: &[Variant]) -> Result<Self> {
-        queue.limits().require::<T>()?;
-        let ((recipe, kernel), fallbacks) = queue.fit_first(variants, |&variant, limits| {
-            let recipe = policy::recipe(variant, limits, size_of::<T>());
-            Ok((recipe, Program::build(queue, &source::<T>(&recipe))?.kernel("add", [recipe.group])?))
-        })?;
-        Ok(Self { queue: queue.clone(), recipe, kernel: kernel.into(), fallbacks, element: PhantomData })
+        Ok(Self { queue: queue.clone(), adder: Adder::build::<T>(queue, variants)?.into(), element: PhantomData })
     }
 
     fn launch(&self, a: View<'_, T>, b: View<'_, T>, sum: &ViewMut<'_, T>) -> Result<Event> {
@@ -131,9 +122,9 @@ impl<T: Number> Plan<T> {
         a.require("the first operand", &self.queue, len)?;
         b.require("the second operand", &self.queue, len)?;
         sum.require("the output", &self.queue, len)?;
-        // SAFETY: the kernel touches `len` elements of each view. The output is either apart from the inputs or is
-        // exactly `a`, and then each element is read and written by one work-item.
-        unsafe { self.kernel.launch([len.div_ceil(self.recipe.elements_per_group)], &[&a, &b, sum, &(len as u64)]) }
+        let operands = Operands::new(a.cast()?, sum.as_view().cast()?).with_second_input(b.cast()?);
+        // SAFETY: the output is borrowed exclusively, so it is either apart from the inputs or is exactly `a`.
+        self.adder.launch(len, |launch| unsafe { launch.enqueue(&operands) })
     }
 }
 
@@ -145,26 +136,4 @@ fn check_lengths(a: usize, b: usize, sum: usize) -> Result<()> {
         return Err(Error::invalid(format!("the output has {sum} elements, but the operands have {a}")));
     }
     Ok(())
-}
-
-fn source<T: Number>(recipe: &Recipe) -> Source {
-    // Signed overflow is undefined in OpenCL C, and the unsigned sum has the same bits.
-    let storage = if T::NAME.starts_with('i') { format!("u{}", T::CL_TYPE) } else { T::CL_TYPE.to_owned() };
-    let source = match recipe.variant {
-        Variant::Vectors => Source::new(kernels::VECTORS)
-            .with_define("GROUP", recipe.group)
-            .with_define("ELEMENT_BYTES", size_of::<T>()),
-        Variant::Blocks => Source::new(kernels::BLOCKS)
-            .with_define("BLOCK", recipe.elements_per_group)
-            .with_define("STREAM_FROM", policy::CPU_STREAM_FROM_BYTES / size_of::<T>()),
-        Variant::Plain => Source::new(kernels::PLAIN),
-    };
-    source
-        .with_header(cl_kernels::PRELUDE)
-        .with_header(kernels::ARITHMETIC)
-        .with_define("T", storage)
-        .with_define("LANES", recipe.lanes)
-        .with_flag("F16", T::NAME == "f16")
-        .with_flag("BF16", T::NAME == "bf16")
-        .with_flag("F64", T::NAME == "f64")
 }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use cl_core::{DeviceKind, Limits};
+use cl_core::{DeviceKind, Error, Limits, Result};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Variant {
@@ -18,6 +18,12 @@ impl Variant {
     pub(crate) fn ranked(limits: &Limits) -> [Self; 2] {
         let fastest = if limits.kind == DeviceKind::Cpu { Self::Blocks } else { Self::Vectors };
         [fastest, Self::Plain]
+    }
+
+    pub(crate) fn named(name: &str) -> Result<Self> {
+        let variant = Self::ALL.into_iter().find(|variant| variant.name() == name);
+        let known = || Self::ALL.map(Self::name).join(", ");
+        variant.ok_or_else(|| Error::invalid(format!("no variant {name:?}; there are {}", known())))
     }
 
     pub(crate) fn name(self) -> &'static str {

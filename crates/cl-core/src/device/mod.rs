@@ -66,12 +66,6 @@ fn discovery() -> Result<&'static Discovery> {
 }
 
 impl Device {
-    /// Whether its compiler splits explicit vectors into scalars, which is slow to compile. Not API.
-    #[doc(hidden)]
-    pub fn splits_vectors(&self) -> bool {
-        crate::quirks::imitates_a_gpu(self.info())
-    }
-
     /// The usable devices of all platforms, in the driver's order. The others are [passed over](Self::passed_over).
     ///
     /// The list is made once in a process, and is never empty: no device is [`Error::NoRuntime`], or

@@ -15,7 +15,7 @@ mod cpu;
 mod gpu;
 mod grid;
 
-use cl_core::{DeviceKind, Limits};
+use cl_core::{DeviceKind, Error, Limits, Result};
 
 pub(crate) use self::cpu::{LINE_BYTES, STREAM_FROM_BYTES};
 use crate::layout::{Extent, Layout, has_dense_rows};
@@ -132,6 +132,18 @@ impl Task {
         };
         ranked.retain(|&variant| self.recipe(variant, limits).is_some());
         ranked
+    }
+
+    /// The variant called `name`, if it can run the task.
+    pub(crate) fn variant_named(&self, name: &str, limits: &Limits) -> Result<Variant> {
+        let Some(variant) = Variant::ALL.into_iter().find(|variant| variant.name() == name) else {
+            let known = Variant::ALL.map(Variant::name).join(", ");
+            return Err(Error::invalid(format!("no variant {name:?}; there are {known}")));
+        };
+        if self.recipe(variant, limits).is_none() {
+            return Err(Error::unsupported(format!("variant {name} cannot run this shape on this device")));
+        }
+        Ok(variant)
     }
 
     /// How `variant` would run, if it can.
