@@ -58,6 +58,11 @@ pub(crate) fn ordering(nodes: usize, groups: usize, entries: u64) -> f64 {
     (80.0 * nodes as f64 + 280.0 * groups as f64 + 5.0 * entries as f64) * NANOSECOND
 }
 
+/// A dissection whose pieces have had these many entries in their lists.
+pub(crate) fn dissection(entries: u64) -> f64 {
+    entries as f64 * 15.0 * NANOSECOND
+}
+
 /// The ordering of a graph that is like a road network, and the size that it would find.
 pub(crate) fn hoped_for_ordering(nodes: usize, edges: usize) -> (f64, Size) {
     let size = Size { core: 0, arcs: 3 * edges, work: 300.0 * nodes as f64 + 50.0 * edges as f64 };

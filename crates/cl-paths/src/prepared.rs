@@ -73,13 +73,13 @@ impl<C: Family> Prepared<C> {
         }
         let expected = estimate::hoped_for_ordering(model.nodes(), model.edges()).0;
         job.meter.begin_hoping(expected);
-        let mut ordering = Ordering::new(&reduced.forward, &*reduced.backward()?)?;
+        let mut ordering = Ordering::new(&reduced.forward, &*reduced.backward()?, model.machine.threads)?;
         let mut advance = |budget| ordering.advance(model.core_degree, budget, (&job.meter, expected));
         let first_budget = budget.min(expected + WORTH_A_DRIVER);
         let is_done = advance(first_budget)? || (first_budget < budget && advance(longer_budget())?);
 
         let reached =
-            if is_done { Elimination::Ordered(Forest::new(&ordering)?) } else { Elimination::Unordered(budget) };
+            if is_done { Elimination::Ordered(Forest::new(ordering)?) } else { Elimination::Unordered(budget) };
         // Another thread may have been quicker.
         if let unordered @ Elimination::Unordered(_) = &mut *self.elimination.lock() {
             *unordered = reached;

@@ -16,5 +16,5 @@ mod rise;
 mod sweep;
 
 pub(crate) use crate::topology::forest::{Forest, Size};
-pub(crate) use crate::topology::order::Ordering;
+pub(crate) use crate::topology::ordering::Ordering;
 pub(crate) use hierarchy::{Eliminated, eliminate};

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::order::Ordering;
-use super::order::Taken;
+use super::order::{Order, Taken};
+use super::ordering::Ordering;
 use crate::{Result, machine};
 
 /// The parent of a group whose arcs all lead to the core, or that has none.
@@ -81,10 +81,11 @@ struct Branch {
 }
 
 impl Forest {
-    pub(crate) fn new(ordering: &Ordering) -> Result<Self> {
-        let (core, count) = (&ordering.left, ordering.nodes());
-        let mut branches = grow(ordering)?;
-        place(&mut branches, &ordering.taken, core.len() as u32);
+    pub(crate) fn new(ordering: Ordering) -> Result<Self> {
+        let (order, core) = &ordering.finish()?;
+        let count = core.len() + order.taken.iter().map(|taken| taken.own as usize).sum::<usize>();
+        let mut branches = grow(order, count)?;
+        place(&mut branches, &order.taken, core.len() as u32);
 
         let (mut ranks, mut nodes) = (machine::zeroed::<u32>(count)?, machine::zeroed::<u32>(count)?);
         let mut give_ranks = |first: u32, members: &[u32]| {
@@ -94,8 +95,8 @@ impl Forest {
         };
         give_ranks(0, core);
         let mut groups = machine::filled(branches.len(), Group::default())?;
-        for (branch, taken) in branches.iter().zip(&ordering.taken) {
-            give_ranks(branch.start[0], &ordering.listed[taken.start..][..taken.own as usize]);
+        for (branch, taken) in branches.iter().zip(&order.taken) {
+            give_ranks(branch.start[0], order.own(taken));
             groups[branch.start[1] as usize] = Group {
                 first_rank: branch.start[0],
                 own: taken.own,
@@ -109,9 +110,9 @@ impl Forest {
         }
 
         let mut size = Size { core: core.len(), ..Size::default() };
-        let mut boundaries = machine::reserved(ordering.listed.len())?;
+        let mut boundaries = machine::reserved(order.listed.len())?;
         for group in &mut groups {
-            let listed = &ordering.listed[group.boundary_start..][..group.boundary_len as usize];
+            let listed = &order.listed[group.boundary_start..][..group.boundary_len as usize];
             (group.boundary_start, group.first_arc) = (boundaries.len(), size.arcs);
             boundaries.extend(listed.iter().map(|&node| ranks[node as usize]));
             boundaries[group.boundary_start..].sort_unstable();
@@ -138,16 +139,15 @@ impl Forest {
 }
 
 /// Finds each group's parent, which is the first to go of those that it has arcs to, and sums up the subtrees.
-fn grow(ordering: &Ordering) -> Result<Vec<Branch>> {
-    let mut group_of = machine::filled(ordering.nodes(), TOP)?;
-    for (group, taken) in (0..).zip(&ordering.taken) {
-        ordering.listed[taken.start..][..taken.own as usize].iter().for_each(|&node| group_of[node as usize] = group);
+fn grow(order: &Order, count: usize) -> Result<Vec<Branch>> {
+    let mut group_of = machine::filled(count, TOP)?;
+    for (group, taken) in (0..).zip(&order.taken) {
+        order.own(taken).iter().for_each(|&node| group_of[node as usize] = group);
     }
-    let mut branches = machine::filled(ordering.taken.len(), Branch { largest_child: TOP, ..Branch::default() })?;
-    for (group, taken) in ordering.taken.iter().enumerate() {
-        let boundary = &ordering.listed[taken.start + taken.own as usize..][..taken.others as usize];
+    let mut branches = machine::filled(order.taken.len(), Branch { largest_child: TOP, ..Branch::default() })?;
+    for (group, taken) in order.taken.iter().enumerate() {
         let branch = &mut branches[group];
-        branch.parent = boundary.iter().map(|&node| group_of[node as usize]).min().unwrap_or(TOP);
+        branch.parent = order.others(taken).iter().map(|&node| group_of[node as usize]).min().unwrap_or(TOP);
         (branch.nodes, branch.groups) = (branch.nodes + taken.own, branch.groups + 1);
         branch.work += front_work(taken.own, taken.others);
 

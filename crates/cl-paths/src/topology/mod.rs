@@ -1,4 +1,7 @@
 //! What depends on the edges' ends alone: the order of elimination, and the shortcuts that it makes.
 
+mod dissection;
 pub(crate) mod forest;
-pub(crate) mod order;
+mod least_degree;
+mod order;
+pub(crate) mod ordering;

@@ -1,298 +1,58 @@
-//! Choosing the order of elimination, by least degree. It looks at the edges' ends alone, and not at their direction.
-//!
-//! A round takes every node of low degree that is no neighbour of one taken before it in that round. That halves a path
-//! in each round, where taking the nodes one by one would make a chain of it.
+//! An order of elimination, as either method of finding one writes it down.
 
-use crate::adjacency::Adjacency;
-use crate::progress::Meter;
-use crate::{Result, estimate, machine};
+use crate::{Result, machine};
 
-/// The mark of an eliminated node.
-const GONE: u32 = u32::MAX;
-/// The degree of a hub. It has no list, since every neighbour's elimination would read it, and it stays in the core.
-const HUB: u32 = u32::MAX;
-/// A round that takes less than this part of the nodes raises the degree that the next one allows.
-const GOOD_ROUND: usize = 32;
-/// Fewer nodes than this are eliminated however dense they are, since a pruned core is swept faster.
-const LEAST_CORE: usize = 500;
-/// Once each node is joined to this part of the rest, Floyd-Warshall is the faster way on.
-const DENSE_SHARE: usize = 3;
-/// The shortcuts have blown up when the lists have this many more entries for each node, or for each of the first entries.
-/// A square grid peaks at about 30 a node.
-const MOST_ENTRIES_A_NODE: usize = 96;
-const MOST_GROWTH: usize = 8;
-/// Lists this short are never too long.
-const ALWAYS_ALLOWED: usize = 4 << 20;
-/// Entries that are read between two looks at the budget.
-const CHECK_EVERY: u64 = 1 << 18;
-
-/// Nodes that had the same neighbours, and were eliminated together.
+/// Nodes that are eliminated together.
 #[derive(Clone, Copy)]
 pub(super) struct Taken {
-    /// Its part of `Ordering::listed` has its own nodes, and then their other neighbours.
+    /// Its part of `Order::listed` has its own nodes, and then the neighbours that they have when they go.
     pub(super) start: usize,
     pub(super) own: u32,
     pub(super) others: u32,
 }
 
-#[derive(Clone, Copy, Default)]
-struct Node {
-    /// Its list in the arena, which may still have eliminated nodes.
-    start: usize,
-    len: u32,
-    room: u32,
-    degree: u32,
-    /// The last round in which a neighbour was taken.
-    touched: u32,
-}
-
-pub(crate) struct Ordering {
+/// Groups of nodes, from the first to go to the last.
+#[derive(Default)]
+pub(super) struct Order {
     pub(super) taken: Vec<Taken>,
     pub(super) listed: Vec<u32>,
-    /// The nodes that were left after the last round.
-    pub(super) left: Vec<u32>,
-    nodes: Vec<Node>,
-    arena: Vec<u32>,
-    /// A neighbour of the node in hand has `first_mark` plus its place among them.
-    marks: Vec<u32>,
-    first_mark: u32,
-    neighbours: Vec<u32>,
-    already_joined: Vec<bool>,
-    round: u32,
-    most_degree: usize,
-    entries: usize,
-    most_entries: usize,
-    entries_read: u64,
 }
 
-impl Ordering {
-    pub(crate) fn new<C: Copy>(forward: &Adjacency<C>, backward: &Adjacency<C>) -> Result<Self> {
-        let count = forward.nodes();
-        let hub_degree = (10 * count.isqrt()).max(1000);
-        let (mut nodes, mut marks) = (machine::reserved(count)?, machine::zeroed::<u32>(count)?);
-        let mut arena = machine::reserved(4 * (forward.edges() + count))?;
-        let mut entries = 0;
-        for node in 0..count as u32 {
-            let start = arena.len();
-            marks[node as usize] = node + 1;
-            for &other in forward.neighbours(node).iter().chain(backward.neighbours(node)) {
-                if std::mem::replace(&mut marks[other as usize], node + 1) != node + 1 {
-                    arena.push(other);
-                }
-            }
-            let len = arena.len() - start;
-            if len > hub_degree {
-                arena.truncate(start);
-                nodes.push(Node { degree: HUB, ..Node::default() });
-            } else {
-                arena.extend([0; 2]);
-                nodes.push(Node { start, len: len as u32, room: len as u32 + 2, degree: len as u32, touched: 0 });
-                entries += len;
-            }
-        }
-        marks.fill(0);
-        Ok(Self {
-            taken: machine::reserved(count)?,
-            listed: machine::reserved(2 * (entries + count))?,
-            left: (0..count as u32).collect(),
-            nodes,
-            arena,
-            marks,
-            first_mark: 1,
-            neighbours: Vec::new(),
-            already_joined: Vec::new(),
-            round: 0,
-            most_degree: 2,
-            entries,
-            most_entries: entries + (MOST_ENTRIES_A_NODE * count).max(MOST_GROWTH * entries).max(ALWAYS_ALLOWED),
-            entries_read: 0,
-        })
+impl Order {
+    pub(super) fn with_room(groups: usize, listed: usize) -> Result<Self> {
+        Ok(Self { taken: machine::reserved(groups)?, listed: machine::reserved(listed)? })
     }
 
-    /// The estimated seconds that it has taken.
-    pub(crate) fn work(&self) -> f64 {
-        estimate::ordering(self.nodes.len(), self.taken.len(), self.entries_read)
-    }
-
-    /// Goes on until only the core is left, and returns true; or until its work reaches `budget`, when it can be called
-    /// again. The meter's stage is `expected` seconds long.
-    pub(crate) fn advance(
-        &mut self,
-        core_degree: Option<usize>,
-        budget: f64,
-        (meter, expected): (&Meter<'_>, f64),
-    ) -> Result<bool> {
-        let (mut reported, mut next_check) = (0.0, 0);
-        let (mut by_degree, mut candidates): (Vec<Vec<u32>>, _) = (Vec::new(), Vec::new());
-        loop {
-            self.left.retain(|&node| self.marks[node as usize] != GONE);
-            let least = self.left.iter().map(|&node| self.nodes[node as usize].degree).min().unwrap_or(HUB);
-            if least == HUB || self.is_core(least as usize, core_degree) {
-                return Ok(true);
-            }
-            self.round += 1;
-            self.most_degree = self.most_degree.max(least as usize).min(core_degree.unwrap_or(usize::MAX));
-            by_degree.resize_with(self.most_degree + 1, Vec::new);
-            for &node in &self.left {
-                if let Some(nodes) = by_degree.get_mut(self.nodes[node as usize].degree as usize) {
-                    nodes.push(node);
-                }
-            }
-
-            let mut eliminated = 0;
-            candidates.clear();
-            by_degree.iter_mut().for_each(|nodes| candidates.append(nodes));
-            for (at, &node) in candidates.iter().enumerate() {
-                self.prefetch(&candidates[at..]);
-                if self.nodes[node as usize].touched == self.round || self.has_blown_up() {
-                    continue;
-                }
-                eliminated += self.eliminate(node);
-                if self.entries_read >= next_check {
-                    next_check = self.entries_read + CHECK_EVERY;
-                    meter.advance((self.work() - std::mem::replace(&mut reported, self.work())) / expected)?;
-                    if self.work() > budget {
-                        return Ok(false);
-                    }
-                }
-            }
-            if eliminated * GOOD_ROUND < self.left.len() {
-                self.most_degree += 1 + self.most_degree / 12;
-            }
-        }
-    }
-
-    /// Starts to fetch what the coming candidates need: each step's addresses come from the step before.
+    /// Adds the next group.
     #[inline]
-    fn prefetch(&self, coming: &[u32]) {
-        let [_, _, _, near, _, _, middle, _, _, far, ..] = *coming else { return };
-        let list = |node: u32| {
-            let Node { start, len, touched, .. } = self.nodes[node as usize];
-            &self.arena[start..][..if touched == self.round { 0 } else { len.min(8) as usize }]
-        };
-        machine::prefetch(list(far).as_ptr());
-        for &other in list(middle) {
-            machine::prefetch(&self.nodes[other as usize]);
-            machine::prefetch(&self.marks[other as usize]);
-        }
-        list(near)
-            .iter()
-            .for_each(|&other| machine::prefetch(self.arena.as_ptr().wrapping_add(self.nodes[other as usize].start)));
-    }
-
-    fn is_core(&self, least_degree: usize, core_degree: Option<usize>) -> bool {
-        let is_dense = self.left.len() > LEAST_CORE && least_degree * DENSE_SHARE > self.left.len();
-        self.has_blown_up() || core_degree.map_or(is_dense, |most| least_degree > most)
-    }
-
-    fn has_blown_up(&self) -> bool {
-        // The second bound keeps the marks from wrapping.
-        self.entries > self.most_entries || self.first_mark > GONE / 2
-    }
-
-    /// Eliminates a node, and with it the neighbours that have no others. Returns how many went.
-    fn eliminate(&mut self, node: u32) -> usize {
-        let Node { start, len, degree, .. } = self.nodes[node as usize];
-        let mut neighbours = std::mem::take(&mut self.neighbours);
-        neighbours.clear();
-        neighbours
-            .extend(self.arena[start..][..len as usize].iter().filter(|&&other| self.marks[other as usize] != GONE));
-        (self.first_mark..).zip(&neighbours).for_each(|(mark, &other)| self.marks[other as usize] = mark);
-        self.marks[node as usize] = GONE;
-        self.entries -= degree as usize;
-        self.entries_read += u64::from(len);
-
-        // The longest list is not read: the others show what it lacks. That needs all of them to have lists.
-        let has_hub = neighbours.iter().any(|&other| self.nodes[other as usize].degree == HUB);
-        let longest =
-            neighbours.iter().copied().max_by_key(|&other| self.nodes[other as usize].len).filter(|_| !has_hub);
-        for (place, &other) in neighbours.iter().enumerate() {
-            if Some(other) == longest {
-                self.nodes[other as usize].degree -= 1;
-                self.entries -= 1;
-            } else if self.nodes[other as usize].degree != HUB {
-                self.join(place, &neighbours, longest);
-            }
-        }
-        self.first_mark += neighbours.len() as u32;
-
-        let eliminated = self.record(node, &neighbours);
-        self.neighbours = neighbours;
-        eliminated
-    }
-
-    /// Joins the neighbour at `place` to each other one that its list lacks, and clears that list of eliminated nodes.
-    #[inline]
-    fn join(&mut self, place: usize, neighbours: &[u32], longest: Option<u32>) {
-        let node = neighbours[place];
-        let Node { start, len, degree, .. } = self.nodes[node as usize];
-        // One more flag takes the nodes that are no neighbours, so that the loop has no branch.
-        let joined = &mut self.already_joined;
-        joined.clear();
-        joined.resize(neighbours.len() + 1, false);
-        joined[place] = true;
-        let (list, mut kept) = (&mut self.arena[start..][..len as usize], 0);
-        for at in 0..list.len() {
-            let mark = self.marks[list[at] as usize];
-            joined[(mark.wrapping_sub(self.first_mark) as usize).min(neighbours.len())] = true;
-            list[kept] = list[at];
-            kept += usize::from(mark != GONE);
-        }
-        self.entries_read += u64::from(len) + neighbours.len() as u64;
-        self.entries -= degree as usize - kept;
-        let record = &mut self.nodes[node as usize];
-        (record.len, record.degree) = (kept as u32, kept as u32);
-
-        for (place, &other) in neighbours.iter().enumerate() {
-            if !self.already_joined[place] {
-                self.append(node, other);
-                if Some(other) == longest {
-                    self.append(other, node);
-                }
-            }
-        }
-    }
-
-    #[inline]
-    fn append(&mut self, node: u32, other: u32) {
-        let list = &mut self.nodes[node as usize];
-        if list.len == list.room {
-            let start = self.arena.len();
-            self.arena.extend_from_within(list.start..list.start + list.len as usize);
-            (list.start, list.room) = (start, 2 * list.len + 4);
-            self.arena.resize(start + list.room as usize, 0);
-        }
-        self.arena[list.start + list.len as usize] = other;
-        (list.len, list.degree) = (list.len + 1, list.degree + 1);
-        self.entries += 1;
-    }
-
-    /// Lists an eliminated node, with the neighbours that go with it and those that stay. Returns how many go.
-    fn record(&mut self, node: u32, neighbours: &[u32]) -> usize {
+    pub(super) fn push(&mut self, own: impl IntoIterator<Item = u32>, others: impl IntoIterator<Item = u32>) {
         let start = self.listed.len();
-        self.listed.push(node);
-        for &other in neighbours {
-            // One that this round has touched before would link the round's groups into a chain.
-            let was_touched = std::mem::replace(&mut self.nodes[other as usize].touched, self.round) == self.round;
-            if !was_touched && self.nodes[other as usize].degree as usize == neighbours.len() - 1 {
-                self.marks[other as usize] = GONE;
-                self.entries -= neighbours.len() - 1;
-                self.listed.push(other);
-            }
-        }
-        let own = self.listed.len() - start;
-        for &other in neighbours.iter().filter(|&&other| self.marks[other as usize] != GONE) {
-            self.listed.push(other);
-            if self.nodes[other as usize].degree != HUB {
-                self.nodes[other as usize].degree -= own as u32 - 1;
-                self.entries -= own - 1;
-            }
-        }
-        self.taken.push(Taken { start, own: own as u32, others: (neighbours.len() + 1 - own) as u32 });
-        own
+        self.listed.extend(own);
+        let first_other = self.listed.len();
+        self.listed.extend(others);
+        let (own, others) = (first_other - start, self.listed.len() - first_other);
+        self.taken.push(Taken { start, own: own as u32, others: others as u32 });
     }
 
-    pub(super) fn nodes(&self) -> usize {
-        self.nodes.len()
+    /// One order after another.
+    pub(super) fn joined<'a>(parts: impl Iterator<Item = &'a Self> + Clone) -> Result<Self> {
+        let groups = parts.clone().map(|part| part.taken.len()).sum();
+        let mut whole = Self::with_room(groups, parts.clone().map(|part| part.listed.len()).sum())?;
+        for part in parts {
+            let offset = whole.listed.len();
+            whole.taken.extend(part.taken.iter().map(|&taken| Taken { start: offset + taken.start, ..taken }));
+            whole.listed.extend(&part.listed);
+        }
+        Ok(whole)
+    }
+
+    #[inline(always)]
+    pub(super) fn own(&self, taken: &Taken) -> &[u32] {
+        &self.listed[taken.start..][..taken.own as usize]
+    }
+
+    #[inline(always)]
+    pub(super) fn others(&self, taken: &Taken) -> &[u32] {
+        &self.listed[taken.start + taken.own as usize..][..taken.others as usize]
     }
 }
