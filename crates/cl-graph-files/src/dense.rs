@@ -3,12 +3,11 @@
 use std::io::Read;
 
 use cl_npy::{Array, Dtype, Header, Shape, memory, with_real_type};
-use half::{bf16, f16};
 use rayon::prelude::*;
-use sealed::Stored;
 
 use crate::error::{bail, ensure};
 use crate::graph::Storage;
+use crate::matrix_cells::{Cell, Stored};
 use crate::{Edges, Error, Format, Graph, Names, Options, Result, Setting, Warning, Weight};
 
 /// A source, a target and a cost.
@@ -24,9 +23,6 @@ pub struct Matrix {
     /// Whether floats past 2^53 count as integers.
     wants_integers: bool,
 }
-
-/// A type that a [`Matrix`] may hold: an integer of 8 to 64 bits, `f16`, `bf16`, `f32` or `f64`.
-pub trait Cell: Stored {}
 
 impl Matrix {
     /// The cells row by row, if they are of type `T`. An array of bool has become one of `u8`.
@@ -166,59 +162,3 @@ fn keep_cheaper_direction<T: Cell>(cells: &mut [T], nodes: usize) {
         }
     }
 }
-
-mod sealed {
-    use std::fmt::Display;
-    use std::str::FromStr;
-
-    use crate::Weight;
-
-    pub trait Stored: bytemuck::Pod + Send + Sync + PartialOrd + Display + FromStr {
-        const NAME: &str;
-        const NO_EDGE: Self;
-        const ONE: Self;
-
-        /// NaN for a value that no weight can hold.
-        fn value(self) -> Weight;
-
-        #[inline]
-        fn weight(self) -> Weight {
-            if self == Self::NO_EDGE { Weight::NO_EDGE } else { self.value() }
-        }
-
-        fn is_nan(&self) -> bool {
-            self.partial_cmp(self).is_none()
-        }
-    }
-}
-
-macro_rules! cells {
-    (integers: $($integer:ty),*; floats: $($float:ty = $one:expr),*) => {
-        $(impl Cell for $integer {}
-
-        impl Stored for $integer {
-            const NAME: &str = stringify!($integer);
-            const NO_EDGE: Self = Self::MAX;
-            const ONE: Self = 1;
-
-            #[inline]
-            fn value(self) -> Weight {
-                i64::try_from(i128::from(self)).map_or(Weight::Real(f64::NAN), Weight::Integer)
-            }
-        })*
-        $(impl Cell for $float {}
-
-        impl Stored for $float {
-            const NAME: &str = stringify!($float);
-            const NO_EDGE: Self = Self::INFINITY;
-            const ONE: Self = $one;
-
-            #[inline]
-            fn value(self) -> Weight {
-                Weight::from_f64(self.into())
-            }
-        })*
-    };
-}
-
-cells!(integers: u8, u16, u32, u64, i8, i16, i32, i64; floats: f16 = f16::ONE, bf16 = bf16::ONE, f32 = 1.0, f64 = 1.0);

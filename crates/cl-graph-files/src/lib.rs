@@ -35,6 +35,7 @@ mod foreign;
 mod graph;
 mod graphml;
 mod input;
+mod matrix_cells;
 mod matrix_market;
 mod message;
 mod names;
@@ -63,6 +64,7 @@ pub use weight::Weight;
 // What is hidden in this crate serves `clkit` and its Python package, and may change in any release.
 #[doc(hidden)]
 pub use {
-    dense::{Cell, Matrix},
+    dense::Matrix,
+    matrix_cells::{Cell, doubtful_largest, doubtful_zero},
     message::quoted,
 };

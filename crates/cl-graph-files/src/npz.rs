@@ -7,8 +7,9 @@ use cl_npy::{Array, Dtype, Header, Shape, with_real_type};
 use zip::ZipArchive;
 
 use crate::builder::Builder;
-use crate::dense::{self, Cell};
+use crate::dense;
 use crate::error::{bail, ensure};
+use crate::matrix_cells::Cell;
 use crate::{Error, ErrorKind, Format, Graph, Names, Options, Result, Weight, input, quoted, text};
 
 /// `format.npy` is a header and three letters.
