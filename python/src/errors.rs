@@ -19,7 +19,8 @@ pub(crate) fn from_core(error: cl_core::Error) -> PyErr {
     let message = error.to_string();
     match error {
         cl_core::Error::InvalidInput(_) => PyValueError::new_err(message),
-        cl_core::Error::TooLarge { .. } => PyMemoryError::new_err(message),
+        cl_core::Error::TooLarge { .. } | cl_core::Error::OutOfMemory(_) => PyMemoryError::new_err(message),
+        cl_core::Error::Overflow(_) => PyOverflowError::new_err(message),
         _ => DeviceError::new_err(message),
     }
 }

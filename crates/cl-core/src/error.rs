@@ -71,6 +71,18 @@ pub enum Error {
     #[error("{0}")]
     Unsupported(String),
 
+    /// An integer result does not fit its type.
+    #[error("{0}")]
+    Overflow(String),
+
+    /// The host has no memory left.
+    #[error("{0}")]
+    OutOfMemory(String),
+
+    /// The caller [cancelled](crate::host::Cores::with_cancellation) the work, and its output is incomplete.
+    #[error("the work was cancelled")]
+    Cancelled,
+
     /// The data does not fit on the device.
     #[error("{what} needs {}, but the device allows {}", bytes(*needed), bytes(u128::from(*allowed)))]
     #[non_exhaustive]

@@ -14,20 +14,22 @@ pub(crate) struct Problem {
     pub whole: Piece,
     pub input: Region,
     pub output: Region,
-    /// The matrix to multiply by, so already transposed for an inverse.
+    /// The matrix to multiply by, so already transposed where the transform is.
     pub factor: Factor,
     /// The length is the factor's order times two to this power.
     pub power_bits: u32,
     pub order: Order,
     pub scale: f64,
-    pub inverse: bool,
+    /// Whether the matrix is transposed, as in an inverse or an adjoint. The signs then multiply the output.
+    pub transposed: bool,
     /// A bit a position, set for minus; empty without signs.
     pub signs: Vec<u32>,
 }
 
 impl Problem {
     pub(crate) fn new(spec: &Spec, format: Format) -> Result<Self> {
-        let &Spec { length, input_length, batch, columns, order, inverse, .. } = spec;
+        let &Spec { length, input_length, batch, columns, order, .. } = spec;
+        let transposed = spec.is_transposed();
         let factor = factor(spec)?;
         if input_length > length {
             return Err(Error::invalid(format!(
@@ -41,10 +43,10 @@ impl Problem {
             input: layout::operand("input", input_length, batch, columns, spec.input_stride)?,
             output: layout::operand("output", length, batch, columns, spec.output_stride)?,
             power_bits: (length / factor.order()).max(1).ilog2(),
-            factor: if inverse { factor.transposed() } else { factor },
+            factor: if transposed { factor.transposed() } else { factor },
             order,
             scale: scale(spec, format)?,
-            inverse,
+            transposed,
             signs: spec.signs.as_deref().map_or(Ok(Vec::new()), |signs| pack_signs(signs, length))?,
         })
     }
@@ -124,16 +126,12 @@ fn scale(spec: &Spec, format: Format) -> Result<f64> {
         let what = if spec.inverse { "an inverse divides by the length" } else { "a scale is a float" };
         return Err(Error::invalid(format!("{what}, so i32 may not hold the result exactly: use a float type")));
     }
-    let length = spec.length.max(1) as f64;
-    let scale = match (spec.scale, spec.inverse) {
-        (Scale::None, false) | (Scale::Length, true) => 1.0,
-        (Scale::None, true) | (Scale::Length, false) => length.recip(),
-        (Scale::Orthonormal, _) => length.sqrt().recip(),
+    match (spec.scale, spec.inverse) {
         (Scale::By(0.0), false) => return Ok(0.0),
         (Scale::By(0.0), true) => return Err(Error::invalid("a transform that is scaled by 0 has no inverse")),
-        (Scale::By(scale), false) => scale,
-        (Scale::By(scale), true) => (scale * length).recip(),
-    };
+        _ => {}
+    }
+    let scale = spec.multiplier();
     // A device may flush subnormal numbers to zero.
     let (normal, name) =
         if format == Format::F64 { (scale.is_normal(), "f64") } else { ((scale as f32).is_normal(), "f32") };

@@ -1,3 +1,4 @@
+use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use cl_core::{Error, Result};
@@ -68,6 +69,7 @@ pub struct Spec {
     pub(crate) order: Order,
     pub(crate) scale: Scale,
     pub(crate) inverse: bool,
+    pub(crate) adjoint: bool,
     pub(crate) signs: Option<Arc<[i8]>>,
     pub(crate) factor: Option<Factor>,
 }
@@ -85,6 +87,7 @@ impl Spec {
             order: Order::Natural,
             scale: Scale::None,
             inverse: false,
+            adjoint: false,
             signs: None,
             factor: None,
         }
@@ -130,8 +133,14 @@ impl Spec {
         Self { inverse, ..self }
     }
 
+    /// Whether to multiply by the transpose of the matrix that the other settings describe, the inverse included. The
+    /// scale stays the same. This is the transform that carries a gradient backwards.
+    pub fn with_adjoint(self, adjoint: bool) -> Self {
+        Self { adjoint, ..self }
+    }
+
     /// Multiplies the input of every transform by `signs`: `length` values, each 1 or -1. Random signs give the
-    /// randomised Hadamard transform. The inverse multiplies its output by them.
+    /// randomised Hadamard transform. The inverse, or the adjoint, multiplies its output by them.
     pub fn with_signs(self, signs: &[i8]) -> Self {
         Self { signs: Some(signs.into()), ..self }
     }
@@ -139,5 +148,39 @@ impl Spec {
     /// Uses `factor` in place of [`Factor::for_length`]. The length must be its order times a power of two.
     pub fn with_factor(self, factor: Factor) -> Self {
         Self { factor: Some(factor), ..self }
+    }
+
+    /// The length of one transform.
+    pub fn length(&self) -> usize {
+        self.length
+    }
+
+    /// The factor that was given, or else [the default](Factor::for_length).
+    pub fn factor(&self) -> Result<Factor> {
+        self.factor.clone().map_or_else(|| Factor::for_length(self.length), Ok)
+    }
+
+    /// Whether it multiplies by the transposed factor, and then by the signs: in an inverse or an adjoint, but not both.
+    pub fn is_transposed(&self) -> bool {
+        self.inverse != self.adjoint
+    }
+
+    /// What the sums are multiplied by, given the scale and whether this is an inverse.
+    pub fn multiplier(&self) -> f64 {
+        let length = self.length.max(1) as f64;
+        match (self.scale, self.inverse) {
+            (Scale::None, false) | (Scale::Length, true) => 1.0,
+            (Scale::None, true) | (Scale::Length, false) => length.recip(),
+            (Scale::Orthonormal, _) => length.sqrt().recip(),
+            (Scale::By(scale), false) => scale,
+            (Scale::By(scale), true) => (scale * length).recip(),
+        }
+    }
+}
+
+/// Equal specs hash alike. The scale is left out, since a float has no hash, and so is the factor, which can be large.
+impl Hash for Spec {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (self.length, self.batch, self.columns, self.inverse, self.adjoint, &self.signs).hash(state);
     }
 }

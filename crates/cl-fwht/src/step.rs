@@ -122,7 +122,7 @@ impl<D: Driver> Step<D> {
 }
 
 fn flags(problem: &Problem, role: Role) -> u32 {
-    let signs = match (problem.signs.is_empty(), problem.inverse) {
+    let signs = match (problem.signs.is_empty(), problem.transposed) {
         (false, false) if role.first => SIGNS_ON_LOAD,
         (false, true) if role.last => SIGNS_ON_STORE,
         _ => 0,

@@ -46,5 +46,6 @@ pub(crate) fn is_closed_pipe(error: &anyhow::Error) -> bool {
 }
 
 fn is_device_failure(error: &Error) -> bool {
-    !matches!(error, Error::InvalidInput(_) | Error::Unsupported(_) | Error::TooLarge { .. })
+    use Error::*;
+    !matches!(error, InvalidInput(_) | Unsupported(_) | TooLarge { .. } | Overflow(_) | OutOfMemory(_) | Cancelled)
 }

@@ -18,7 +18,7 @@ pub fn reserved<T>(len: usize) -> Result<Vec<T>> {
 }
 
 fn no_memory<T>(len: usize) -> Error {
-    Error::invalid(format!("the host has no memory for {len} elements of {} bytes", size_of::<T>()))
+    Error::OutOfMemory(format!("the host has no memory for {len} elements of {} bytes", size_of::<T>()))
 }
 
 /// Faulting a large array in by small pages can take longer than computing it.

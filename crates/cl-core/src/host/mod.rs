@@ -10,6 +10,7 @@
 //! Where each piece of the output depends only on its own inputs, [`in_pieces`] also keeps both directions busy.
 
 mod borrowed;
+mod cores;
 mod lanes;
 mod link;
 mod memory;
@@ -19,6 +20,7 @@ mod region;
 mod staging;
 mod transfer;
 
+pub use cores::Cores;
 pub use lanes::in_pieces;
 pub use link::LinkRates;
 pub(crate) use memory::prefer_huge_pages;

@@ -23,6 +23,8 @@ pub(crate) struct Case {
     pub signs: bool,
     /// The inverse of a transform that divides by its length, which keeps to integers.
     pub inverse: bool,
+    /// With `inverse`, this gives the unscaled forward transform again.
+    pub adjoint: bool,
     pub factor: Option<Factor>,
     pub in_place: bool,
     pub on_host: bool,
@@ -42,7 +44,8 @@ impl Case {
             .with_batch(self.batch)
             .with_input_length(self.length - self.padding)
             .with_row_strides(self.stride(0), self.stride(1))
-            .with_order(self.order);
+            .with_order(self.order)
+            .with_adjoint(self.adjoint);
         if let Some(columns) = self.columns {
             spec = spec.with_columns(columns);
         }
@@ -125,7 +128,11 @@ impl Case {
         };
         let plain = Hadamard::new(self.length).with_factor(factor.entries()).with_order(order);
         let signed = if self.signs { plain.with_signs(&self.signs()) } else { plain };
-        if self.inverse { signed.with_scale(reference::Scale::Length).with_inverse(true) } else { signed }
+        if self.inverse != self.adjoint {
+            signed.with_scale(reference::Scale::Length).with_inverse(true)
+        } else {
+            signed
+        }
     }
 
     fn signs(&self) -> Vec<i8> {

@@ -50,6 +50,13 @@ fn the_identity_becomes_a_hadamard_matrix() {
 }
 
 #[test]
+fn the_adjoint_is_the_transposed_matrix() {
+    for inverse in [false, true] {
+        Case { adjoint: true, inverse, signs: true, ..rows(3, 48) }.check_variants::<f32>(&queue(), &["plain"]);
+    }
+}
+
+#[test]
 fn own_factors_need_not_be_symmetric() {
     let skew = [1, 1, 1, 1, -1, 1, -1, 1, -1, 1, 1, -1, -1, -1, 1, 1];
     for (order, entries) in [(1, &[-1][..]), (2, &[1, 1, -1, 1]), (4, &skew)] {
