@@ -6,38 +6,29 @@ thread of its own, while the caller's waits.
 
 import threading
 from collections.abc import Callable
-from typing import Any, TypeAlias, TypeVar
-
-from ._native import Control
+from typing import Any, TypeVar
 
 T = TypeVar("T")
-Progress: TypeAlias = Callable[[float, float | None], object]
 
 _SECONDS_BETWEEN_REPORTS = 0.1
 # Some steps cannot be cancelled, such as a driver's compiler. After this long, the thread is left to end by itself.
 _SECONDS_TO_STOP = 0.4
 
 
-def run(
-    call: Callable[[Control | None], T],
-    *,
-    is_quick: bool,
-    progress: Progress | None = None,
-    writes_to_users_array: bool = False,
-) -> T:
-    """Returns `call`'s result. It gets a `Control` if anything could cancel it.
+def run(call: Callable[[None], T], *, is_quick: bool, writes_to_users_array: bool = False) -> T:
+    """Returns `call`'s result.
 
     A call that writes to the user's array is always waited for, so that no write comes after the exception.
     """
-    if progress is None and (is_quick or threading.current_thread() is not threading.main_thread()):
+    if is_quick or threading.current_thread() is not threading.main_thread():
         return call(None)
 
-    control, finished = Control(), threading.Event()
+    finished = threading.Event()
     outcome: dict[str, Any] = {}
 
     def work() -> None:
         try:
-            outcome["result"] = call(control)
+            outcome["result"] = call(None)
         except BaseException as error:
             outcome["error"] = error
         finally:
@@ -47,17 +38,13 @@ def run(
     try:
         worker.start()
         while not finished.wait(_SECONDS_BETWEEN_REPORTS):
-            if progress is not None:
-                progress(*control.progress())
+            pass
     except BaseException:
-        control.cancel()
         if worker.is_alive():
             finished.wait(None if writes_to_users_array else _SECONDS_TO_STOP)
         raise
     worker.join()
     if "error" in outcome:
         raise outcome.pop("error")
-    if progress is not None:
-        progress(1.0, 0.0)
     result: T = outcome.pop("result")
     return result

@@ -5,11 +5,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _calls, _native
+from . import _native
 from ._query import Settings, is_cost_type
 
-# This many edges or cells are copied in a fraction of a second.
-_QUICK_ENTRIES = 5_000_000
 _INDEX_TYPES = (np.dtype(np.int32), np.dtype(np.int64))
 _EDGE_COST_TYPES = (np.dtype(np.float64), np.dtype(np.int64))
 
@@ -40,9 +38,7 @@ def from_matrix(matrix: Any, directed: bool, along: Any, settings: Settings | No
 
 def from_cells(cells: NDArray[Any], directed: bool, settings: Settings | None) -> _native.Network:
     cells = _plain(cells if directed else np.minimum(cells, cells.T))
-    return _calls.run(
-        lambda _: _native.Network.from_matrix(cells, cells.dtype.name, settings), is_quick=cells.size <= _QUICK_ENTRIES
-    )
+    return _native.Network.from_matrix(cells, cells.dtype.name, settings)
 
 
 def from_edges(
@@ -61,12 +57,7 @@ def from_edges(
     targets = _plain(targets if targets.dtype in _INDEX_TYPES else targets.astype(np.int64))
     costs = _plain(costs if costs.dtype in _EDGE_COST_TYPES else _widened(costs))
     along = None if along is None else _plain(_widened(along).astype(np.float64, copy=False))
-    return _calls.run(
-        lambda _: _native.Network.from_edges(
-            nodes, compressed, sources, targets, costs, along, bool(directed), settings
-        ),
-        is_quick=nodes + len(costs) <= _QUICK_ENTRIES,
-    )
+    return _native.Network.from_edges(nodes, compressed, sources, targets, costs, along, bool(directed), settings)
 
 
 def _plain(array: NDArray[Any]) -> NDArray[Any]:
@@ -113,9 +104,6 @@ def _cells(matrix: NDArray[Any]) -> NDArray[Any]:
 
 
 def _with_second_costs(matrix: Any, directed: bool, along: Any, settings: Settings | None) -> _native.Network:
-    along = along.tocsr() if is_sparse(along) else np.asarray(along)
-    if along.shape != matrix.shape:
-        raise ValueError(f"along has shape {along.shape}, and the matrix has {matrix.shape}")
     if is_sparse(matrix):
         listed = matrix.tocoo()
         sources, targets, costs = listed.row, listed.col, listed.data
@@ -123,5 +111,38 @@ def _with_second_costs(matrix: Any, directed: bool, along: Any, settings: Settin
         cells = _cells(matrix)
         sources, targets = np.nonzero(cells != _no_edge(cells.dtype))
         costs = cells[sources, targets]
-    seconds = np.asarray(along[sources, targets]).ravel() if len(costs) else np.zeros(0)
+    seconds = _at_edges(along, matrix.shape, sources, targets)
     return from_edges(matrix.shape[0], sources, targets, costs, directed, settings, along=seconds)
+
+
+def _at_edges(along: Any, shape: tuple[int, int], sources: NDArray[Any], targets: NDArray[Any]) -> NDArray[Any]:
+    """Each edge's own entry of a second matrix. Where a cell has several edges, they take its entries in order."""
+    along = along.tocoo() if is_sparse(along) else np.asanyarray(along)
+    if along.shape != shape:
+        raise ValueError(f"along has shape {along.shape}, and the matrix has {shape}")
+    cells = np.ravel_multi_index((sources, targets), shape)
+    if is_sparse(along):
+        own_cells = np.ravel_multi_index((along.row, along.col), shape)
+        order, own_order = np.argsort(cells, kind="stable"), np.argsort(own_cells, kind="stable")
+        if np.array_equal(cells[order], own_cells[own_order]):
+            values: NDArray[Any] = np.empty_like(along.data)
+            values[order] = along.data[own_order]
+            return values
+        _refuse_repeats(own_cells, shape)
+        along = along.tocsr()
+    _refuse_repeats(cells, shape)
+    found = along[sources, targets] if len(cells) else np.zeros(0)
+    if np.ma.is_masked(found):
+        raise ValueError("along is masked where the matrix has an edge")
+    return np.asarray(found).ravel()
+
+
+def _refuse_repeats(cells: NDArray[np.intp], shape: tuple[int, int]) -> None:
+    """One number for two edges could be each one's, or their sum, as `tocsr` and `toarray` make it."""
+    cells = np.sort(cells)
+    repeated = cells[1:][cells[1:] == cells[:-1]]
+    if len(repeated):
+        raise ValueError(
+            f"the entry {divmod(int(repeated[0]), shape[1])} is repeated, so along must be a sparse matrix with the "
+            "same entries as the first, one for each edge"
+        )

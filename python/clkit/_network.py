@@ -5,23 +5,26 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from . import _calls, _frames, _graphs, _native
+from . import _frames, _graphs, _native
 from ._answers import Edges, Nearest, Solution, Statistics
-from ._calls import Progress
 from ._devices import DeviceLike
 from ._nodes import Nodes, check_is_column, column_of_names
-from ._query import Query, Settings, at_least_one, cost_type
-
-T = TypeVar("T")
+from ._query import Progress, Query, Settings, at_least_one, cost_type
 
 _BLOCK_BYTES = 64 << 20
 # The sweeps take this many origins at once.
 _BATCH_ROWS = 16
+
+_FOR_A_GRAPH = "pass networkx.to_scipy_sparse_array(G), with nodes=G"
+# A matrix from networkx would hold the sum of parallel edges.
+_FOR_A_MULTIGRAPH = (
+    'use Network.from_edges(*zip(*G.edges(data="weight", default=1)), directed=G.is_directed(), nodes=G)'
+)
 
 
 class Network:
@@ -88,8 +91,8 @@ class Network:
     ) -> None:
         if isinstance(matrix, str | os.PathLike):
             raise TypeError("Network takes a matrix; clkit.read_graph reads a file")
-        if hasattr(matrix, "adjacency"):
-            raise TypeError("Network takes a matrix; pass networkx.to_scipy_sparse_array(G), with nodes=G")
+        if hasattr(matrix, "is_multigraph"):
+            raise TypeError(f"Network takes a matrix; {_FOR_A_MULTIGRAPH if matrix.is_multigraph() else _FOR_A_GRAPH}")
         if _frames.is_frame(matrix):
             if nodes is not None:
                 raise TypeError("a data frame's labels are its nodes; pass frame.to_numpy() to name them with nodes")
@@ -260,7 +263,7 @@ class Network:
         """The nodes of a shortest route, with both ends, or None if there is none."""
         query = self._query(None, None, limit, method, place)
         ends = self._nodes.position(source), self._nodes.position(target)
-        found = self._run(query, lambda compiled, control: compiled.route(*ends, query, control))
+        found = self._here().route(*ends, query)
         return None if found is None else [self._nodes.names[position] for position in found]
 
     def statistics(
@@ -280,9 +283,7 @@ class Network:
         never rounded, and have None in place of NaN.
         """
         query = self._query(sources, targets, limit, method, place)
-        counts, totals, longest = self._run(
-            query, lambda compiled, control: compiled.statistics(query, control), progress
-        )
+        counts, totals, longest = self._here().statistics(query._replace(progress=progress))
         dtype = object if exact else np.float64
         return Statistics(np.array(counts, np.int64), np.array(totals, dtype), np.array(longest, dtype))
 
@@ -292,7 +293,7 @@ class Network:
         Where several are as near, the target itself wins, or else the first of them in `sources`.
         """
         query = self._query(sources, targets, limit, "auto", "auto")
-        origins, distances = self._run(query, lambda compiled, control: compiled.nearest(query, control))
+        origins, distances = self._here().nearest(query)
         return Nearest([self._nodes.names[at] if at >= 0 else None for at in origins.tolist()], distances)
 
     def components(self, *, strong: bool = True) -> NDArray[np.intp]:
@@ -300,14 +301,14 @@ class Network:
 
         They are numbered from 0, in the order of their first nodes.
         """
-        return self._run(Query(), lambda compiled, _: compiled.components(bool(strong))).astype(np.intp)
+        return self._here().components(bool(strong)).astype(np.intp)
 
     def estimate(
         self, sources: Any = None, targets: Any = None, *, limit: float | None = np.inf, method: str = "auto"
     ) -> float:
         """About how many seconds `statistics` would take on the host. It starts no driver."""
         query = self._query(sources, targets, limit, method, "auto")
-        return self._run(query, lambda compiled, control: compiled.estimate(query, control))
+        return self._here().estimate(query)
 
     def prepare(self, sources: Any = None, targets: Any = None, *, method: str = "auto", place: str = "auto") -> None:
         """Prepares the method that suits this table, for many small queries of which none alone would pay for it."""
@@ -334,39 +335,29 @@ class Network:
         rows, columns = (None if nodes is None else self._nodes.positions(nodes) for nodes in (sources, targets))
         return Query(rows, columns, None if limit == np.inf else limit, method, place)
 
-    def _run(
-        self,
-        query: Query,
-        ask: Callable[[_native.Network, _native.Control | None], T],
-        progress: Progress | None = None,
-        writes_to_users_array: bool = False,
-    ) -> T:
+    def _here(self) -> _native.Network:
+        """The compiled network, made again in a forked child."""
         if self._compiled.process != os.getpid():
             # What the parent prepared may hold its driver's objects, or locks that only its threads would release.
             self._compiled = _from_listed(self._compiled.nodes, self.edges(), self._settings)
-        return _calls.run(
-            partial(ask, self._compiled),
-            is_quick=query.is_quick(self._compiled),
-            progress=progress,
-            writes_to_users_array=writes_to_users_array,
-        )
+        return self._compiled
 
     def _solve(
         self, query: Query, dtype: DTypeLike, predecessors: bool = False, progress: Progress | None = None
     ) -> Solution:
         name, with_predecessors = cost_type(dtype, "dtype"), bool(predecessors)
-        distances, along, before, method, device = self._run(
-            query, lambda compiled, control: compiled.table(query, name, with_predecessors, control), progress
+        distances, along, before, method, device = self._here().table(
+            query._replace(progress=progress), name, with_predecessors
         )
         return Solution(distances=distances, along=along, predecessors=before, method=method, device=device)
 
     def _prepare(self, query: Query) -> None:
-        self._run(query, lambda compiled, control: compiled.prepare(query, control))
+        self._here().prepare(query)
 
     def _fill(self, query: Query, dtype: DTypeLike, out: Any, progress: Progress | None) -> None:
         name = _checked_output_type(out, query.shape(self._compiled.nodes), dtype)
         if isinstance(out, np.ndarray) and out.flags.c_contiguous and out.flags.aligned:
-            self._run(query, lambda compiled, control: compiled.fill(query, name, out, control), progress, True)
+            self._here().fill(query._replace(progress=progress), name, out)
             return
         done = 0
         for block in self._blocks(query, name, self._block_rows(query, name, None)):

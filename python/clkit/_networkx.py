@@ -63,12 +63,18 @@ class _Graph:
         self.no_route = _NO_ROUTE_IN_INT64 if self.costs.dtype.kind == "i" else np.inf
 
     @classmethod
-    def weighted(cls, graph: Any, weight: Hashable) -> "_Graph":
-        return cls(list(graph), _edges(graph, weight), graph.is_directed())
+    def of_listed_edges(cls, graph: Any, weight: Hashable) -> "_Graph":
+        """As networkx's Floyd-Warshall sees it."""
+        return cls(list(graph), _listed_edges(graph, weight), graph.is_directed())
+
+    @classmethod
+    def of_steps(cls, graph: Any, weight: Hashable) -> "_Graph":
+        """As networkx's searches see it."""
+        return cls(list(graph), _steps(graph, weight), True)
 
     @classmethod
     def unweighted(cls, graph: Any) -> "_Graph":
-        return cls(list(graph), [(source, target, 1) for source, target in graph.edges()], graph.is_directed())
+        return cls(list(graph), [(node, other, 1) for node, others in graph.adjacency() for other in others], True)
 
     def decline_infinite_weights(self) -> None:
         if np.isinf(self.costs).any():
@@ -109,8 +115,16 @@ class _Graph:
             raise NotImplementedError(f"there are no shortest paths, since {error}") from error
 
 
-def _edges(graph: Any, weight: Hashable) -> list[tuple[Any, Any, Any]]:
+def _listed_edges(graph: Any, weight: Hashable) -> list[tuple[Any, Any, Any]]:
     return [(source, target, data.get(weight, 1)) for source, target, data in graph.edges(data=True)]
+
+
+def _steps(graph: Any, weight: Hashable) -> list[tuple[Any, Any, Any]]:
+    """The edges that leave each node. In an undirected view of a directed graph, the two ways may differ in cost."""
+    neighbours = ((node, other, data) for node, others in graph.adjacency() for other, data in others.items())
+    if graph.is_multigraph():
+        return [(node, other, data.get(weight, 1)) for node, other, keyed in neighbours for data in keyed.values()]
+    return [(node, other, data.get(weight, 1)) for node, other, data in neighbours]
 
 
 def _costs(weights: tuple[Any, ...]) -> NDArray[Any]:
@@ -139,7 +153,7 @@ def all_pairs_dijkstra_path_length(
     G: Any, cutoff: float | None = None, weight: Hashable = "weight"
 ) -> Iterator[tuple[Hashable, _Lengths]]:
     # A weight of None hides its edge.
-    graph = _Graph(list(G), [edge for edge in _edges(G, weight) if edge[2] is not None], G.is_directed())
+    graph = _Graph(list(G), [step for step in _steps(G, weight) if step[2] is not None], True)
     graph.decline_infinite_weights()
     graph.decline_negative_weights()
     return graph.lengths(cutoff)
@@ -147,14 +161,14 @@ def all_pairs_dijkstra_path_length(
 
 @_uncached
 def all_pairs_bellman_ford_path_length(G: Any, weight: Hashable = "weight") -> Iterator[tuple[Hashable, _Lengths]]:
-    graph = _Graph.weighted(G, weight)
+    graph = _Graph.of_steps(G, weight)
     graph.decline_infinite_weights()
     return graph.lengths()
 
 
 @_uncached
 def floyd_warshall(G: Any, weight: Hashable = "weight") -> dict[Hashable, _Lengths]:
-    graph = _Graph.weighted(G, weight)
+    graph = _Graph.of_listed_edges(G, weight)
     return graph.distance_dicts(graph.all_pairs(graph.costs.dtype).distances)
 
 
@@ -162,7 +176,7 @@ def floyd_warshall(G: Any, weight: Hashable = "weight") -> dict[Hashable, _Lengt
 def floyd_warshall_predecessor_and_distance(
     G: Any, weight: Hashable = "weight"
 ) -> tuple[dict[Hashable, _Lengths], dict[Hashable, _Lengths]]:
-    graph = _Graph.weighted(G, weight)
+    graph = _Graph.of_listed_edges(G, weight)
     graph.decline_infinite_weights()
     solution = graph.all_pairs(graph.costs.dtype, predecessors=True)
     predecessors = {}
@@ -181,7 +195,7 @@ def floyd_warshall_numpy(G: Any, nodelist: Any = None, weight: Hashable = "weigh
     nodes = list(G if nodelist is None else nodelist)
     if len(nodes) != len(G) or set(nodes) != set(G):
         raise nx.NetworkXError("nodelist must contain every node in G with no repeats.")
-    without_loops = [edge for edge in _edges(G, weight) if edge[0] != edge[1]]
+    without_loops = [edge for edge in _listed_edges(G, weight) if edge[0] != edge[1]]
     distances: NDArray[np.float64] = _Graph(nodes, without_loops, G.is_directed()).all_pairs(np.dtype(float)).distances
     return distances
 
@@ -198,7 +212,10 @@ def average_shortest_path_length(G: Any, weight: Hashable = None, method: str | 
     if nodes == 1:
         return 0
 
-    graph = _Graph.unweighted(G) if method == "unweighted" else _Graph.weighted(G, weight)
+    if method == "unweighted":
+        graph = _Graph.unweighted(G)
+    else:
+        graph = _Graph.of_listed_edges(G, weight) if method.startswith("floyd") else _Graph.of_steps(G, weight)
     graph.decline_infinite_weights()
     if graph.network.components().any():
         raise nx.NetworkXError("Graph is not strongly connected." if G.is_directed() else "Graph is not connected.")

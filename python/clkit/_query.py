@@ -1,20 +1,16 @@
 """What the compiled network is made with, and asked."""
 
-from collections.abc import Hashable, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Callable, Hashable, Sequence
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from . import _native
 from ._devices import DeviceLike, selector
 
 _COST_TYPES = {np.dtype(name): name for name in ("uint16", "uint32", "int32", "int64", "float32", "float64")}
 
-# Within all three, any query ends in a fraction of a second.
-_QUICK_NODES = 500
-_QUICK_EDGES = 250_000
-_QUICK_ROWS_AND_COLUMNS = 2000
+Progress: TypeAlias = Callable[[float, float | None], object]
 
 
 class Settings(NamedTuple):
@@ -43,6 +39,7 @@ class Query(NamedTuple):
     limit: float | None = None
     method: str = "auto"
     place: str = "auto"
+    progress: Progress | None = None
 
     def shape(self, nodes: int) -> tuple[int, int]:
         return (
@@ -52,11 +49,6 @@ class Query(NamedTuple):
 
     def origins(self, nodes: int) -> NDArray[np.uintp]:
         return np.arange(nodes, dtype=np.uintp) if self.sources is None else self.sources
-
-    def is_quick(self, network: _native.Network) -> bool:
-        nodes = network.nodes
-        is_small = nodes <= _QUICK_NODES and network.edge_count <= _QUICK_EDGES
-        return is_small and self.place != "device" and sum(self.shape(nodes)) <= _QUICK_ROWS_AND_COLUMNS
 
 
 def cost_type(dtype: DTypeLike, what: str) -> str:

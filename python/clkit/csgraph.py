@@ -2,11 +2,11 @@
 
     from clkit.csgraph import shortest_path, dijkstra, floyd_warshall, johnson, bellman_ford
 
-Each picks the fastest method, whatever its name, except that `floyd_warshall` on dense input runs Floyd-Warshall.
-They share these arguments:
+Each picks the fastest method, whatever its name. They share these arguments:
 
     csgraph: A square matrix. In a dense one 0, infinity and NaN mean no edge; in a masked one, the mask. In a sparse
-        one a stored 0 is an edge, a stored NaN is none, and repeated COO entries add up.
+        one a stored 0 is an edge, and a stored NaN is none. Repeated entries add up where they do in SciPy: in COO, and
+        in CSR or CSC of another type than float64, except in `floyd_warshall`. Elsewhere the cheapest counts.
     directed: If false, every edge runs both ways, and the cheaper direction counts.
     indices: The origins, in any shape; negative ones count from the end. The result has that shape plus (n,).
     return_predecessors: Also return, as int32, the node before each on its route, or -9999.
@@ -22,7 +22,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from . import _calls, _graphs, _native
+from . import _graphs, _native
 from ._answers import Edges
 from ._negative_cycle import NegativeCycleError
 from ._query import Query
@@ -32,7 +32,6 @@ __all__ = ["NegativeCycleError", "bellman_ford", "dijkstra", "floyd_warshall", "
 _NO_NODE = -9999
 _FLOAT64 = np.dtype(np.float64)
 _ALL_PAIRS = Query()
-_ALL_PAIRS_BY_FLOYD_WARSHALL = Query(method="floyd-warshall")
 
 
 def __dir__() -> list[str]:
@@ -56,21 +55,20 @@ def shortest_path(
     >>> shortest_path([[0, 2, 9], [0, 0, 3], [0, 0, 0]], indices=0)
     array([0., 2., 5.])
     """
+    if method == "auto" and indices is None and _is_well_filled(csgraph):
+        # SciPy then takes its Floyd-Warshall, which has rules of its own for loops, repeats and zeros.
+        method, overwrite = "FW", False
     if method == "FW":
         if indices is not None:
             raise ValueError("Cannot specify indices with method == 'FW'.")
+        if np.ma.isMaskedArray(csgraph):
+            csgraph = np.ma.masked_where(np.asarray(csgraph) == 0, csgraph)
         return floyd_warshall(csgraph, directed, return_predecessors, unweighted, overwrite)
     if method in ("D", "BF"):
         return bellman_ford(csgraph, directed, indices, return_predecessors, unweighted)
-    if method not in ("auto", "J"):
-        raise ValueError(f"unrecognized method '{method}'")
-    try:
+    if method in ("auto", "J"):
         return johnson(csgraph, directed, indices, return_predecessors, unweighted)
-    except NegativeCycleError as error:
-        # SciPy gives a well-filled graph to its Floyd-Warshall, for which a negative loop is no cycle.
-        if method == "auto" and indices is None and len(error.nodes) == 1 and _is_well_filled(csgraph):
-            return floyd_warshall(csgraph, directed, return_predecessors, unweighted)
-        raise
+    raise ValueError(f"unrecognized method '{method}'")
 
 
 def dijkstra(
@@ -135,16 +133,15 @@ def floyd_warshall(
 
     With `overwrite`, a writable dense float64 input receives the distances.
     """
-    query = _ALL_PAIRS if _graphs.is_sparse(csgraph) else _ALL_PAIRS_BY_FLOYD_WARSHALL
     network = _network(csgraph, directed, unweighted, as_floyd_warshall=True)
     try:
-        result = _rows(network, query, None, return_predecessors)
+        result = _rows(network, _ALL_PAIRS, None, return_predecessors)
     except NegativeCycleError:
         edges = Edges(**network.edges())
         are_loops = edges.sources == edges.targets
         if not are_loops.any():
             raise
-        result = _rows(_part(network, edges, ~are_loops), query, None, return_predecessors)
+        result = _rows(_part(network, edges, ~are_loops), _ALL_PAIRS, None, return_predecessors)
     if overwrite and isinstance(csgraph, np.ndarray) and csgraph.dtype == _FLOAT64 and csgraph.flags.writeable:
         distances = np.asarray(csgraph)
         distances[...] = result[0] if return_predecessors else result
@@ -156,10 +153,13 @@ def _network(csgraph: Any, directed: bool, unweighted: bool, as_floyd_warshall: 
     if hasattr(csgraph, "to_scipy_sparse"):
         csgraph = csgraph.to_scipy_sparse()
     if not _graphs.is_sparse(csgraph):
-        return _graphs.from_cells(_cells(csgraph, unweighted), directed, None)
+        return _graphs.from_cells(_cells(csgraph, unweighted, as_floyd_warshall), directed, None)
 
     nodes = _graphs.square_size(csgraph.shape)
     rows = csgraph if csgraph.format == "csr" else csgraph.tocsr()
+    if rows.data.dtype != _FLOAT64 and not as_floyd_warshall:
+        # This adds up repeated entries, as it does for SciPy.
+        rows = rows.astype(np.float64)
     costs = rows.data if rows.data.dtype == _FLOAT64 else rows.data.astype(np.float64)
     if unweighted:
         # SciPy's other functions count whatever is stored.
@@ -172,18 +172,27 @@ def _network(csgraph: Any, directed: bool, unweighted: bool, as_floyd_warshall: 
     return _graphs.from_edges(nodes, rows.indptr, rows.indices, costs, directed, None, compressed=True)
 
 
-def _cells(csgraph: Any, unweighted: bool) -> NDArray[np.float64]:
+def _cells(csgraph: Any, unweighted: bool, as_floyd_warshall: bool) -> NDArray[np.float64]:
     """A dense graph with infinity for no edge."""
     cells = np.asarray(csgraph, np.float64)
     _graphs.square_size(cells.shape)
-    are_edges = ~np.ma.getmaskarray(csgraph) if np.ma.isMaskedArray(csgraph) else cells != 0
-    are_edges &= np.isfinite(cells)
+    is_masked = np.ma.isMaskedArray(csgraph)
+    are_edges = ~np.ma.getmaskarray(csgraph) if is_masked else cells != 0
+    # As with a sparse matrix, SciPy's other functions count whatever is not masked.
+    if not (is_masked and unweighted and not as_floyd_warshall):
+        are_edges &= np.isfinite(cells)
     return np.where(are_edges, 1.0 if unweighted else cells, np.inf)
 
 
 def _is_well_filled(csgraph: Any) -> bool:
-    edges = csgraph.nnz if _graphs.is_sparse(csgraph) else np.isfinite(_cells(csgraph, False)).sum()
-    return bool(4 * edges >= np.shape(csgraph)[0] ** 2)
+    if hasattr(csgraph, "nnz"):
+        edges = csgraph.nnz
+    elif np.ma.isMaskedArray(csgraph):
+        edges = csgraph.count()
+    else:
+        cells = np.asarray(csgraph, np.float64)
+        edges = np.count_nonzero(np.isfinite(cells) & (cells != 0))
+    return bool(4 * edges >= _graphs.square_size(np.shape(csgraph)) ** 2)
 
 
 def _query(
@@ -207,10 +216,7 @@ def _query(
 
 
 def _rows(network: _native.Network, query: Query, shape: tuple[int, ...] | None, with_predecessors: bool) -> Any:
-    distances, _, predecessors, _, _ = _calls.run(
-        lambda control: network.table(query, "float64", bool(with_predecessors), control),
-        is_quick=query.is_quick(network),
-    )
+    distances, _, predecessors, _, _ = network.table(query, "float64", bool(with_predecessors))
     if shape is not None:
         distances = distances.reshape(shape)
     return distances if predecessors is None else (distances, predecessors.reshape(distances.shape))
@@ -218,7 +224,7 @@ def _rows(network: _native.Network, query: Query, shape: tuple[int, ...] | None,
 
 def _nearest(network: _native.Network, query: Query, _: tuple[int, ...] | None, with_predecessors: bool) -> Any:
     if not with_predecessors:
-        return _calls.run(lambda control: network.nearest(query, control), is_quick=query.is_quick(network))[1]
+        return network.nearest(query)[1]
 
     # One tree from an added root, which has a free edge to each origin, keeps predecessors and origins consistent.
     root, edges = network.nodes, Edges(**network.edges())

@@ -5,6 +5,7 @@
 
 mod answers;
 mod arrays;
+mod calls;
 mod devices;
 mod dlpack;
 mod edges;
@@ -28,8 +29,6 @@ mod native {
     use crate::errors::DeviceError;
     #[pymodule_export]
     use crate::network::Network;
-    #[pymodule_export]
-    use crate::query::Control;
     #[pymodule_export]
     use crate::reading::{GraphFile, check_setting_name};
 

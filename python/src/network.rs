@@ -8,10 +8,11 @@ use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
 use crate::answers::{self, Answer};
+use crate::calls::{self, Length};
 use crate::devices::processor;
 use crate::edges::{self, Columns, Exported, IndexArray, Sources};
 use crate::errors::from_paths;
-use crate::query::{Control, Number, Request};
+use crate::query::{Number, Request};
 use crate::reading::{GraphFile, own_pool};
 
 /// Evaluates `$body` with `$T` naming the cost type that NumPy calls `$name`.
@@ -29,6 +30,9 @@ macro_rules! with_cost_type {
         }
     };
 }
+
+/// This many edges or cells are copied in a fraction of a second.
+const BRIEF_ENTRIES: usize = 5_000_000;
 
 const NUMBER_TYPES: [(&str, NumberType); 6] = [
     ("uint16", NumberType::U16),
@@ -101,11 +105,11 @@ impl Network {
         if let Ok(reals) = costs.cast::<PyArray1<f64>>() {
             let reals = reals.try_readonly()?;
             let columns = Columns { nodes, sources, targets, costs: reals.as_slice()?, along, directed };
-            return Self::build(costs.py(), settings, |options| columns.network(options));
+            return Self::build(costs.py(), nodes + costs.len()?, settings, |options| columns.network(options));
         }
         let wholes = costs.cast::<PyArray1<i64>>()?.try_readonly()?;
         let columns = Columns { nodes, sources, targets, costs: wholes.as_slice()?, along, directed };
-        Self::build(costs.py(), settings, |options| columns.network(options))
+        Self::build(costs.py(), nodes + costs.len()?, settings, |options| columns.network(options))
     }
 
     #[staticmethod]
@@ -116,7 +120,7 @@ impl Network {
     #[staticmethod]
     fn from_file(py: Python<'_>, file: &GraphFile, settings: Settings) -> PyResult<Self> {
         let pool = own_pool(settings.threads)?;
-        Self::build(py, Some(settings), |options| {
+        Self::build(py, usize::MAX, Some(settings), |options| {
             pool.install(|| clkit::network::from_graph_with(&file.graph, |_| options))
         })
     }
@@ -150,72 +154,49 @@ impl Network {
         request: Request<'py>,
         dtype: &str,
         predecessors: bool,
-        control: Option<&Control>,
     ) -> PyResult<Answer<'py>> {
         with_cost_type!(dtype, T => {
-            let table = request.run(control, |query| self.inner.table::<T>(&query.with_predecessors(predecessors)))?;
+            let table = request.run(&self.inner, |query| self.inner.table::<T>(&query.with_predecessors(predecessors)))?;
             Ok(answers::table(py, self.checked(py, table)?, self.inner.nodes()))
         })
     }
 
-    fn fill(
-        &self,
-        request: Request<'_>,
-        dtype: &str,
-        out: &Bound<'_, PyAny>,
-        control: Option<&Control>,
-    ) -> PyResult<()> {
+    fn fill(&self, request: Request<'_>, dtype: &str, out: &Bound<'_, PyAny>) -> PyResult<()> {
         with_cost_type!(dtype, T => {
             let mut cells = out.cast::<PyArray2<T>>()?.try_readwrite().map_err(crate::operand::in_use)?;
             let cells = cells.as_slice_mut()?;
-            self.checked(out.py(), request.run(control, |query| self.inner.fill(&query, cells))?).map(drop)
+            self.checked(out.py(), request.run(&self.inner, |query| self.inner.fill(&query, cells))?).map(drop)
         })
     }
 
     /// Starts on a table and stops after a row, which leaves the network prepared for the method that suits all of it.
-    fn prepare(&self, py: Python<'_>, request: Request<'_>, control: Option<&Control>) -> PyResult<()> {
+    fn prepare(&self, py: Python<'_>, request: Request<'_>) -> PyResult<()> {
         let mut is_prepared = false;
         let stop = |_: &cl_paths::Table<f64>| {
             is_prepared = true;
             Err(cl_paths::Error::Cancelled)
         };
-        let outcome = request.run(control, |query| self.inner.for_each_block(&query.with_block_rows(1), stop))?;
+        let outcome = request.run(&self.inner, |query| self.inner.for_each_block(&query.with_block_rows(1), stop))?;
         if is_prepared { Ok(()) } else { self.checked(py, outcome).map(drop) }
     }
 
-    fn statistics(
-        &self,
-        py: Python<'_>,
-        request: Request<'_>,
-        control: Option<&Control>,
-    ) -> PyResult<answers::Statistics> {
-        let (rows, _) = self.checked(py, request.run(control, |query| self.inner.statistics(&query))?)?;
+    fn statistics(&self, py: Python<'_>, request: Request<'_>) -> PyResult<answers::Statistics> {
+        let (rows, _) = self.checked(py, request.run(&self.inner, |query| self.inner.statistics(&query))?)?;
         Ok(answers::statistics(&rows))
     }
 
-    fn nearest<'py>(
-        &self,
-        py: Python<'py>,
-        request: Request<'_>,
-        control: Option<&Control>,
-    ) -> PyResult<answers::Nearest<'py>> {
-        Ok(answers::nearest(py, &self.checked(py, request.run(control, |query| self.inner.nearest(&query))?)?))
+    fn nearest<'py>(&self, py: Python<'py>, request: Request<'_>) -> PyResult<answers::Nearest<'py>> {
+        Ok(answers::nearest(py, &self.checked(py, request.run(&self.inner, |query| self.inner.nearest(&query))?)?))
     }
 
-    fn route(
-        &self,
-        py: Python<'_>,
-        from: usize,
-        to: usize,
-        request: Request<'_>,
-        control: Option<&Control>,
-    ) -> PyResult<Option<Vec<usize>>> {
-        let (route, _) = self.checked(py, request.run(control, |query| self.inner.route_with(from, to, &query))?)?;
+    fn route(&self, py: Python<'_>, from: usize, to: usize, request: Request<'_>) -> PyResult<Option<Vec<usize>>> {
+        let (route, _) =
+            self.checked(py, request.run(&self.inner, |query| self.inner.route_with(from, to, &query))?)?;
         Ok(route.map(|route| route.nodes().to_vec()))
     }
 
-    fn estimate(&self, py: Python<'_>, request: Request<'_>, control: Option<&Control>) -> PyResult<f64> {
-        Ok(self.checked(py, request.run(control, |query| self.inner.estimate(&query))?)?.as_secs_f64())
+    fn estimate(&self, py: Python<'_>, request: Request<'_>) -> PyResult<f64> {
+        Ok(self.checked(py, request.run(&self.inner, |query| self.inner.estimate(&query))?)?.as_secs_f64())
     }
 
     fn components<'py>(&self, py: Python<'py>, strong: bool) -> PyResult<Bound<'py, PyArray1<u32>>> {
@@ -227,11 +208,13 @@ impl Network {
 impl Network {
     fn build(
         py: Python<'_>,
+        entries: usize,
         settings: Option<Settings>,
         make: impl FnOnce(Options<'_>) -> cl_paths::Result<cl_paths::Network> + Send,
     ) -> PyResult<Self> {
         let settings = settings.unwrap_or_default();
-        let inner = py.detach(|| make(settings.options()?));
+        let length = if entries <= BRIEF_ENTRIES { Length::Brief } else { Length::Long };
+        let inner = calls::run(py, length, |_| make(settings.options()?))?;
         let inner = inner.map_err(|error| from_paths(py, error, settings.names.as_ref()))?;
         Ok(Self { inner: ManuallyDrop::new(inner), names: settings.names, process: std::process::id() })
     }
@@ -239,7 +222,7 @@ impl Network {
     fn from_cells<T: Cost + numpy::Element>(cells: &Bound<'_, PyAny>, settings: Option<Settings>) -> PyResult<Self> {
         let matrix = cells.cast::<PyArray2<T>>()?.try_readonly()?;
         let (nodes, graph) = (matrix.shape()[0], Graph::Matrix(matrix.as_slice()?));
-        Self::build(cells.py(), settings, |options| cl_paths::Network::new(nodes, graph, &options))
+        Self::build(cells.py(), nodes * nodes, settings, |options| cl_paths::Network::new(nodes, graph, &options))
     }
 
     fn checked<T>(&self, py: Python<'_>, result: cl_paths::Result<T>) -> PyResult<T> {

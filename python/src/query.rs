@@ -1,13 +1,16 @@
 //! What the package asks of a network.
 
-use std::ops::ControlFlow;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Mutex, PoisonError};
-
-use clkit::cl_paths::{Method, Place, Progress, Query, Total};
+use clkit::cl_paths::{Method, Network, Place, Progress, Query, Total};
 use numpy::PyReadonlyArray1;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
+
+use crate::calls::{self, Length};
+
+// Within all three, any query on the host ends in a fraction of a second.
+const BRIEF_NODES: usize = 500;
+const BRIEF_EDGES: usize = 250_000;
+const BRIEF_ROWS_AND_COLUMNS: usize = 2000;
 
 /// A Python `int` or `float`.
 #[derive(Clone, Copy, IntoPyObject)]
@@ -22,39 +25,6 @@ impl From<Total> for Number {
     }
 }
 
-/// Lets one thread watch and stop a query that runs on another.
-#[pyclass(frozen, module = "clkit._native")]
-#[derive(Default)]
-pub(crate) struct Control {
-    cancelled: AtomicBool,
-    progress: Mutex<Option<Progress>>,
-}
-
-#[pymethods]
-impl Control {
-    #[new]
-    fn new() -> Self {
-        Self::default()
-    }
-
-    fn cancel(&self) {
-        self.cancelled.store(true, Ordering::Relaxed);
-    }
-
-    /// The share that is done, and the seconds that are left if that is known.
-    fn progress(&self) -> (f64, Option<f64>) {
-        let progress = *self.progress.lock().unwrap_or_else(PoisonError::into_inner);
-        progress.map_or((0.0, None), |now| (now.done, now.time_left.map(|time| time.as_secs_f64())))
-    }
-}
-
-impl Control {
-    fn report(&self, progress: Progress) -> ControlFlow<()> {
-        *self.progress.lock().unwrap_or_else(PoisonError::into_inner) = Some(progress);
-        if self.cancelled.load(Ordering::Relaxed) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-    }
-}
-
 /// The fields of `clkit._query.Query`.
 #[derive(FromPyObject)]
 pub(crate) struct Request<'py> {
@@ -63,15 +33,12 @@ pub(crate) struct Request<'py> {
     limit: Option<Bound<'py, PyAny>>,
     method: Bound<'py, PyAny>,
     place: Bound<'py, PyAny>,
+    progress: Option<Bound<'py, PyAny>>,
 }
 
 impl Request<'_> {
     /// Calls `answer` with the query, without the GIL.
-    pub(crate) fn run<R: Send>(
-        &self,
-        control: Option<&Control>,
-        answer: impl FnOnce(Query<'_>) -> R + Send,
-    ) -> PyResult<R> {
+    pub(crate) fn run<R: Send>(&self, network: &Network, answer: impl FnOnce(Query<'_>) -> R + Send) -> PyResult<R> {
         let mut query = Query::new().with_method(method(&self.method)?).with_place(place(&self.place)?);
         if let Some(sources) = &self.sources {
             query = query.with_sources(sources.as_slice()?);
@@ -86,11 +53,18 @@ impl Request<'_> {
                 Err(_) => query.with_limit(limit.extract::<f64>()?),
             };
         }
-        let report = control.map(|control| |progress| control.report(progress));
-        if let Some(report) = &report {
-            query = query.with_progress(report);
-        }
-        Ok(self.method.py().detach(|| answer(query)))
+        let listed: usize = [&self.sources, &self.targets].into_iter().flatten().flat_map(|nodes| nodes.len()).sum();
+        let is_small = network.nodes() <= BRIEF_NODES && network.edges() <= BRIEF_EDGES;
+        let length = match &self.progress {
+            Some(progress) => Length::Reported(progress),
+            None if is_small && listed <= BRIEF_ROWS_AND_COLUMNS && place(&self.place)? != Place::Device => {
+                Length::Brief
+            }
+            None => Length::Long,
+        };
+        calls::run(self.method.py(), length, |watch| {
+            answer(query.with_progress(&|now: Progress| watch.report(now.done, now.time_left)))
+        })
     }
 }
 

@@ -36,7 +36,7 @@ def test_awkward_random_graphs_agree_with_scipy(rng, name):
         nodes, edges = rng.integers(1, 8), rng.integers(12)
         graph = sparse.coo_array((rng.choice(values, edges), rng.integers(nodes, size=(2, edges))), (nodes, nodes))
         graph = [graph, graph.tocsr(), sparse.csc_matrix(graph), graph.toarray()][trial % 4]
-        keywords = {"directed": trial % 5 > 0, "unweighted": trial % 7 == 0 and name != "shortest_path"}
+        keywords = {"directed": trial % 5 > 0, "unweighted": trial % 7 == 0}
         if name != "floyd_warshall" and trial % 3:
             keywords["indices"] = rng.integers(-nodes, nodes, size=[(), (2, 2)][trial % 2])
         if name == "dijkstra" and trial % 2:
@@ -47,6 +47,27 @@ def test_awkward_random_graphs_agree_with_scipy(rng, name):
         assert (actual is None) == (expected is None), (trial, graph, keywords)
         if actual is not None:
             assert_array_equal(actual, expected, strict=True, err_msg=f"{trial} {graph} {keywords}")
+
+
+@pytest.mark.parametrize("name", FUNCTIONS)
+@pytest.mark.parametrize("dtype", ["int64", "uint8", "bool", "float32", "float64"])
+def test_repeated_entries_of_compressed_rows_count_as_in_scipy(name, dtype):
+    for kind in (sparse.csr_array, sparse.csc_matrix):
+        for nodes in (2, 9):
+            graph = kind((np.array([200, 100], dtype), [1, 1], [0] + [2] * nodes), shape=(nodes, nodes))
+            assert_array_equal(getattr(ours, name)(graph), getattr(theirs, name)(graph.copy()))
+            assert graph.nnz == 2
+
+
+@pytest.mark.parametrize("method", ["auto", "FW", "D", "BF", "J"])
+def test_shortest_path_on_masked_arrays_agrees_with_scipy(rng, method):
+    for trial in range(200):
+        shape = (rng.integers(1, 7),) * 2
+        mask = rng.random(shape) < rng.random()
+        graph = np.ma.array(rng.choice([0, 1, 2.5, 7, inf], shape), mask=mask)
+        keywords = {"directed": trial % 3 > 0, "unweighted": trial % 4 == 0}
+        actual = ours.shortest_path(graph, method, **keywords)
+        assert_array_equal(actual, theirs.shortest_path(graph, method, **keywords), strict=True, err_msg=str(graph))
 
 
 @pytest.mark.parametrize("name", FUNCTIONS)

@@ -118,6 +118,26 @@ def test_second_costs_from_a_matrix():
     assert clkit.Network(minutes, directed=False, along=miles).solve([2]).along.tolist() == [[6, 5, 0]]
 
 
+def test_parallel_edges_have_their_own_second_costs():
+    minutes = sparse.coo_array(([5, 1, 3], ([0, 1, 0], [1, 0, 1])), shape=(2, 2))
+    for km in (
+        sparse.coo_array(([50, 7, 30], minutes.coords)),
+        sparse.coo_array(([7, 50, 30], ([1, 0, 0], [0, 1, 1]))),
+    ):
+        assert clkit.Network(minutes, along=km).solve().along.tolist() == [[0, 30], [7, 0]]
+    for summed in (km.tocsr(), km.toarray()):
+        with pytest.raises(ValueError, match=r"\(0, 1\) is repeated"):
+            clkit.Network(minutes, along=summed)
+
+
+def test_the_advice_for_a_multigraph_keeps_its_cheapest_edges():
+    graph = nx.MultiGraph([("a", "b", {"weight": 5}), ("a", "b", {"weight": 3}), ("b", "c", {})])
+    with pytest.raises(TypeError) as caught:
+        clkit.Network(graph)
+    network = eval(str(caught.value).partition("; use ")[2], {"Network": clkit.Network, "G": graph})
+    assert network.table("c").tolist() == [[4, 1, 0]]
+
+
 def test_ends_only_nodes_are_not_passed_through():
     network = clkit.Network.from_edges(["a", "b", "a"], ["b", "c", "c"], [1, 1, 5], ends_only=["b"])
     assert network.table(["a", "b"]).tolist() == [[0, 1, 5], [inf, 0, 1]]

@@ -17,6 +17,9 @@ def graphs():
             for source, target, weight in rng.integers(len(names), size=(14, 3)).tolist():
                 graph.add_edge(names[source], names[target], **({"weight": weight * step} if weight != 5 else {}))
             yield graph
+            if graph.is_directed():
+                yield graph.to_undirected(as_view=True)
+    yield nx.DiGraph([(0, 1, {"weight": 3.0}), (1, 0, {"weight": 5.0})]).to_undirected(as_view=True)
     yield nx.cycle_graph(7, nx.DiGraph)
     yield nx.empty_graph(1)
     yield nx.empty_graph(0)
@@ -38,6 +41,7 @@ def answer(name, graph, **keywords):
         *(("all_pairs_dijkstra_path_length", {"cutoff": cutoff}) for cutoff in (-1, 0, 4.5)),
         ("floyd_warshall", {"weight": None}),
         ("average_shortest_path_length", {"weight": "weight"}),
+        ("average_shortest_path_length", {"weight": "weight", "method": "floyd-warshall"}),
     ],
 )
 def test_agrees_with_networkx(name, keywords):
@@ -51,7 +55,8 @@ def test_predecessors_give_shortest_routes():
         expected = nx.floyd_warshall_predecessor_and_distance(graph, backend="networkx")
         assert distances == expected[1]
         assert {node: set(row) for node, row in predecessors.items()} == {a: set(b) for a, b in expected[0].items()}
-        weighted = graph.copy()
+        weighted = type(graph)()
+        weighted.add_edges_from(graph.edges(data=True))
         for _, _, data in weighted.edges(data=True):
             data.setdefault("weight", 1)
         for source, row in predecessors.items():
