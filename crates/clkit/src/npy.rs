@@ -62,16 +62,10 @@ pub(crate) fn ensure_room(work: &str, arrays: &[u64]) -> Result<()> {
     Ok(())
 }
 
-/// Starts the output of a command that writes only `.npy`, and warns if its name promises something else.
+/// Starts the output of a command that writes only `.npy`, and refuses a name that promises something else.
 pub(crate) fn create(path: &Path) -> Result<Output> {
-    let output = Output::create(path)?;
-    if !["npy", ""].contains(&output::extension(path).as_str()) {
-        terminal::note(format_args!(
-            "warning: {} will be a .npy file, the only kind that -o writes here",
-            path.display()
-        ));
-    }
-    Ok(output)
+    output::ensure_extension("-o", path, &["npy"])?;
+    Output::create(path)
 }
 
 /// Writes an array and commits the output.

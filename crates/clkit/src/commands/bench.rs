@@ -12,7 +12,7 @@ use cl_suite::{CaseId, Set};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use crate::device::DeviceArg;
-use crate::output::Output;
+use crate::output::{self, Output};
 use crate::{bench_chart, exit, terminal};
 
 /// Time the algorithms on a device, against its own ceilings, and verify each result
@@ -46,6 +46,7 @@ pub(crate) struct Args {
 pub(crate) fn run(args: Args) -> Result<ExitCode> {
     let is_svg = |path: &Path| path.extension().is_none_or(|extension| extension.eq_ignore_ascii_case("svg"));
     ensure!(args.plot.as_deref().is_none_or(is_svg), "--plot writes SVG; give it a name that ends in .svg");
+    args.plot.iter().try_for_each(|plot| output::ensure_apart(plot, args.baseline.as_deref()))?;
     let plot = args.plot.as_deref().map(Output::create).transpose()?;
     let queue = args.device.queue()?;
     let ids = cl_suite::select(Set::Bench, &queue, &args.filters)?;

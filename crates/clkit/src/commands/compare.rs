@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use crate::comparison::{ArrayComparison, ComplexError};
 use crate::error_plot::ErrorPlot;
-use crate::output::Output;
+use crate::output::{self, Output};
 use crate::{exit, memory, npy, terminal};
 
 /// Compare an array with a reference, and say why they differ. Needs no OpenCL
@@ -85,6 +85,7 @@ impl Args {
 }
 
 pub(super) fn run(args: Args) -> Result<ExitCode> {
+    args.plot.iter().try_for_each(|plot| output::ensure_apart(plot, [&*args.actual, &args.expected]))?;
     let plot = args.plot.as_deref().map(PlotFile::create).transpose()?;
     let actual = npy::read(&args.actual)?;
     let expected = npy::Input::open(&args.expected)?;

@@ -70,7 +70,7 @@ impl Supervisor {
             self.drivers = Some(drivers::folder_of(&[&driver])?);
             match self.list_devices("all") {
                 Err(error) if DriverFailure::ended_the_child(&error) => {
-                    terminal::note(format_args!("warning: the driver of {} is left out: {error}", driver.display()));
+                    terminal::note(format_args!("note: the driver of {} is left out: {error}", driver.display()));
                 }
                 _ => sound.push(driver),
             }

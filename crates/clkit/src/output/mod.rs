@@ -1,15 +1,17 @@
 //! Output files that appear whole or not at all.
 
 mod place;
+mod room;
 mod sink;
 
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
-use indicatif::HumanBytes;
+use anyhow::{Context, Result, bail, ensure};
 
 use place::Place;
+pub use place::is_standard_stream;
+use room::Planned;
 use sink::Sink;
 
 /// Writes a whole file atomically.
@@ -17,11 +19,6 @@ pub fn write(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
     let mut output = Output::create(path)?;
     output.write_all(contents.as_ref())?;
     output.commit()
-}
-
-/// Whether a path is `-`, which stands for standard input or output.
-pub fn is_standard_stream(path: &Path) -> bool {
-    path.as_os_str() == "-"
 }
 
 /// Whether what is written to a path lands on standard output: it is `-`, or another name for the same file or pipe.
@@ -32,6 +29,34 @@ pub fn is_standard_output(path: &Path) -> bool {
 /// A path's extension in lower case, or nothing.
 pub fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+/// Refuses a name that promises another format than `flag` writes. One with no extension promises none.
+pub fn ensure_extension(flag: &str, path: &Path, extensions: &[&str]) -> Result<()> {
+    let given = extension(path);
+    ensure!(
+        given.is_empty() || extensions.contains(&given.as_str()),
+        "{flag} {}: the name must end in .{}, since that is what is written",
+        path.display(),
+        extensions.join(" or .")
+    );
+    Ok(())
+}
+
+/// Refuses an output that is one of the files to be read, by any name. An input of `-` is standard input.
+pub fn ensure_apart<'a>(output: &Path, inputs: impl IntoIterator<Item = &'a Path>) -> Result<()> {
+    let Some(written) = place::stored_file(output, io::stdout()) else { return Ok(()) };
+    let is_written = |input: &&Path| place::stored_file(input, io::stdin()).as_ref() == Some(&written);
+    let Some(input) = inputs.into_iter().find(is_written) else { return Ok(()) };
+    let alias = match input {
+        _ if is_standard_stream(input) => ", on standard input".to_owned(),
+        _ if input != output => format!(", as {}", input.display()),
+        _ => String::new(),
+    };
+    bail!(
+        "{} is also an input{alias}, and writing it would destroy that; give the output another name",
+        output.display()
+    )
 }
 
 /// A buffered file that takes its path's place on [`commit`](Self::commit). Until then, whatever is there stays as it
@@ -71,18 +96,13 @@ impl Output {
         matches!(self.writer.get_ref(), Sink::Closed)
     }
 
-    /// Refuses a file of `rows` rows, of `row_bytes` or more each, that its disk has no room for.
-    pub fn ensure_room(&self, rows: u64, row_bytes: u64) -> Result<()> {
-        let needed = rows.saturating_mul(row_bytes);
-        if let Some(free) = self.writer.get_ref().free_space().filter(|&free| needed > free) {
-            let (path, fitting) = (self.path.display(), free / row_bytes);
-            bail!(
-                "{path} needs at least {}, and its disk has {} free; at most {fitting} of its {rows} rows fit",
-                HumanBytes(needed),
-                HumanBytes(free)
-            );
-        }
-        Ok(())
+    /// Refuses files of `rows` rows that their disks have no room for. Each comes with the least bytes in a row.
+    pub fn ensure_room<'a>(outputs: impl IntoIterator<Item = (&'a Self, u64)>, rows: u64) -> Result<()> {
+        let planned = |(output, row_bytes): (&'a Self, u64)| {
+            let (folder, target) = output.writer.get_ref().folder_and_target()?;
+            Some(Planned { name: &output.path, folder, target, rows, row_bytes })
+        };
+        room::ensure(&outputs.into_iter().filter_map(planned).collect::<Vec<_>>())
     }
 
     /// Streams contents to the file.

@@ -2,10 +2,17 @@
 
 use std::fs::{self, Metadata};
 use std::io;
+#[cfg(unix)]
+use std::os::fd::AsFd;
 use std::path::{self, Path, PathBuf};
 
 /// Linux gives up after this many.
 const MAX_LINKS: usize = 40;
+
+/// Whether a path is `-`, which stands for standard input or output.
+pub fn is_standard_stream(path: &Path) -> bool {
+    path.as_os_str() == "-"
+}
 
 /// Tells one file from another, whatever they are called.
 #[derive(Debug, PartialEq, Eq)]
@@ -29,7 +36,7 @@ pub(super) enum Place {
 
 impl Place {
     pub(super) fn of(path: &Path) -> io::Result<Self> {
-        if super::is_standard_stream(path) {
+        if is_standard_stream(path) {
             return Ok(Self::StandardOutput);
         }
         let existing = match fs::metadata(path) {
@@ -87,8 +94,25 @@ fn inode(metadata: &Metadata) -> Option<Identity> {
 }
 
 #[cfg(unix)]
-fn standard_inode(stream: impl std::os::fd::AsFd) -> Option<Identity> {
-    inode(&fs::File::from(stream.as_fd().try_clone_to_owned().ok()?).metadata().ok()?)
+fn standard_inode(stream: impl AsFd) -> Option<Identity> {
+    inode(&metadata_of(stream)?)
+}
+
+#[cfg(unix)]
+fn metadata_of(stream: impl AsFd) -> Option<Metadata> {
+    fs::File::from(stream.as_fd().try_clone_to_owned().ok()?).metadata().ok()
+}
+
+/// The file on a disk that a path leads to, where `-` is `stream`. `None` for a pipe or a device, which stores nothing.
+#[cfg(unix)]
+pub(super) fn stored_file(path: &Path, stream: impl AsFd) -> Option<Identity> {
+    let metadata = if is_standard_stream(path) { metadata_of(stream) } else { fs::metadata(path).ok() };
+    inode(&metadata.filter(Metadata::is_file)?)
+}
+
+#[cfg(not(unix))]
+pub(super) fn stored_file<T>(path: &Path, _: T) -> Option<Identity> {
+    fs::canonicalize(path).ok().filter(|file| file.is_file() && !is_standard_stream(path)).map(Identity::Path)
 }
 
 #[cfg(not(unix))]

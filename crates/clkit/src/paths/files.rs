@@ -60,6 +60,7 @@ pub(crate) enum Contents {
     Statistics,
     Nearest,
     Labels,
+    LabelsAsCsv,
     Svg,
     Png,
 }
@@ -67,7 +68,11 @@ pub(crate) enum Contents {
 impl Contents {
     /// Whether it is made from the table's blocks.
     pub(crate) fn needs_table(self) -> bool {
-        !matches!(self, Self::Statistics | Self::Nearest | Self::Labels)
+        !matches!(self, Self::Statistics | Self::Nearest | Self::Labels | Self::LabelsAsCsv)
+    }
+
+    pub(crate) fn is_along(self) -> bool {
+        matches!(self, Self::SecondCosts(_))
     }
 
     /// Whether it is an array, which has no names for its nodes.
@@ -91,24 +96,34 @@ impl Outputs {
         self.any(|contents| contents == wanted)
     }
 
+    /// Whether any file holds distances, or something made from them.
+    pub(crate) fn has_answers(&self) -> bool {
+        self.any(|contents| !matches!(contents, Contents::Labels | Contents::LabelsAsCsv))
+    }
+
     /// Refuses tables that their disks cannot hold, before they are solved.
     pub(crate) fn ensure_room(&self, solver: &Solver<'_>, selection: &Selection) -> Result<()> {
         let (rows, columns) = (selection.origins.len(), selection.destinations.len());
-        // In text, a cell has at least one character and a separator.
-        let cell_bytes = |layout, binary: Dtype| match layout {
-            Layout::Npy => binary.size(),
-            Layout::SquareCsv => 2,
-            Layout::LongCsv => 3 * 2,
+        let name_bytes =
+            |nodes: &[usize]| nodes.iter().map(|&node| solver.graph.names().get(node).len()).sum::<usize>();
+        // In text, a number has at least one digit, and every cell has a separator.
+        let table_row_bytes = |layout, binary: Dtype| match layout {
+            Layout::Npy => columns * binary.size(),
+            Layout::SquareCsv => columns * 2,
+            Layout::LongCsv => {
+                columns * (name_bytes(&selection.origins) / rows.max(1) + 4) + name_bytes(&selection.destinations)
+            }
         };
-        self.files.iter().try_for_each(|(contents, output)| {
-            let row_bytes = match *contents {
-                Contents::Distances(layout) => columns * cell_bytes(layout, solver.written_dtype()),
-                Contents::SecondCosts(layout) => columns * cell_bytes(layout, Dtype::F64),
-                Contents::Predecessors => solver.nodes() * size_of::<i32>(),
-                _ => 0,
-            };
-            output.ensure_room(rows as u64, row_bytes as u64)
-        })
+        let row_bytes = |contents| match contents {
+            Contents::Distances(layout) => table_row_bytes(layout, solver.written_dtype()),
+            Contents::SecondCosts(layout) => table_row_bytes(layout, Dtype::F64),
+            Contents::Predecessors => solver.nodes() * size_of::<i32>(),
+            _ => 0,
+        };
+        Output::ensure_room(
+            self.files.iter().map(|(contents, output)| (output, row_bytes(*contents) as u64)),
+            rows as u64,
+        )
     }
 
     pub(crate) fn commit(self) -> Result<()> {
@@ -117,11 +132,12 @@ impl Outputs {
 }
 
 impl Files {
-    /// Starts every file, so that a wrong path is reported before any work.
-    pub(crate) fn open(&self, json: bool) -> Result<Outputs> {
+    /// Starts every file, so that a wrong path is reported before any work. None may be one of the `inputs`.
+    pub(crate) fn open(&self, json: bool, inputs: &[&Path]) -> Result<Outputs> {
         let files = self.list()?;
         let has_dash = files.iter().any(|(_, path)| output::is_standard_stream(path));
         ensure!(!(has_dash && json), "--json and a file named - cannot share standard output");
+        files.iter().try_for_each(|(_, path)| output::ensure_apart(path, inputs.iter().copied()))?;
         let outputs = Output::create_all(files.iter().map(|&(_, path)| path))?;
         Ok(Outputs {
             uses_standard_output: files.iter().any(|(_, path)| output::is_standard_output(path)),
@@ -137,23 +153,19 @@ impl Files {
         if let Some(path) = self.along_output.as_deref() {
             files.push((Contents::SecondCosts(self.layout("--along-output", path)?), path));
         }
-        if let Some(path) = self.predecessors.as_deref() {
-            ensure!(
-                output::extension(path) != "csv",
-                "--predecessors {}: they are written as .npy only",
-                path.display()
-            );
-            files.push((Contents::Predecessors, path));
-        }
-        for (flag, contents, path) in
-            [("--statistics", Contents::Statistics, &self.statistics), ("--nearest", Contents::Nearest, &self.nearest)]
-        {
+        let is_csv = self.labels.as_deref().is_some_and(|path| output::extension(path) == "csv");
+        let labels = if is_csv { Contents::LabelsAsCsv } else { Contents::Labels };
+        for (flag, path, contents, extensions) in [
+            ("--predecessors", &self.predecessors, Contents::Predecessors, &["npy"][..]),
+            ("--statistics", &self.statistics, Contents::Statistics, &["csv", "txt"]),
+            ("--nearest", &self.nearest, Contents::Nearest, &["csv", "txt"]),
+            ("--labels", &self.labels, labels, &["txt", "csv"]),
+        ] {
             if let Some(path) = path.as_deref() {
-                ensure!(output::extension(path) != "npy", "{flag} {}: it is written as CSV only", path.display());
+                output::ensure_extension(flag, path, extensions)?;
                 files.push((contents, path));
             }
         }
-        files.extend(self.labels.as_deref().map(|path| (Contents::Labels, path)));
         if let Some(path) = self.plot.as_deref() {
             let contents = match output::extension(path).as_str() {
                 "svg" | "" => Contents::Svg,

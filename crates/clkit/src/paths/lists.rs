@@ -20,6 +20,10 @@ pub(crate) fn write_lists(
     for (contents, output) in &mut outputs.files {
         match contents {
             Contents::Labels => (0..names.count()).try_for_each(|node| writeln!(output, "{}", names.get(node)))?,
+            Contents::LabelsAsCsv => {
+                let cells = name_cells(names, 0..names.count())?;
+                cells.iter().try_for_each(|cell| output.write_all(cell).and_then(|()| writeln!(output)))?
+            }
             Contents::Statistics => write_statistics(solver, selection, statistics, output)?,
             Contents::Nearest => write_nearest(solver, selection, output)?,
             _ => {}

@@ -4,6 +4,7 @@ mod cells;
 mod components;
 mod files;
 mod heat_map;
+mod listing;
 mod lists;
 mod number_type;
 mod report;
@@ -13,8 +14,9 @@ mod summary;
 mod tables;
 
 pub(crate) use files::{Contents, Files, Outputs};
+pub(crate) use listing::list_distances;
 pub(crate) use lists::write_lists;
-pub(crate) use report::Report;
+pub(crate) use report::{Answers, Report};
 pub(crate) use selection::{Selection, SelectionArgs};
 pub(crate) use solver::{NegativeCycleFound, Solver, SolvingArgs};
 pub(crate) use summary::{Scope, Summary};

@@ -51,7 +51,7 @@ pub(super) fn describe(network: &Network, asked: bool) -> String {
     let digits = if number_type == NumberType::F32 { f32::MANTISSA_DIGITS } else { f64::MANTISSA_DIGITS };
     let may_round = number_type.is_float() && network.distance_bound() > (1u64 << digits) as f64;
     let reason = match (asked, network.has_whole_costs()) {
-        (true, true) if may_round => "as asked; warning: it may round distances that an integer type would not",
+        (true, true) if may_round => &format!("as asked, which rounds whole numbers above 2^{digits}"),
         (true, _) => "as asked",
         (false, false) => "since not every weight is an integer",
         (false, true) => "exact for these integer weights",

@@ -47,6 +47,11 @@ pub(crate) struct Selection {
 }
 
 impl SelectionArgs {
+    /// The lists that will be read.
+    pub(crate) fn files(&self) -> impl Iterator<Item = &Path> {
+        [&self.from_file, &self.to_file, &self.ends_only_file].into_iter().flatten().map(PathBuf::as_path)
+    }
+
     pub(crate) fn resolve(&self, names: &Names, reading: &Flags) -> Result<Selection> {
         let nodes = |flag: &str, listed: &[String], file: Option<&Path>| {
             let listed = listed.iter().map(|name| name_or_range(names, name));
@@ -70,6 +75,17 @@ impl SelectionArgs {
 }
 
 impl Selection {
+    /// From every node to every node.
+    pub(crate) fn all(nodes: usize) -> Self {
+        let (origins, destinations) = ((0..nodes).collect(), (0..nodes).collect());
+        Self { origins, destinations, ends_only: Vec::new(), chooses_origins: false, chooses_destinations: false }
+    }
+
+    /// The size of its table.
+    pub(crate) fn cells(&self) -> usize {
+        self.origins.len().saturating_mul(self.destinations.len())
+    }
+
     /// Whether any origin or destination was named.
     pub(crate) fn is_chosen(&self) -> bool {
         self.chooses_origins || self.chooses_destinations
@@ -103,12 +119,8 @@ fn name_or_range(names: &Names, text: &str) -> Result<Vec<usize>> {
         |node: usize| Some((names.get(node).parse().ok().filter(|number| (first..=last).contains(number))?, node));
     let mut found: Vec<(i64, usize)> = (0..names.count()).filter_map(in_range).collect();
     found.sort_unstable();
-    let missing = (last.abs_diff(first) as usize).saturating_sub(found.len().saturating_sub(1));
-    if missing > 0 {
-        terminal::note(format_args!(
-            "warning: the range {text} leaves out {} that no node has",
-            counted(missing, "number")
-        ));
+    if found.len() as u64 <= last.abs_diff(first) {
+        terminal::note(format_args!("note: the range {text} has {}", counted(found.len(), "node")));
     }
     Ok(found.into_iter().map(|(_, node)| node).collect())
 }

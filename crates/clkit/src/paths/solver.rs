@@ -55,7 +55,7 @@ enum MethodArg {
     Dijkstra,
     /// Shortcuts, then sweeps of many origins at once; for roads, meshes and social networks
     Elimination,
-    /// All pairs at once, with the bits of the textbook loop; for dense graphs
+    /// All pairs at once; for dense graphs
     FloydWarshall,
 }
 
@@ -110,7 +110,7 @@ impl SolvingArgs {
             PlaceArg::Host => Place::Host,
             PlaceArg::Device => Place::Device,
         };
-        let query = Query::new().with_place(place);
+        let query = Query::new().with_method(method).with_place(place);
         let query = match self.limit {
             None => query,
             Some(Weight::Integer(limit)) => query.with_limit(limit),
@@ -125,6 +125,7 @@ pub(crate) struct Solver<'a> {
     pub(super) network: Network,
     pub(super) dtype: Option<DtypeArg>,
     method: Method,
+    /// All pairs, with the flags applied.
     query: Query<'static>,
     /// Those that have run, in order.
     approaches: RefCell<Vec<Approach>>,
@@ -140,16 +141,9 @@ impl Solver<'_> {
         self.dtype.map_or(Dtype::F64, |dtype| dtype.types().1)
     }
 
-    /// Takes Floyd-Warshall for a dense array of floats, unless another method was named, since its bits are promised.
-    pub(crate) fn expect_whole_matrix(&mut self) {
-        if self.method == Method::Auto && self.graph.matrix().is_some_and(|matrix| matrix.holds_floats()) {
-            self.method = Method::FloydWarshall;
-        }
-    }
-
-    /// All pairs, with the flags applied.
-    pub(super) fn query(&self) -> Query<'static> {
-        self.query.with_method(self.method)
+    /// Whether routes have second costs to sum.
+    pub(crate) fn has_along(&self) -> bool {
+        self.network.has_second_costs()
     }
 
     /// Asks the network, with a progress bar.
@@ -171,7 +165,7 @@ impl Solver<'_> {
             }
             ControlFlow::Continue(())
         };
-        let query = if bar.is_hidden() { self.query() } else { self.query().with_progress(&show) };
+        let query = if bar.is_hidden() { self.query } else { self.query.with_progress(&show) };
         ask(&self.network, query).map_err(|error| match error.into().downcast() {
             Ok(from_the_network) => in_file_terms(from_the_network, self.graph),
             Err(other) => other,
@@ -185,9 +179,9 @@ impl Solver<'_> {
             return;
         }
         if let Some(reason) = &approach.passed_over_device {
-            terminal::note(format_args!("warning: the device was passed over: {reason}"));
+            terminal::note(format_args!("note: the device was passed over: {reason}"));
         }
-        approach.fallbacks.iter().for_each(|fallback| terminal::note(format_args!("warning: kernel {fallback}")));
+        approach.fallbacks.iter().for_each(|fallback| terminal::note(format_args!("note: kernel {fallback}")));
         let place = approach.device.as_ref().map_or("the host's cores", |device| device.name());
         terminal::note(format_args!("method: {}, on {place}", approach.method));
         approaches.push(approach);

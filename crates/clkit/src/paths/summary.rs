@@ -7,13 +7,12 @@ use cl_paths::Statistics;
 use clap::ValueEnum;
 use serde::Serialize;
 
-use super::solver::Overflow;
-use super::{Selection, Solver};
+use super::selection::Selection;
+use super::solver::{Overflow, Solver};
 use crate::terminal;
 
-/// A summary of the whole graph that takes longer than this is not made unasked.
+/// A summary that nothing else needs is not made unasked if it takes longer than this.
 const QUICK: Duration = Duration::from_secs(1);
-const MUCH_FASTER: u32 = 3;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -26,61 +25,49 @@ pub(crate) enum Scope {
 
 pub(crate) struct Summary {
     pub(super) scope: Scope,
-    /// The pairs of two different nodes that it covers, and their statistics. `None` if there is no summary.
-    pub(super) figures: Option<(u64, Option<Statistics>)>,
+    /// The pairs of two different nodes that it covers.
+    pub(super) pairs: u64,
+    /// `None` if there is no origin.
+    pub(super) statistics: Option<Statistics>,
 }
 
 impl Solver<'_> {
-    /// The scope of a summary that no flag names, where origins, destinations or routes are chosen.
-    pub(crate) fn default_scope(&self, selection: &Selection, json: bool) -> Result<Scope> {
-        let of_all = self.ask("estimating", |network, query| network.estimate(&query))?;
-        if of_all <= QUICK {
-            return Ok(Scope::All);
-        }
-        if !json {
-            return Ok(Scope::Chosen);
-        }
-        let of_chosen = || self.ask("estimating", |network, query| network.estimate(&selection.narrow(query)));
-        if !selection.is_chosen() || of_chosen()? < of_all / MUCH_FASTER {
-            terminal::note("note: the summary covers all pairs; --summary chosen would be much faster");
-        }
-        Ok(Scope::All)
-    }
-
-    /// Each origin's statistics: of the selection, or of all pairs.
-    pub(crate) fn statistics(&self, selection: Option<&Selection>) -> Result<Vec<Statistics>> {
-        let (statistics, approach) = self.ask("solving", |network, query| {
-            network.statistics(&selection.map_or(query, |selection| selection.narrow(query)))
-        })?;
+    /// The statistics of each of the selection's origins.
+    pub(crate) fn statistics(&self, selection: &Selection) -> Result<Vec<Statistics>> {
+        let (statistics, approach) =
+            self.ask("solving", |network, query| network.statistics(&selection.narrow(query)))?;
         self.note(approach);
         Ok(statistics)
     }
 }
 
 impl Summary {
-    pub(crate) fn none(scope: Scope) -> Self {
-        Self { scope, figures: None }
+    /// From the statistics of a selection's origins.
+    pub(crate) fn of(solver: &Solver<'_>, selection: &Selection, origins: &[Statistics]) -> Self {
+        let scope = if selection.is_chosen() { Scope::Chosen } else { Scope::All };
+        Self { scope, pairs: selection.pairs(solver.nodes()), statistics: Statistics::combined(origins) }
     }
 
-    /// From the statistics of a selection's origins or, without one, of all.
-    pub(crate) fn of(scope: Scope, origins: &[Statistics], selection: Option<&Selection>, nodes: usize) -> Self {
-        let pairs = selection.map_or(nodes as u64 * nodes.saturating_sub(1) as u64, |selection| selection.pairs(nodes));
-        Self { scope, figures: Some((pairs, Statistics::combined(origins))) }
+    /// Solves the selection for its summary alone.
+    pub(crate) fn solve(solver: &Solver<'_>, selection: &Selection) -> Result<Self> {
+        Ok(Self::of(solver, selection, &solver.statistics(selection)?))
     }
 
-    /// Leaves out a summary that overflows, unless it `is_wanted`.
-    pub(crate) fn unless_it_overflows(made: Result<Self>, scope: Scope, is_wanted: bool) -> Result<Self> {
-        match made {
-            Err(error) if !is_wanted && error.is::<Overflow>() => {
+    /// A summary that nobody asked for must neither hold up the answer nor fail.
+    pub(crate) fn solve_if_quick(solver: &Solver<'_>, selection: &Selection) -> Result<Option<Self>> {
+        if solver.ask("estimating", |network, query| network.estimate(&selection.narrow(query)))? > QUICK {
+            return Ok(None);
+        }
+        match Self::solve(solver, selection) {
+            Err(error) if error.is::<Overflow>() => {
                 terminal::note(format_args!("note: the summary is left out, because of an {error}"));
-                Ok(Self::none(scope))
+                Ok(None)
             }
-            made => made,
+            summary => summary.map(Some),
         }
     }
 
-    /// Whether it shows some pair to have no route.
-    pub(super) fn has_unreachable_pairs(&self) -> bool {
-        self.figures.is_some_and(|(pairs, all)| all.map_or(0, |all| all.reachable) < pairs)
+    pub(super) fn reachable_pairs(&self) -> u64 {
+        self.statistics.map_or(0, |statistics| statistics.reachable)
     }
 }

@@ -20,13 +20,12 @@ const NO_PREDECESSOR: i32 = -9999;
 /// The cells that one thread prepares at a time: few enough to stay in its cache until they are written.
 const CELLS_A_TASK: usize = 1 << 16;
 
-/// Solves the selection's table and writes it. Returns its rows' statistics, if they are `wanted`.
+/// Solves the selection's table and writes it. Returns its rows' statistics.
 pub(crate) fn write_tables(
     solver: &Solver<'_>,
     selection: &Selection,
     outputs: &mut Outputs,
-    wants_statistics: bool,
-) -> Result<Option<Vec<Statistics>>> {
+) -> Result<Vec<Statistics>> {
     let has_csv = outputs.any(|contents| contents.needs_table() && !contents.is_array());
     let named = |nodes: &[usize]| name_cells(solver.graph.names(), nodes.iter().copied().filter(|_| has_csv));
     let is_whole_along = solver.graph.matrix().is_none()
@@ -42,7 +41,7 @@ pub(crate) fn write_tables(
         origins: named(&selection.origins)?,
         destinations: named(&selection.destinations)?,
         means: outputs.any(|contents| matches!(contents, Contents::Svg | Contents::Png)).then(|| Means::new(selection)),
-        statistics: wants_statistics.then(Vec::new),
+        statistics: Vec::new(),
     };
     if writer.style.text == NumberType::I64 { writer.write::<i64>(outputs) } else { writer.write::<f64>(outputs) }
 }
@@ -56,15 +55,15 @@ struct Writer<'a> {
     origins: Vec<Vec<u8>>,
     destinations: Vec<Vec<u8>>,
     means: Option<Means<'a>>,
-    statistics: Option<Vec<Statistics>>,
+    statistics: Vec<Statistics>,
 }
 
 impl Writer<'_> {
-    fn write<T: Cell>(mut self, outputs: &mut Outputs) -> Result<Option<Vec<Statistics>>> {
+    fn write<T: Cell>(mut self, outputs: &mut Outputs) -> Result<Vec<Statistics>> {
         let (solver, selection) = (self.solver, self.selection);
         let approach = solver.ask("solving", |network, query| {
             let query = selection.narrow(query).with_predecessors(outputs.has(Contents::Predecessors));
-            let query = query.with_statistics(self.statistics.is_some());
+            let query = query.with_statistics(true);
             network.for_each_block(&query, |block: &Table<T>| self.write_block(block, outputs))
         })?;
         solver.note(approach);
@@ -111,9 +110,7 @@ impl Writer<'_> {
         if let Some(means) = &mut self.means {
             means.add_rows(block.first_row(), block.distances());
         }
-        if let Some(statistics) = &mut self.statistics {
-            statistics.extend(block.statistics().unwrap_or_default());
-        }
+        self.statistics.extend(block.statistics().unwrap_or_default());
         if outputs.files.iter().all(|(_, output)| output.is_closed()) {
             // The only reader has had enough, which ends the command quietly.
             bail!(std::io::Error::from(std::io::ErrorKind::BrokenPipe));

@@ -37,6 +37,30 @@ fn a_route_is_shown_with_each_leg() {
 }
 
 #[test]
+fn chosen_pairs_get_their_distances_and_a_summary_of_their_own() {
+    let edges = "A B 2;B C 3;C D 40";
+    let run = apsp(edges, "--from A --to C").exits(0);
+    run.prints("reachable pairs   1 of 1\nsum of distances  5\nlongest distance  5\n\nA to C: 5\n");
+    let report = apsp(edges, "--from B --to C --to A --json").exits(0).json();
+    assert_eq!(
+        report["distances"],
+        json!([{"from": "B", "to": "C", "distance": 3}, {"from": "B", "to": "A", "distance": null}])
+    );
+    assert_eq!((&report["summary"], &report["sum_finite"]), (&json!("chosen"), &json!(3)));
+    assert_eq!(apsp(edges, "--to C --json").exits(0).json()["distances"][0]["distance"], 5);
+    apsp("a b w km;A B 0.5 7;B C 2 1", "--weight w --along km --from A").exits(0).prints("A to C: 2.5, and 8 along it");
+    apsp("A B 9007199254740993", "--from A --to B").exits(0).prints("A to B: 9007199254740993");
+}
+
+#[test]
+fn the_json_says_how_the_file_was_read() {
+    let run = apsp("from,to,km;a,b,2", "--json").exits(0);
+    let notes: Vec<String> = serde_json::from_value(run.json()["notes"].take()).unwrap();
+    assert!(notes.iter().any(|note| note.contains(r#""km""#)), "{notes:?}");
+    assert!(notes.iter().all(|note| run.stderr.contains(note)));
+}
+
+#[test]
 fn zero_is_a_cost_unless_it_is_said_to_be_missing() {
     assert_eq!(distance("a b 0;b c 2;a c 9", "--route a c"), 2);
     assert_eq!(distance("a b 0;b c 2;a c 9", "--route a c --zero-is-missing"), 9);
@@ -118,8 +142,8 @@ fn a_dense_matrix_is_solved_and_its_zeros_are_queried() {
     assert!(!run.stderr.contains("warning"));
     assert_eq!(run.json()["sum_finite"], 10);
     folder.write_npy("own.npy", Dtype::F64, &[2, 2], &[7.0, 0.5, f64::INFINITY, f64::INFINITY]);
-    folder.run("apsp own.npy -o own.npy").exits(0);
-    assert_eq!(folder.npy("own.npy").values::<f64>(), [0.0, 0.5, f64::INFINITY, 0.0]);
+    folder.run("apsp own.npy -o d.npy").exits(0);
+    assert_eq!(folder.npy("d.npy").values::<f64>(), [0.0, 0.5, f64::INFINITY, 0.0]);
 }
 
 #[test]

@@ -61,7 +61,8 @@ fn csv_is_square_or_long_and_covers_the_chosen_nodes() {
 #[test]
 fn names_stay_text_in_csv_and_svg() {
     let folder = with_links("=1+1,\"Quay, \"\"Old\"\"\",1\n@x,<b>&,1\n=1+1,-2,1\n");
-    folder.run("apsp links.csv -o d.csv --plot d.svg").exits(0);
+    folder.run("apsp links.csv -o d.csv --plot d.svg --labels names.csv").exits(0);
+    assert_eq!(folder.text("names.csv"), "'=1+1\n\"Quay, \"\"Old\"\"\"\n'@x\n<b>&\n-2\n");
     assert!(folder.text("d.csv").starts_with(",'=1+1,\"Quay, \"\"Old\"\"\",'@x,<b>&,-2\n'=1+1,0,1,"));
     assert!(folder.text("d.svg").contains(">&lt;b&gt;&amp;</text>"));
 }
@@ -99,7 +100,10 @@ fn outputs_that_cannot_work_are_refused_before_the_graph_is_read() {
     folder.run("apsp absent.csv -o d.xlsx").exits(2).says("must end in .npy or .csv");
     folder.run("apsp absent.csv -o d.npy --predecessors ./d.npy").exits(2).says("two outputs");
     folder.run("apsp absent.csv -o - --json").exits(2).says("cannot share standard output");
-    folder.run("apsp absent.csv --statistics s.npy").exits(2).says("as CSV only");
+    folder.run("apsp absent.csv --statistics s.npy").exits(2).says("must end in .csv");
+    folder.run("apsp absent.csv --predecessors p.txt").exits(2).says("must end in .npy");
+    folder.run("apsp absent.csv --labels names.npy").exits(2).says("must end in .txt");
+    folder.run("apsp - --from-file -").exits(2).says("only one file can come from standard input");
 }
 
 #[test]

@@ -107,7 +107,7 @@ fn a_range_takes_whole_number_names_and_yields_to_a_node_of_its_name() {
         .run("apsp links.csv --weight minutes --from 1 --to 2..11 -o -")
         .exits(0)
         .prints(",2,3,10,11\n")
-        .says("leaves out 6 numbers");
+        .says("the range 2..11 has 4 nodes");
     folder.run("apsp links.csv --weight minutes --from 1..99").exits(2).says("the range 1..99");
     folder.run("apsp links.csv --weight minutes --from 3..1").exits(2).says("write 1..3");
     folder.write("odd.csv", "1..2,1,5\n1,2,5\n");
@@ -115,12 +115,12 @@ fn a_range_takes_whole_number_names_and_yields_to_a_node_of_its_name() {
 }
 
 #[test]
-fn the_summary_covers_the_graph_where_that_is_quick_or_promised() {
+fn the_summary_covers_what_is_chosen_and_never_holds_up_a_route() {
     let figures = |report: Value| ["summary", "reachable_pairs", "sum_finite"].map(|key| report[key].clone());
     let small = links();
-    small.run("apsp links.csv --weight minutes --from 1").exits(0).prints("summary           all pairs");
-    let report =
-        small.run("apsp links.csv --weight minutes --from 1 --to 1..3 --json --summary chosen").exits(0).json();
+    small.run("apsp links.csv --weight minutes --from 1 --summary all").exits(0).prints("summary           all pairs");
+    small.run("apsp links.csv --weight minutes --route 1 2").exits(0).prints("summary           all pairs");
+    let report = small.run("apsp links.csv --weight minutes --from 1 --to 1..3 --json").exits(0).json();
     assert_eq!(figures(report), [json!("chosen"), json!(2), json!(6)]);
     let report = small.run("apsp links.csv --weight minutes --route 1 2 --json --summary chosen").exits(0).json();
     assert_eq!(figures(report), [json!("chosen"), Value::Null, Value::Null]);
@@ -129,8 +129,10 @@ fn the_summary_covers_the_graph_where_that_is_quick_or_promised() {
     let large = long_road(200_000);
     large.run("apsp road.mtx --from 1..40 --to 200000 -o t.npy").exits(0).prints("chosen pairs").prints("40 of 40");
     assert_eq!(large.npy("t.npy").values::<f64>()[39], 399_920.0);
-    let run = large.run("apsp road.mtx --route 5 3").exits(0).prints("5 to 3: 4");
-    assert!(!run.stdout.contains("reachable pairs"), "{run:?}");
+    let report = large.run("apsp road.mtx --route 5 3 --json").exits(0).json();
+    assert_eq!((&report["routes"][0]["distance"], &report["sum_finite"]), (&json!(4), &Value::Null));
+    let report = large.run("apsp road.mtx --from 1 --json").exits(0).says("200000 distances are too many").json();
+    assert_eq!((&report["distances"], &report["max_finite"]), (&Value::Null, &json!(399_998)));
     large
         .run("apsp road.mtx --method floyd-warshall --run-on host")
         .exits(2)
@@ -148,6 +150,11 @@ fn a_table_that_no_disk_holds_is_refused_before_it_is_solved() {
         .says("t.npy needs at least 727.60 TiB")
         .says("of its 10000000 rows fit");
     assert_eq!(folder.text("t.npy"), "old");
+
+    // The distances would take 80% of the disk, and the predecessors 40%.
+    let nodes = (fs4::available_space(folder.path("")).unwrap() / 10).isqrt();
+    folder.write("large.gr", format!("p sp {nodes} 0\n"));
+    folder.run("apsp large.gr -o t.npy --predecessors p.npy").exits(2).says("t.npy and p.npy need at least");
 }
 
 #[test]
@@ -156,10 +163,10 @@ fn only_what_was_asked_for_overflows() {
     folder.write("far.csv", "a,b,40000\nb,c,40000\n");
     for method in METHODS {
         let apsp = |flags: &str| folder.run(&format!("apsp far.csv --dtype u16 --method {method} {flags}"));
-        apsp("--from b -o t.npy").exits(0).says("the summary is left out");
+        apsp("--from b -o t.npy").exits(0).prints("sum of distances  40000");
         assert_eq!(folder.npy("t.npy").values::<u16>(), [u16::MAX, 0, 40_000]);
         assert_eq!(apsp("--route a b --json").exits(0).json()["sum_finite"], Value::Null);
-        for asked in ["", "--from b --summary all", "--from a -o t.npy", "--route a c"] {
+        for asked in ["", "--from b --summary all", "--from a", "--from a -o t.npy", "--route a c"] {
             apsp(asked).exits(2).says(r#"overflow: the distance from "a" to "c""#);
         }
         assert_eq!(folder.npy("t.npy").values::<u16>(), [u16::MAX, 0, 40_000]);
@@ -184,16 +191,15 @@ fn a_table_of_many_blocks_is_written_in_order() {
 }
 
 #[test]
-fn a_whole_dense_array_of_floats_keeps_the_textbook_loop() {
-    const NODES: usize = 300;
+fn a_sparse_graph_in_an_array_of_floats_gets_a_sparse_method() {
+    const NODES: usize = 1000;
     let mut costs = vec![f64::INFINITY; NODES * NODES];
-    (1..NODES).for_each(|node| costs[node * NODES + node * 7 % (NODES - 1)] = 0.1 * node as f64);
+    (1..NODES).for_each(|node| costs[node * NODES + node - 1] = 0.5);
     let folder = Folder::new();
     folder.write_npy("g.npy", Dtype::F64, &[NODES, NODES], &costs);
-    assert_eq!(folder.run("apsp g.npy -o d.npy --json").exits(0).json()["method"], "floyd-warshall");
-    let expected =
-        cl_verify::reference::floyd_warshall(&cl_verify::Graph::from_matrix(&costs, NODES).unwrap()).unwrap();
-    assert_eq!(folder.npy("d.npy").values::<f64>(), expected);
+    let report = folder.run("apsp g.npy --json").exits(0).json();
+    assert_eq!(report["max_finite"], 499.5);
+    assert_ne!(report["method"], "floyd-warshall");
 }
 
 #[test]

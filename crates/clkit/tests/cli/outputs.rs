@@ -8,7 +8,7 @@ use std::process::Command;
 
 use clkit::array::Dtype;
 
-use crate::support::Folder;
+use crate::support::{Folder, Run};
 
 const TABLE: &str = ",a,b\na,0,1\nb,inf,0\n";
 
@@ -76,6 +76,33 @@ fn two_outputs_that_are_one_file_are_refused() {
 }
 
 #[test]
+fn an_output_that_is_an_input_is_refused() {
+    let folder = with_graph();
+    folder.write("list", "a");
+    fs::hard_link(folder.path("graph"), folder.path("hard")).unwrap();
+    symlink("graph", folder.path("soft.svg")).unwrap();
+    for flags in [
+        "-o graph",
+        "--predecessors ./graph",
+        "--statistics hard",
+        "--plot soft.svg",
+        "--from-file list --nearest list",
+        "--to-file list --labels list",
+        "--ends-only-file list -o list",
+    ] {
+        folder.run(&format!("apsp graph {flags}")).exits(2).says("is also an input");
+    }
+    folder.run("compare graph list --plot soft.svg").exits(2).says("is also an input, as graph");
+    folder.run("bench --baseline graph --plot soft.svg").exits(2).says("is also an input, as graph");
+    for line in ["apsp - -o graph < graph", "apsp /dev/stdin -o graph < graph", "apsp graph -o - >> graph"] {
+        let mut shell = assert_cmd::Command::new("sh");
+        shell.current_dir(folder.path("")).args(["-c", &format!("\"$0\" {line}"), env!("CARGO_BIN_EXE_clkit")]);
+        Run::of(&mut shell).exits(2).says("is also an input");
+    }
+    assert_eq!([folder.text("graph"), folder.text("list")], ["a,b,1", "a"]);
+}
+
+#[test]
 #[cfg(target_os = "linux")]
 fn when_one_output_fails_no_other_is_replaced() {
     let folder = with_graph();
@@ -85,11 +112,11 @@ fn when_one_output_fails_no_other_is_replaced() {
 }
 
 #[test]
-fn an_array_under_another_extension_gets_a_warning_and_a_folder_is_refused() {
+fn an_array_is_refused_another_extension_and_a_folder() {
     let folder = Folder::new();
     folder.write_npy("x.npy", Dtype::F32, &[1, 2], &[1f32, 2.0]);
     for command in ["fwht x.npy", "transpose x.npy", "add x.npy x.npy"] {
-        folder.run(&format!("{command} -o y.png")).exits(0).says("warning: y.png").says("a .npy file");
+        folder.run(&format!("{command} -o y.csv")).exits(2).says("-o y.csv: the name must end in .npy");
         folder.run(&format!("{command} -o newdir/")).exits(2).says("names a folder");
         assert!(!folder.path("newdir").exists());
     }

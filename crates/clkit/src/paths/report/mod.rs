@@ -9,7 +9,15 @@ use cl_graph_files::{Graph, Weight};
 use cl_paths::{NumberType, Total};
 use serde::Serialize;
 
+use super::listing::Listed;
 use super::{Scope, Solver, Summary, components, readable, weight_of};
+
+/// What has been found for a report, and the ends of the routes that it is to show.
+pub(crate) struct Answers<'a> {
+    pub(crate) summary: Option<Summary>,
+    pub(crate) distances: Option<Vec<Listed>>,
+    pub(crate) routes: &'a [[usize; 2]],
+}
 
 #[derive(Serialize)]
 pub(crate) struct Report<'a> {
@@ -17,6 +25,8 @@ pub(crate) struct Report<'a> {
     edges: usize,
     undirected: bool,
     dtype: String,
+    /// How the file was read.
+    notes: Vec<String>,
     #[serde(flatten)]
     result: Findings<'a>,
     /// The significant digits that the text shows: a few less than the type's, which hides its rounding.
@@ -37,6 +47,8 @@ enum Findings<'a> {
         sum_finite: Option<Sum>,
         max_finite: Option<Weight>,
         outside_largest_component: Vec<Cow<'a, str>>,
+        /// `None` if nothing is chosen, a file has the answer, or they are too many.
+        distances: Option<Vec<Distance<'a>>>,
         routes: Vec<Route<'a>>,
         #[serde(skip)]
         explanation: Vec<String>,
@@ -55,13 +67,19 @@ enum Sum {
 }
 
 #[derive(Serialize)]
-struct Route<'a> {
+struct Distance<'a> {
     from: Cow<'a, str>,
     to: Cow<'a, str>,
     distance: Option<Weight>,
     /// The sum of the `--along` column.
     #[serde(skip_serializing_if = "Option::is_none")]
     along: Option<Weight>,
+}
+
+#[derive(Serialize)]
+struct Route<'a> {
+    #[serde(flatten)]
+    whole: Distance<'a>,
     nodes: Vec<Cow<'a, str>>,
     legs: Vec<Leg<'a>>,
 }
@@ -101,36 +119,40 @@ impl<'a> Report<'a> {
             edges: solver.network.edges(),
             undirected: solver.graph.is_undirected(),
             dtype: number_type.to_string(),
+            notes: solver.graph.notes().iter().map(ToString::to_string).collect(),
             result,
             digits: if number_type == NumberType::F32 { 6 } else { 12 },
         }
     }
 
-    /// Finds the `wanted` routes, and why pairs are unreachable. Text explains only what it shows, and JSON everything.
-    pub(crate) fn solved(solver: &Solver<'a>, summary: Summary, wanted: &[[usize; 2]], json: bool) -> Result<Self> {
-        let (graph, network) = (solver.graph, &solver.network);
-        let routes: Vec<_> = wanted.iter().map(|&ends| route(solver, ends)).collect::<Result<_>>()?;
-        let shows_a_gap = summary.has_unreachable_pairs() || routes.iter().any(|route| route.distance.is_none());
-        let is_connected = !shows_a_gap && summary.scope == Scope::All && summary.figures.is_some();
+    /// Finds the routes, and why pairs are unreachable. Text explains only what it shows, and JSON everything.
+    pub(crate) fn solved(solver: &Solver<'a>, answers: Answers<'_>, json: bool) -> Result<Self> {
+        let (graph, network, summary) = (solver.graph, &solver.network, answers.summary.as_ref());
+        let routes: Vec<_> = answers.routes.iter().map(|&ends| route(solver, ends)).collect::<Result<_>>()?;
+        let shows_a_gap = summary.is_some_and(|summary| summary.reachable_pairs() < summary.pairs)
+            || routes.iter().any(|route| route.whole.distance.is_none());
+        let is_connected = !shows_a_gap && summary.is_some_and(|summary| summary.scope == Scope::All);
         let outside =
             if shows_a_gap || (json && !is_connected) { components::outside_largest(network)? } else { Vec::new() };
+        let explains = shows_a_gap && !outside.is_empty();
 
-        let all = summary.figures.and_then(|(_, all)| all);
-        let sum = match all.map(|all| all.total) {
+        let statistics = summary.and_then(|summary| summary.statistics);
+        let sum = match statistics.map(|statistics| statistics.total) {
             Some(Total::Integer(sum)) => Sum::Integer(sum),
             None if !network.number_type().is_float() => Sum::Integer(0),
             sum => Sum::Real(sum.map_or(0.0, Total::to_f64)),
         };
         let findings = Findings::Solved {
             method: solver.main_method().to_string(),
-            summary: summary.scope,
-            pairs: summary.figures.map(|(pairs, _)| pairs),
-            reachable_pairs: summary.figures.map(|_| all.map_or(0, |all| all.reachable)),
-            sum_finite: summary.figures.map(|_| sum),
-            max_finite: all.and_then(|all| all.longest).map(weight_of),
+            summary: summary.map_or(Scope::Chosen, |summary| summary.scope),
+            pairs: summary.map(|summary| summary.pairs),
+            reachable_pairs: summary.map(Summary::reachable_pairs),
+            sum_finite: summary.map(|_| sum),
+            max_finite: statistics.and_then(|statistics| statistics.longest).map(weight_of),
             outside_largest_component: named(graph, &outside),
+            distances: answers.distances.map(|listed| listed.iter().map(|pair| distance(graph, pair)).collect()),
             routes,
-            explanation: if outside.is_empty() { Vec::new() } else { components::explain(graph, network, &outside)? },
+            explanation: if explains { components::explain(graph, network, &outside)? } else { Vec::new() },
         };
         Ok(Self::new(solver, findings))
     }
@@ -172,12 +194,15 @@ fn route<'a>(solver: &Solver<'a>, [from, to]: [usize; 2]) -> Result<Route<'a>> {
     let (found, approach) = solver.ask("searching", |network, query| network.route_with(from, to, &query))?;
     solver.note(approach);
     let (graph, nodes) = (solver.graph, found.as_ref().map_or(&[][..], |route| route.nodes()));
-    Ok(Route {
-        from: graph.names().get(from),
-        to: graph.names().get(to),
+    let whole = Listed {
+        from,
+        to,
         distance: found.as_ref().map(|route| weight_of(route.distance())),
         along: found.as_ref().and_then(|route| route.second_cost()).map(Weight::from_f64),
-        nodes: named(graph, nodes),
-        legs: legs(graph, nodes),
-    })
+    };
+    Ok(Route { whole: distance(graph, &whole), nodes: named(graph, nodes), legs: legs(graph, nodes) })
+}
+
+fn distance<'a>(graph: &'a Graph, &Listed { from, to, distance, along }: &Listed) -> Distance<'a> {
+    Distance { from: graph.names().get(from), to: graph.names().get(to), distance, along }
 }

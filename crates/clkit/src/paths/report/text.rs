@@ -4,10 +4,16 @@ use std::fmt;
 
 use cl_graph_files::Weight;
 
-use super::{Findings, Leg, Report, Route, Sum};
+use super::{Distance, Findings, Leg, Report, Sum};
 use crate::paths::{Scope, readable};
 
 impl Report<'_> {
+    fn write_distance(&self, formatter: &mut fmt::Formatter<'_>, pair: &Distance) -> fmt::Result {
+        let distance = pair.distance.map_or("unreachable".to_owned(), |distance| readable(distance, self.digits));
+        write!(formatter, "\n{} to {}: {distance}", pair.from, pair.to)?;
+        pair.along.iter().try_for_each(|&along| write!(formatter, ", and {} along it", readable(along, 12)))
+    }
+
     /// A table of stops, each with the cost of the leg to it and the total so far.
     fn write_legs(&self, formatter: &mut fmt::Formatter<'_>, legs: &[Leg]) -> fmt::Result {
         let Some(first) = legs.first() else { return Ok(()) };
@@ -36,14 +42,18 @@ impl fmt::Display for Report<'_> {
                 self.write_legs(formatter, &negative_cycle.legs)
             }
             Findings::Solved {
-                summary, pairs, reachable_pairs, sum_finite, max_finite, routes, explanation, ..
+                summary,
+                pairs,
+                reachable_pairs,
+                sum_finite,
+                max_finite,
+                distances,
+                routes,
+                explanation,
+                ..
             } => {
                 if let (Some(pairs), Some(reachable)) = (pairs, reachable_pairs) {
-                    let scope = if *summary == Scope::All {
-                        "all pairs"
-                    } else {
-                        "chosen pairs (--summary all covers the graph)"
-                    };
+                    let scope = if *summary == Scope::All { "all pairs" } else { "chosen pairs" };
                     write!(formatter, "\nsummary           {scope}\nreachable pairs   {reachable} of {pairs}")?;
                 }
                 if let (Some(sum), Some(max)) = (*sum_finite, *max_finite) {
@@ -56,12 +66,14 @@ impl fmt::Display for Report<'_> {
                 if !explanation.is_empty() {
                     write!(formatter, "\n\n{}", explanation.join("\n"))?;
                 }
-                routes.iter().try_for_each(|Route { from, to, distance, along, legs, .. }| {
-                    let distance =
-                        distance.map_or("unreachable".to_owned(), |distance| readable(distance, self.digits));
-                    write!(formatter, "\n\n{from} to {to}: {distance}")?;
-                    along.iter().try_for_each(|&along| write!(formatter, ", and {} along it", readable(along, 12)))?;
-                    self.write_legs(formatter, legs)
+                if let Some(distances) = distances {
+                    writeln!(formatter)?;
+                    distances.iter().try_for_each(|pair| self.write_distance(formatter, pair))?;
+                }
+                routes.iter().try_for_each(|route| {
+                    writeln!(formatter)?;
+                    self.write_distance(formatter, &route.whole)?;
+                    self.write_legs(formatter, &route.legs)
                 })
             }
         }
