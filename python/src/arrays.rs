@@ -2,7 +2,7 @@
 
 use clkit::cl_fwht::{Order, Scale};
 use clkit::cl_verify::Tolerance;
-use clkit::comparison::{ArrayComparison, ComplexError};
+use clkit::comparison::ArrayComparison;
 use clkit::compute::{self, Hadamard, Processor};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
@@ -131,7 +131,7 @@ pub(crate) fn compare(
     let (actual, expected) = (actual.reading()?, expected.reading()?);
     let (actual, expected) = (actual.operand()?, expected.operand()?);
     let report = || {
-        let comparison = ArrayComparison::new(actual, expected, tolerance, ComplexError::Modulus)?;
+        let comparison = ArrayComparison::new(actual, expected, tolerance)?;
         Ok((!comparison.passed()).then(|| comparison.to_string()))
     };
     py.detach(report).map_err(from_compute)

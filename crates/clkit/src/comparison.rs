@@ -9,16 +9,6 @@ use cl_verify::{Comparison, Shape, Tolerance, compare_shaped};
 
 use crate::compute::{Error, Operand, Result};
 
-/// What a complex error is measured by.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum ComplexError {
-    /// The real and the imaginary part each have to be within the tolerance.
-    Parts,
-    /// The modulus of the error is held against the modulus of the reference, as in NumPy.
-    Modulus,
-}
-
 /// The outcome of [`ArrayComparison::new`]. `Display` gives the whole report.
 #[derive(Clone, Debug)]
 pub struct ArrayComparison {
@@ -30,14 +20,10 @@ pub struct ArrayComparison {
 impl ArrayComparison {
     /// Compares a result with its reference. The two may be of any types, and differ if their shapes do.
     ///
-    /// Complex arrays gain a last axis of length 2. A real array that meets a complex one is copied with imaginary
-    /// parts of zero. The only errors are that this copy does not fit in memory, and an array on a device.
-    pub fn new(
-        actual: Operand<'_>,
-        expected: Operand<'_>,
-        tolerance: Tolerance,
-        complex: ComplexError,
-    ) -> Result<Self> {
+    /// A complex error is measured by its modulus, as in NumPy, and positions gain a last axis of length 2. A real
+    /// array that meets a complex one is copied with imaginary parts of zero. The only errors are that this copy does
+    /// not fit in memory, and an array on a device.
+    pub fn new(actual: Operand<'_>, expected: Operand<'_>, tolerance: Tolerance) -> Result<Self> {
         let is_mixed = is_complex(actual) != is_complex(expected);
         let mismatch = if actual.shape() != expected.shape() {
             let [actual, expected] = [actual, expected].map(|array| cl_npy::Shape(array.shape()));
@@ -51,7 +37,6 @@ impl ArrayComparison {
             return Ok(Self { elements: compare_reals(actual, expected, expected.shape(), tolerance)?, mismatch });
         }
 
-        let tolerance = if complex == ComplexError::Modulus { tolerance.with_modulus() } else { tolerance };
         let shape = [expected.shape(), &[2]].concat();
         let widen = |array| (!is_complex(array)).then(|| with_imaginary_zeros(array)).transpose();
         let (wide_actual, wide_expected) = (widen(actual)?, widen(expected)?);
@@ -59,7 +44,7 @@ impl ArrayComparison {
             wide_actual.as_ref().map_or(actual, Operand::from),
             wide_expected.as_ref().map_or(expected, Operand::from),
         );
-        Ok(Self { elements: compare_reals(actual, expected, &shape, tolerance)?, mismatch })
+        Ok(Self { elements: compare_reals(actual, expected, &shape, tolerance.with_modulus())?, mismatch })
     }
 
     /// Whether the shapes agree and the result is within the tolerance.

@@ -7,7 +7,7 @@ use anyhow::{Result, bail, ensure};
 use cl_verify::{Difference, Tolerance, Value};
 use serde::Serialize;
 
-use crate::comparison::{ArrayComparison, ComplexError};
+use crate::comparison::ArrayComparison;
 use crate::error_plot::ErrorPlot;
 use crate::output::{self, Output};
 use crate::{exit, memory, npy, terminal};
@@ -41,9 +41,6 @@ pub(super) struct Args {
     /// Let NaN match NaN
     #[arg(long)]
     nan_equal: bool,
-    /// Bound a complex error by its modulus, as NumPy does, and not part by part
-    #[arg(long, conflicts_with = "bitwise")]
-    modulus: bool,
     /// Draw where the errors are: an .svg with axes, a legend and the hints, or a .png of the cells alone
     #[arg(long, value_name = "FILE")]
     plot: Option<PathBuf>,
@@ -53,9 +50,8 @@ pub(super) struct Args {
 }
 
 const AFTER_HELP: &str = "\
-With no tolerance given, integers must be equal, and floats get a bound that suits their type. Complex arrays are
-compared part by part, along one more axis of length 2; a real array may stand for one. Arrays of different shapes
-differ.
+With no tolerance given, integers must be equal, and floats get a bound that suits their type. A complex error is
+measured by its modulus, as in NumPy. Arrays of different shapes differ.
 
 Examples:
   clkit compare out.npy reference.npy
@@ -92,8 +88,7 @@ pub(super) fn run(args: Args) -> Result<ExitCode> {
     let bytes = (actual.values::<u8>().len() as u64).saturating_add(expected.header.element_bytes());
     memory::ensure_fits("comparing these arrays", [bytes])?;
     let expected = expected.read()?;
-    let complex = if args.modulus { ComplexError::Modulus } else { ComplexError::Parts };
-    let comparison = ArrayComparison::new((&actual).into(), (&expected).into(), args.tolerance(), complex)?;
+    let comparison = ArrayComparison::new((&actual).into(), (&expected).into(), args.tolerance())?;
 
     if args.json {
         terminal::print_json(&Report::new(&comparison))?;

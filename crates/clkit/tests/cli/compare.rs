@@ -75,7 +75,7 @@ fn any_two_real_types_compare_without_loss() {
 }
 
 #[test]
-fn complex_arrays_compare_part_by_part() {
+fn the_worse_part_of_a_complex_number_is_shown() {
     let folder = Folder::new();
     folder.write_npy("c64.npy", Dtype::Complex64, &[2], &[1.0f32, 2.0, 3.0, 4.0]);
     folder.write_npy("c128.npy", Dtype::Complex128, &[2], &[1.0f64, 2.0, 3.0, 4.5]);
@@ -97,16 +97,14 @@ fn a_real_array_is_complex_with_no_imaginary_part() {
 }
 
 #[test]
-fn modulus_bounds_the_whole_complex_error() {
-    let folder = with_singles(&[1.0, 2.0, 3.0], &[1.0, 2.0, 3.0]);
+fn a_complex_error_is_measured_by_its_modulus() {
+    let folder = Folder::new();
     folder.write_npy("z.npy", Dtype::Complex64, &[1], &[103.0f32, 4.0]);
     folder.write_npy("w.npy", Dtype::Complex64, &[1], &[100.0f32, 0.0]);
-    for (flags, by_parts, by_modulus) in [("--abs 4.5", 0, 1), ("--rel 0.051", 1, 0), ("--rel 0.049", 1, 1)] {
-        folder.run(&format!("compare z.npy w.npy {flags}")).exits(by_parts);
-        folder.run(&format!("compare z.npy w.npy {flags} --modulus")).exits(by_modulus);
+    for (flags, status) in [("--abs 4.5", 1), ("--abs 5", 0), ("--rel 0.051", 0), ("--rel 0.049", 1)] {
+        folder.run(&format!("compare z.npy w.npy {flags}")).exits(status);
     }
-    assert_eq!(folder.run("compare z.npy w.npy --modulus --json").json()["max_abs"], 5.0);
-    folder.run("compare a.npy e.npy --modulus").exits(0).prints("3 of 3");
+    assert_eq!(folder.run("compare z.npy w.npy --json").json()["max_abs"], 5.0);
 }
 
 #[test]
