@@ -48,9 +48,10 @@ mod status;
 mod weight;
 
 pub use cl_core::{Buffer, Device, DeviceKind, Error as CoreError, Event, Fallback, Limits, Queue, View, ViewMut};
+pub use cl_graph::Total;
+pub use cycle::NegativeCycle;
 #[doc(hidden)]
 pub use cycle::potentials;
-pub use cycle::{NegativeCycle, Total};
 pub use error::{Error, Result};
 pub use graph::{Edge, Graph};
 pub use paths::{NO_PREDECESSOR, ShortestPaths};

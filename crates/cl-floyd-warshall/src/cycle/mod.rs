@@ -10,44 +10,7 @@ use std::fmt;
 use self::adjacency::Adjacency;
 use self::search::Found;
 use self::units::Scale;
-use crate::{Error, Graph, Result, Weight};
-
-/// A sum of weights, in a type wide enough for any cycle.
-#[derive(Debug, Clone, Copy, PartialEq, PartialOrd)]
-#[non_exhaustive]
-pub enum Total {
-    /// The exact sum of integer weights.
-    Integer(i128),
-    /// The sum of float weights.
-    Float(f64),
-}
-
-impl Total {
-    /// The nearest `f64`.
-    pub fn to_f64(self) -> f64 {
-        match self {
-            Self::Integer(total) => total as f64,
-            Self::Float(total) => total,
-        }
-    }
-
-    fn plus(self, weight: Self) -> Self {
-        match (self, weight) {
-            (Self::Integer(total), Self::Integer(weight)) => Self::Integer(total + weight),
-            _ => Self::Float(self.to_f64() + weight.to_f64()),
-        }
-    }
-}
-
-impl fmt::Display for Total {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match *self {
-            Self::Integer(total) => write!(f, "{total}"),
-            Self::Float(total) if total == 0.0 || (1e-5..1e16).contains(&total.abs()) => write!(f, "{total}"),
-            Self::Float(total) => write!(f, "{total:e}"),
-        }
-    }
-}
+use crate::{Error, Graph, Result, Total, Weight};
 
 /// A simple cycle whose weights sum to less than zero, so that no path through it is shortest.
 #[derive(Debug, Clone, PartialEq)]

@@ -59,7 +59,7 @@ impl Scale {
     pub(super) fn units<T: Weight>(&self, weight: T) -> Option<i128> {
         let (mantissa, exponent) = match weight.to_total() {
             Total::Integer(weight) => return Some(weight),
-            Total::Float(weight) => split(weight),
+            weight => split(weight.to_f64()),
         };
         let bits = BITS + exponent - self.top;
         let most_bits = if mantissa < 0 { BITS } else { MOST_BITS };
