@@ -6,7 +6,7 @@ use cl_core::{Number, bf16, f16};
 /// |---|---|
 /// | `f32`, `f64` | In that type |
 /// | `f16`, `bf16` | In `f32`, rounded once at the end, to nearest even; the device needs no half arithmetic |
-/// | `i32` | Modulo 2³²: every output that fits is exact, and the others wrap |
+/// | `i32` | Exact. A result that does not fit is an error for host slices, and wraps in a device's buffer |
 pub trait Scalar: Number + sealed::Sealed {}
 
 pub(crate) mod sealed {

@@ -1,11 +1,11 @@
 use std::fmt;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock, OnceLock};
 
 use cl_core::{Error, Result};
 
 use crate::field::{Field, base_prime};
-use crate::problem::minus_bits;
-use crate::spec::{MAX_LENGTH, check_length};
+use crate::host::codes::Codes;
+use crate::length::{MAX_LENGTH, check_length};
 
 /// A Hadamard matrix F of order m, which makes a transform of length m × 2^k from one of length 2^k.
 ///
@@ -20,10 +20,18 @@ use crate::spec::{MAX_LENGTH, check_length};
 /// assert_eq!(factor.entries()[..28], [1; 28]);
 /// # Ok::<(), cl_fwht::Error>(())
 /// ```
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone)]
 pub struct Factor {
     order: usize,
     entries: Arc<[i8]>,
+    derived: Arc<Derived>,
+}
+
+/// What takes longer to make than a small transform to run. It is made on first need, and clones share it.
+#[derive(Default)]
+struct Derived {
+    transposed: OnceLock<Factor>,
+    codes: OnceLock<Codes>,
 }
 
 /// Which of Paley's constructions gives an order, and the size of its field.
@@ -56,11 +64,11 @@ impl Factor {
             let (needed, given) = (order * order, entries.len());
             return Err(Error::invalid(format!("a factor of order {order} has {needed} entries, not {given}")));
         }
-        if let Some(index) = entries.iter().position(|entry| !matches!(entry, 1 | -1)) {
+        if let Some(index) = first_stray(entries) {
             let (row, column, entry) = (index / order, index % order, entries[index]);
             return Err(Error::invalid(format!("entry [{row}, {column}] of the factor is {entry}, not 1 or -1")));
         }
-        let rows: Vec<Vec<u64>> = entries.chunks(order).map(|row| row.chunks(64).map(minus_bits).collect()).collect();
+        let rows: Vec<Vec<u64>> = entries.chunks(order).map(|row| row.chunks(64).map(packed_signs).collect()).collect();
         for (later, row) in rows.iter().enumerate() {
             for (earlier, other) in rows[..later].iter().enumerate() {
                 let differences: u32 = row.iter().zip(other).map(|(a, b)| (a ^ b).count_ones()).sum();
@@ -72,7 +80,7 @@ impl Factor {
                 }
             }
         }
-        Ok(Self { order, entries: entries.into() })
+        Ok(Self { order, entries: entries.into(), derived: Arc::default() })
     }
 
     /// The factor that a transform of `length` uses unless it is given one. If there is none, the error says why,
@@ -91,7 +99,8 @@ impl Factor {
     pub fn for_length(length: usize) -> Result<Self> {
         check_length(length)?;
         if length <= 1 || length.is_power_of_two() {
-            return Ok(Self { order: 1, entries: [1].into() });
+            static IDENTITY: LazyLock<Factor> = LazyLock::new(|| Factor::from_fn(1, |_, _| 1));
+            return Ok(IDENTITY.clone());
         }
         let odd = length >> length.trailing_zeros();
         let mut orders = (0..=length.trailing_zeros()).map(|doublings| odd << doublings);
@@ -127,19 +136,32 @@ impl Factor {
     }
 
     pub(crate) fn transposed(&self) -> Self {
-        Self::from_fn(self.order, |row, column| self.entries[column * self.order + row])
+        let transpose = || Self::from_fn(self.order, |row, column| self.entries[column * self.order + row]);
+        self.derived.transposed.get_or_init(transpose).clone()
     }
 
+    /// Its signs as the host's kernel reads them.
+    pub(crate) fn codes(&self) -> &Codes {
+        self.derived.codes.get_or_init(|| Codes::new(self.order, &self.entries))
+    }
+
+    /// Each order is constructed once in a process.
     fn paley(order: usize) -> Option<Self> {
+        static KEPT: [OnceLock<Option<Factor>>; Factor::MAX_ORDER / 4 + 1] = [const { OnceLock::new() }; _];
+        let kept = KEPT.get(order / 4).filter(|_| order.is_multiple_of(4))?;
+        kept.get_or_init(|| Self::construct(order)).clone()
+    }
+
+    fn construct(order: usize) -> Option<Self> {
         let construction = Paley::of(order)?;
         let (Paley::First(size) | Paley::Second(size)) = construction;
         let field = Field::new(size)?;
-        let characters = field.quadratic_characters();
+        let characters = field.characters_of_differences();
         let bordered = |row: usize, column: usize, left_edge: i8| match (row, column) {
             (0, 0) => 0,
             (0, _) => 1,
             (_, 0) => left_edge,
-            _ => characters[field.subtract(row - 1, column - 1)],
+            _ => characters[(row - 1) * size + column - 1],
         };
         Some(Self::from_fn(order, |row, column| match construction {
             Paley::First(_) => bordered(row, column, -1) + i8::from(row == column),
@@ -151,14 +173,42 @@ impl Factor {
     }
 
     pub(crate) fn from_fn(order: usize, entry: impl Fn(usize, usize) -> i8) -> Self {
-        Self { order, entries: (0..order * order).map(|index| entry(index / order, index % order)).collect() }
+        let mut entries = Vec::with_capacity(order * order);
+        (0..order).for_each(|row| entries.extend((0..order).map(|column| entry(row, column))));
+        Self { order, entries: entries.into(), derived: Arc::default() }
     }
 }
+
+impl PartialEq for Factor {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.entries, &other.entries) || self.entries == other.entries
+    }
+}
+
+impl Eq for Factor {}
 
 impl fmt::Debug for Factor {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Factor").field("order", &self.order).finish_non_exhaustive()
     }
+}
+
+/// The index of the first value that is neither 1 nor -1.
+pub(crate) fn first_stray(signs: &[i8]) -> Option<usize> {
+    let is_stray = |sign: &i8| sign.unsigned_abs() != 1;
+    // A search that cannot stop early becomes vector code.
+    signs.iter().fold(false, |any, sign| any | is_stray(sign)).then(|| signs.iter().position(is_stray))?
+}
+
+/// A bit for each of up to 64 signs, from the lowest, set for minus.
+pub(crate) fn packed_signs(signs: &[i8]) -> u64 {
+    let (eights, rest) = signs.as_chunks::<8>();
+    let last = rest.iter().rev().fold(0, |bits, &sign| bits << 1 | u64::from(sign < 0));
+    eights.iter().rev().fold(last, |bits, eight| {
+        // The product gathers the top bit of each byte in its own top byte.
+        let tops = bytemuck::cast::<_, u64>(*eight).to_le() & 0x8080_8080_8080_8080;
+        bits << 8 | tops.wrapping_mul(0x0002_0408_1020_4081) >> 56
+    })
 }
 
 fn supported_lengths() -> impl Iterator<Item = usize> {

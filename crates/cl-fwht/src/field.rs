@@ -22,11 +22,28 @@ impl Field {
     pub(crate) fn new(size: usize) -> Option<Self> {
         let prime = base_prime(size)?;
         let rings = (0..size).map(|modulus| Self { prime, size, modulus });
-        rings.into_iter().find(|ring| (1..size).all(|a| (a..size).all(|b| ring.multiply(a, b) != 0)))
+        // A modulus that has factors has one of at most half its degree, whose leading coefficient is 1.
+        let low_factors = 1..2 * prime.pow(size.ilog(prime) / 2);
+        rings.into_iter().find(|ring| low_factors.clone().all(|a| (1..size).all(|b| ring.multiply(a, b) != 0)))
+    }
+
+    /// The quadratic character of element i minus element j, at `i * size + j`.
+    pub(crate) fn characters_of_differences(&self) -> Vec<i8> {
+        let (characters, prime) = (self.quadratic_characters(), self.prime);
+        let mut table = Vec::with_capacity(self.size * self.size);
+        for a in 0..self.size {
+            // While only the constant term of b rises, that of the difference falls, and wraps round.
+            for difference in (0..self.size).step_by(prime).map(|b| self.subtract(a, b)) {
+                let constant = difference % prime;
+                let (up_to, above) = characters[difference - constant..][..prime].split_at(constant + 1);
+                table.extend(up_to.iter().rev().chain(above.iter().rev()));
+            }
+        }
+        table
     }
 
     /// For each element: 0 for zero, 1 for another square, and -1 for the rest.
-    pub(crate) fn quadratic_characters(&self) -> Vec<i8> {
+    fn quadratic_characters(&self) -> Vec<i8> {
         let mut characters = vec![-1; self.size];
         for element in 0..self.size {
             characters[self.multiply(element, element)] = i8::from(element != 0);
@@ -34,7 +51,7 @@ impl Field {
         characters
     }
 
-    pub(crate) fn subtract(&self, a: usize, b: usize) -> usize {
+    fn subtract(&self, a: usize, b: usize) -> usize {
         self.add_multiple(a, self.prime - 1, b)
     }
 

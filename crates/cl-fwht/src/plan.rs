@@ -1,8 +1,9 @@
 use std::marker::PhantomData;
 
-use cl_core::host::{Region, Staging, require_len};
+use cl_core::host::{Cores, Region, Staging, require_len};
 use cl_core::{Error, Event, Fallback, Queue, Result, View, ViewMut};
 
+use crate::host::plan::check_fits;
 use crate::layout::Piece;
 use crate::problem::Problem;
 use crate::queued::Queued;
@@ -86,10 +87,11 @@ impl<T: Scalar> Plan<T> {
     }
 
     /// Transforms host data, and blocks until it is done. A batch that the device cannot hold is done in pieces, so
-    /// only one transform needs to fit.
+    /// only one transform needs to fit. If an `i32` result does not fit that type, it fails and writes nothing.
     pub fn run(&self, input: &[T], output: &mut [T]) -> Result<()> {
         require_len("the input", input.len(), self.input_len())?;
         require_len("the output", output.len(), self.output_len())?;
+        check_fits(self.problem(), input, Cores::all())?;
         let (mut staging, problem) = (Staging::new(self.queued.queue()), self.problem());
         for piece in self.pieces(&staging)? {
             let (from, to) = (piece.of(&problem.input), piece.of(&problem.output));
@@ -105,6 +107,7 @@ impl<T: Scalar> Plan<T> {
         let (mut staging, problem) = (Staging::new(self.queued.queue()), self.problem());
         problem.check_in_place()?;
         require_len("the data", data.len(), self.output_len())?;
+        check_fits(problem, data, Cores::all())?;
         for piece in self.pieces(&staging)? {
             staging.run_in_place([], (data, piece.of(&problem.output)), |[], data| {
                 let mut input = data.layout;
@@ -113,17 +116,6 @@ impl<T: Scalar> Plan<T> {
             })?;
         }
         Ok(())
-    }
-
-    /// Fails if `input` is too short, or goes on past the gap after its last row.
-    pub(crate) fn check_reads_all_of(&self, input: &[T]) -> Result<()> {
-        let (given, read) = (input.len(), self.input_len());
-        if given > self.problem().input.plane_stride * self.problem().whole.transforms.end {
-            return Err(Error::invalid(format!(
-                "the input has {given} elements, but the spec describes {read}: set its length and batch to match"
-            )));
-        }
-        require_len("the input", given, read)
     }
 
     fn check(queue: &Queue, spec: &Spec) -> Result<Problem> {
@@ -136,7 +128,7 @@ impl<T: Scalar> Plan<T> {
         Ok(Self { queued: Queued::build(queue, Self::check(queue, spec)?, variant)?, element: PhantomData })
     }
 
-    fn problem(&self) -> &Problem {
+    pub(crate) fn problem(&self) -> &Problem {
         &self.queued.problem
     }
 

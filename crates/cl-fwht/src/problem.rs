@@ -1,11 +1,12 @@
 //! A [`Spec`] that has been checked against an element type.
 
-use cl_core::host::Region;
+use cl_core::host::{Region, require_len};
 use cl_core::{Error, Limits, Result};
 
 use crate::element::Format;
+use crate::factor::{first_stray, packed_signs};
 use crate::layout::{self, Piece};
-use crate::spec::check_length;
+use crate::length::check_length;
 use crate::{Factor, Order, Scale, Spec};
 
 #[derive(Debug, Clone)]
@@ -73,6 +74,17 @@ impl Problem {
         let bytes = 4 * self.length() as u64 * self.format.widened().bytes() as u64;
         let fits = bytes <= limits.max_allocation.min(limits.global_memory / 4);
         if fits && self.columns().is_multiple_of(4) { 4 } else { 1 }
+    }
+
+    /// Fails if an input of `len` elements is too short, or goes on past the gap after its last row.
+    pub(crate) fn check_reads_all_of(&self, len: usize) -> Result<()> {
+        let read = self.input.span().end;
+        if len > self.input.plane_stride * self.whole.transforms.end {
+            return Err(Error::invalid(format!(
+                "the input has {len} elements, but the spec describes {read}: set its length and batch to match"
+            )));
+        }
+        require_len("the input", len, read)
     }
 
     pub(crate) fn check_in_place(&self) -> Result<()> {
@@ -147,13 +159,13 @@ fn pack_signs(signs: &[i8], length: usize) -> Result<Vec<u32>> {
     if signs.len() != length {
         return Err(Error::invalid(format!("a transform of length {length} needs as many signs, not {}", signs.len())));
     }
-    if let Some(index) = signs.iter().position(|sign| !matches!(sign, 1 | -1)) {
+    if let Some(index) = first_stray(signs) {
         return Err(Error::invalid(format!("sign {index} is {}, not 1 or -1", signs[index])));
     }
-    Ok(signs.chunks(32).map(|signs| minus_bits(signs) as u32).collect())
+    Ok(signs.chunks(32).map(|signs| packed_signs(signs) as u32).collect())
 }
 
 /// A bit for each of up to 64 signs, from the lowest, set for minus.
 pub(crate) fn minus_bits<'a>(signs: impl IntoIterator<Item = &'a i8>) -> u64 {
-    signs.into_iter().enumerate().map(|(bit, &sign)| u64::from(sign < 0) << bit).sum()
+    packed_signs(&signs.into_iter().copied().collect::<Vec<_>>())
 }

@@ -1,19 +1,9 @@
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-use cl_core::{Error, Result};
+use cl_core::Result;
 
 use crate::Factor;
-
-/// The length of the longest transform: 2³⁰.
-pub const MAX_LENGTH: usize = 1 << 30;
-
-pub(crate) fn check_length(length: usize) -> Result<()> {
-    if length > MAX_LENGTH {
-        return Err(Error::invalid(format!("the longest transform has length {MAX_LENGTH} (2^30), not {length}")));
-    }
-    Ok(())
-}
 
 /// The order of the coefficients.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -75,7 +65,8 @@ pub struct Spec {
 }
 
 impl Spec {
-    /// A transform of `length` values, up to [`MAX_LENGTH`]: a power of two, or one times the order of a [`Factor`].
+    /// A transform of `length` values, up to [`MAX_LENGTH`](crate::MAX_LENGTH): a power of two, or one times the order
+    /// of a [`Factor`].
     pub fn new(length: usize) -> Self {
         Self {
             length,

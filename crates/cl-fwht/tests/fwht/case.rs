@@ -1,6 +1,6 @@
 //! Runs a transform on small integers, whose results are exact, and compares every element of a guarded output.
 
-use cl_fwht::{Buffer, Factor, Order, Plan, Queue, Scalar, Scale, Spec};
+use cl_fwht::{Buffer, Factor, HostPlan, Order, Plan, Queue, Scalar, Scale, Spec};
 use cl_verify::reference::{self, Hadamard};
 use cl_verify::{Tolerance, compare, convert, random};
 
@@ -75,6 +75,29 @@ impl Case {
         }
     }
 
+    /// Checks every variant of the host's own code.
+    pub(crate) fn check_with_no_queue<T: Scalar + cl_verify::Scalar>(&self) {
+        let [input, expected] = self.input_and_expected().map(|values| convert::<f64, T>(&values));
+        for variant in HostPlan::<T>::variants() {
+            let plan = HostPlan::<T>::with_variant(&self.spec(), variant).unwrap().with_threads(3);
+            let mut output = self.fresh_output(&input, expected.len());
+            match self.in_place {
+                true => plan.run_in_place(&mut output[self.start(1)..]).unwrap(),
+                false => plan.run(&input[self.start(0)..], &mut output[self.start(1)..]).unwrap(),
+            }
+            let comparison = compare(&output, &expected, Tolerance::exact());
+            assert!(comparison.passed(), "{} {variant} {self:?}\n{comparison}", T::NAME);
+        }
+    }
+
+    fn fresh_output<T: cl_verify::Scalar>(&self, input: &[T], len: usize) -> Vec<T> {
+        let mut output = vec![T::nearest(UNTOUCHED); len];
+        if self.in_place {
+            output[..input.len()].copy_from_slice(input);
+        }
+        output
+    }
+
     fn run<T: Scalar + cl_verify::Scalar>(
         &self,
         queue: &Queue,
@@ -82,10 +105,7 @@ impl Case {
         input: &[T],
         output_len: usize,
     ) -> cl_fwht::Result<Vec<T>> {
-        let mut output = vec![T::nearest(UNTOUCHED); output_len];
-        if self.in_place {
-            output[..input.len()].copy_from_slice(input);
-        }
+        let mut output = self.fresh_output(input, output_len);
         let [from, to] = [self.start(0), self.start(1)];
         if self.on_host {
             match self.in_place {

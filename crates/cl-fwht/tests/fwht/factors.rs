@@ -40,6 +40,20 @@ fn the_constructions_are_as_documented() {
     assert_eq!(row_text(&Factor::for_length(36).unwrap(), 2), "+++-++++--++------++++------++--++++");
 }
 
+/// People store data that these have rotated, so they are a stored format.
+#[test]
+fn every_default_factor_is_as_released() {
+    // FNV-1a, of the entries for every length 2^k times an odd number up to 255.
+    let mut hash = 0xcbf2_9ce4_8422_2325_u64;
+    for factor in (3..=255).step_by(2).filter_map(|odd| Factor::for_length(odd << 10).ok()) {
+        hash = factor
+            .entries()
+            .iter()
+            .fold(hash, |hash, &entry| (hash ^ u64::from(entry as u8)).wrapping_mul(0x100_0000_01b3));
+    }
+    assert_eq!(hash, 0xb3bf_cef2_1251_30a5);
+}
+
 #[test]
 fn the_identity_becomes_a_hadamard_matrix() {
     for length in [12, 24, 28, 56] {

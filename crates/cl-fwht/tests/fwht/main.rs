@@ -2,6 +2,7 @@
 
 mod case;
 mod factors;
+mod host;
 mod large_factors;
 mod layouts;
 mod lengths;

@@ -1,6 +1,6 @@
 //! What is particular to each element type.
 
-use cl_fwht::{Plan, Scalar, Scale, Spec, bf16, f16};
+use cl_fwht::{Buffer, Error, Plan, Scalar, Scale, Spec, bf16, f16};
 use cl_verify::reference::Hadamard;
 use cl_verify::{Tolerance, assert_close, convert, random};
 
@@ -59,11 +59,17 @@ fn every_half_value_rounds_as_on_the_host() {
 }
 
 #[test]
-fn i32_wraps() {
+fn i32_wraps_in_buffers_and_is_refused_in_slices() {
     let input = random::bits::<i32>(3, 1 << 14);
     let exact = Hadamard::new(1 << 14).apply_exact(&input).unwrap();
-    for actual in outputs(&Spec::new(1 << 14), &input) {
-        assert_eq!(actual, exact.iter().map(|&value| value as i32).collect::<Vec<_>>());
+    for variant in ["block", "tile"] {
+        let queue = queue();
+        let plan = Plan::with_variant(&queue, &Spec::new(1 << 14), variant).unwrap();
+        let mut data = Buffer::from_slice(&queue, &input).unwrap();
+        plan.enqueue_in_place(&mut data).unwrap();
+        assert_eq!(data.to_vec().unwrap(), exact.iter().map(|&value| value as i32).collect::<Vec<_>>());
+        assert!(matches!(plan.run(&input, &mut input.clone()), Err(Error::Overflow(_))));
+        assert!(matches!(plan.run_in_place(&mut input.clone()), Err(Error::Overflow(_))));
     }
     rows(3, 108 * 32).check_variants::<i32>(&queue(), &["block"]);
 }
