@@ -41,5 +41,7 @@ pub const TENSOR: &str = include_str!("../fwht/tensor.cl");
 pub const TABLES: &str = include_str!("../fwht/tables.cl");
 /// The kernel `block_tables`: a pass for a Kronecker factor, by tables of signed sums, for CPUs.
 pub const BLOCK_TABLES: &str = include_str!("../fwht/block_tables.cl");
+/// The kernel `pack_signs`: signs that lie on the device, as the bits that a pass reads. It needs no header.
+pub const PACK_SIGNS: &str = include_str!("../fwht/pack_signs.cl");
 /// The kernel `plain`: a few stages of butterflies, with no local memory.
 pub const PLAIN: &str = include_str!("../fwht/plain.cl");

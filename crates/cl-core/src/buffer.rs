@@ -4,11 +4,11 @@ use std::marker::PhantomData;
 use std::ops::RangeBounds;
 use std::ptr;
 
-use opencl3::command_queue::{CL_NON_BLOCKING, enqueue_map_buffer, enqueue_unmap_mem_object};
-use opencl3::memory::{CL_MAP_WRITE_INVALIDATE_REGION, CL_MEM_READ_WRITE, create_buffer, release_mem_object};
+use opencl_sys::{CL_MAP_WRITE_INVALIDATE_REGION, CL_MEM_READ_WRITE, CL_NON_BLOCKING};
 
 use crate::error::During;
 use crate::handle::Handle;
+use crate::opencl::{create_buffer, enqueue_map_buffer, enqueue_unmap_mem_object, release_mem_object};
 use crate::{Element, Error, Event, Queue, Result, View, ViewMut, host, quirks};
 
 /// A smaller buffer gains too little from huge pages to pay for two more commands.
@@ -52,10 +52,10 @@ impl<T: Element> Buffer<T> {
         let access = CL_MAP_WRITE_INVALIDATE_REGION;
         // SAFETY: the buffer has these bytes, and no values yet. The mapping is never read or written, and is undone.
         unsafe {
-            let map = enqueue_map_buffer(queue, raw, CL_NON_BLOCKING, access, 0, bytes, &mut memory, 0, ptr::null());
+            let map = enqueue_map_buffer(queue, raw, CL_NON_BLOCKING, access, bytes, &mut memory);
             Event::adopt(map, "allocate a buffer")?;
             host::prefer_huge_pages(memory.cast(), bytes);
-            Event::adopt(enqueue_unmap_mem_object(queue, raw, memory, 0, ptr::null()), "allocate a buffer").map(drop)
+            Event::adopt(enqueue_unmap_mem_object(queue, raw, memory), "allocate a buffer").map(drop)
         }
     }
 

@@ -1,16 +1,14 @@
 //! What the queues of one OpenCL context share.
 
-use std::ptr;
 use std::sync::Arc;
 
-use opencl3::command_queue::{CL_QUEUE_PROFILING_ENABLE, create_command_queue, release_command_queue};
-use opencl3::context::context::{create_context, release_context};
-use opencl3::types::cl_device_id;
+use opencl_sys::CL_QUEUE_PROFILING_ENABLE;
 use parking_lot::Mutex;
 
 use crate::error::During;
 use crate::handle::Handle;
 use crate::host::PinnedRing;
+use crate::opencl::{create_command_queue, create_context, release_command_queue, release_context};
 use crate::program::ProgramCache;
 use crate::{Device, Result, quirks};
 
@@ -25,10 +23,11 @@ pub(crate) struct Context {
 }
 
 impl Context {
-    pub(crate) fn create(device: cl_device_id) -> Result<Self> {
-        let raw = create_context(&[device], ptr::null(), None, ptr::null_mut()).during("create a context")?;
-        // SAFETY: a new context comes with one reference.
-        Ok(Self::new(unsafe { Handle::adopt(raw, release_context) }))
+    pub(crate) fn create(device: &Device) -> Result<Self> {
+        // SAFETY: the device is live, and a new context comes with one reference.
+        Ok(Self::new(unsafe {
+            Handle::adopt(create_context(device.id()).during("create a context")?, release_context)
+        }))
     }
 
     pub(crate) fn new(handle: Handle) -> Self {

@@ -63,6 +63,31 @@ pub enum Error {
         reason: String,
     },
 
+    /// There is no such NVIDIA card, or our kernels cannot run on it through CUDA.
+    #[error("the NVIDIA card cannot be used: {reason}")]
+    #[non_exhaustive]
+    NoCard {
+        /// What is missing.
+        reason: String,
+    },
+
+    /// The CUDA driver refused a call.
+    #[error("could not {action}: {reason}")]
+    #[non_exhaustive]
+    Cuda {
+        /// What was being done, such as "launch a kernel".
+        action: &'static str,
+        /// The driver's words.
+        reason: String,
+    },
+
+    /// A kernel or a table would have to be put on a card while a graph is being captured.
+    #[error(
+        "this call is not ready, and cannot be prepared while a CUDA graph is being captured: warm up first, by making \
+         it once with the same settings before the capture"
+    )]
+    NotWarm,
+
     /// The arguments contradict each other or the documentation.
     #[error("{0}")]
     InvalidInput(String),
@@ -131,6 +156,10 @@ impl Error {
         Self::Unsupported(message.into())
     }
 
+    pub(crate) fn no_card(reason: impl Into<String>) -> Self {
+        Self::NoCard { reason: reason.into() }
+    }
+
     /// An [`Error::TooLarge`], with both sizes in bytes.
     pub fn too_large(what: impl Into<String>, needed: u128, allowed: u64) -> Self {
         Self::TooLarge { what: what.into(), needed, allowed }
@@ -153,11 +182,5 @@ pub(crate) trait During<T> {
 impl<T> During<T> for Result<T, i32> {
     fn during(self, action: &'static str) -> Result<T> {
         self.map_err(|code| Error::Driver { action, code })
-    }
-}
-
-impl<T> During<T> for opencl3::Result<T> {
-    fn during(self, action: &'static str) -> Result<T> {
-        self.map_err(|error| error.0).during(action)
     }
 }

@@ -1,14 +1,12 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use opencl3::event::{
-    CL_PROFILING_COMMAND_END, CL_PROFILING_COMMAND_START, get_event_profiling_info, release_event, wait_for_events,
-};
-use opencl3::types::cl_event;
+use opencl_sys::{CL_PROFILING_COMMAND_END, CL_PROFILING_COMMAND_START, cl_event};
 
 use crate::Result;
 use crate::error::During;
 use crate::handle::Handle;
+use crate::opencl::{Query, Subject, release_event, wait_for_event};
 
 /// A span of enqueued work, from its first command to its last.
 ///
@@ -47,7 +45,8 @@ impl Event {
     /// Blocks until the work is done.
     pub fn wait(&self) -> Result<()> {
         let Some((_, last)) = &self.first_and_last else { return Ok(()) };
-        wait_for_events(&[last.raw()]).during("complete the enqueued work")
+        // SAFETY: the handle keeps the event live.
+        unsafe { wait_for_event(last.raw()) }.during("complete the enqueued work")
     }
 
     /// Waits, and returns the time on the device's clock from the first command's start to the last one's end.
@@ -55,9 +54,10 @@ impl Event {
     pub fn device_time(&self) -> Result<Duration> {
         self.wait()?;
         let Some((first, last)) = &self.first_and_last else { return Ok(Duration::ZERO) };
-        let clock = |event: &Handle, moment| get_event_profiling_info(event.raw(), moment).during("time an event");
-        let start = clock(first, CL_PROFILING_COMMAND_START)?.to_ulong();
-        let end = clock(last, CL_PROFILING_COMMAND_END)?.to_ulong();
+        // SAFETY: the handles keep the events live.
+        let [first, last] = [first, last].map(|event| unsafe { Query::about(Subject::Profile(event.raw())) });
+        let start: u64 = first.value(CL_PROFILING_COMMAND_START).during("time an event")?;
+        let end: u64 = last.value(CL_PROFILING_COMMAND_END).during("time an event")?;
         Ok(Duration::from_nanos(end.saturating_sub(start)))
     }
 }

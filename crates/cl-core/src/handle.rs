@@ -1,4 +1,4 @@
-//! Owned references to OpenCL objects. The wrappers of `opencl3` are not used, since their destructors can panic.
+//! Owned references to OpenCL objects.
 
 use std::ffi::c_void;
 

@@ -3,13 +3,15 @@
 use std::ffi::c_void;
 use std::sync::Arc;
 
-use opencl3::command_queue::{self as queues, get_command_queue_info};
-use opencl3::context::context::{release_context, retain_context};
-use opencl3::memory::{self, get_mem_object_info};
+use opencl_sys as cl;
 
 use crate::context::Context;
 use crate::error::During;
 use crate::handle::Handle;
+use crate::opencl::{
+    Query, Subject, release_command_queue, release_context, release_mem_object, retain_command_queue, retain_context,
+    retain_mem_object,
+};
 use crate::{Buffer, Device, Element, Error, Queue, Result};
 
 impl Queue {
@@ -26,12 +28,15 @@ impl Queue {
         if queue.is_null() {
             return Err(Error::invalid("the queue handle is null"));
         }
-        let query = |what| get_command_queue_info(queue, what).during("query a queue");
-        if query(queues::CL_QUEUE_PROPERTIES)?.to_ulong() & queues::CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE != 0 {
+        const ASKING: &str = "query a queue";
+        // SAFETY: the caller vouches for the queue.
+        let query = unsafe { Query::about(Subject::Queue(queue)) };
+        if query.value::<u64>(cl::CL_QUEUE_PROPERTIES).during(ASKING)? & cl::CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE != 0
+        {
             return Err(Error::invalid("the queue is out-of-order; an in-order queue is needed"));
         }
-        let id = query(queues::CL_QUEUE_DEVICE)?.to_ptr() as *mut c_void;
-        let context = query(queues::CL_QUEUE_CONTEXT)?.to_ptr() as *mut c_void;
+        let id = query.object(cl::CL_QUEUE_DEVICE).during(ASKING)?;
+        let context = query.object(cl::CL_QUEUE_CONTEXT).during(ASKING)?;
         let known = Device::all()?;
         let device = match known.iter().find(|device| device.id() == id) {
             Some(device) => device.clone(),
@@ -42,8 +47,8 @@ impl Queue {
         let (context, queue) = unsafe {
             retain_context(context).during("retain a context")?;
             let context = Handle::adopt(context, release_context);
-            queues::retain_command_queue(queue).during("retain a queue")?;
-            (context, Handle::adopt(queue, queues::release_command_queue))
+            retain_command_queue(queue).during("retain a queue")?;
+            (context, Handle::adopt(queue, release_command_queue))
         };
         Ok(Self::assemble(device, Arc::new(queue), Arc::new(Context::new(context))))
     }
@@ -80,24 +85,26 @@ impl<T: Element> Buffer<T> {
         if buffer.is_null() {
             return Err(Error::invalid("the buffer handle is null"));
         }
-        let query = |what| get_mem_object_info(buffer, what).during("query a buffer");
-        if query(memory::CL_MEM_TYPE)?.to_uint() != memory::CL_MEM_OBJECT_BUFFER {
+        const ASKING: &str = "query a buffer";
+        // SAFETY: the caller vouches for the buffer.
+        let query = unsafe { Query::about(Subject::Memory(buffer)) };
+        if query.value::<u32>(cl::CL_MEM_TYPE).during(ASKING)? != cl::CL_MEM_OBJECT_BUFFER {
             return Err(Error::invalid("the memory object is not a buffer"));
         }
-        if query(memory::CL_MEM_CONTEXT)?.to_ptr() as *mut c_void != queue.raw_context() {
+        if query.object(cl::CL_MEM_CONTEXT).during(ASKING)? != queue.raw_context() {
             return Err(Error::invalid("the buffer belongs to another context than the queue"));
         }
-        if query(memory::CL_MEM_FLAGS)?.to_ulong() & (memory::CL_MEM_READ_ONLY | memory::CL_MEM_WRITE_ONLY) != 0 {
+        if query.value::<u64>(cl::CL_MEM_FLAGS).during(ASKING)? & (cl::CL_MEM_READ_ONLY | cl::CL_MEM_WRITE_ONLY) != 0 {
             return Err(Error::invalid("the buffer is read-only or write-only; CL_MEM_READ_WRITE is needed"));
         }
-        let capacity = query(memory::CL_MEM_SIZE)?.to_size() / size_of::<T>();
+        let capacity = query.value::<usize>(cl::CL_MEM_SIZE).during(ASKING)? / size_of::<T>();
         if capacity < len {
             return Err(Error::invalid(format!("the buffer holds {capacity} elements, not {len}")));
         }
         // SAFETY: the buffer is live, and the handle takes the reference just added.
         let handle = unsafe {
-            memory::retain_mem_object(buffer).during("retain a buffer")?;
-            Handle::adopt(buffer, memory::release_mem_object)
+            retain_mem_object(buffer).during("retain a buffer")?;
+            Handle::adopt(buffer, release_mem_object)
         };
         Ok(Self::assemble(queue, handle, len))
     }

@@ -1,13 +1,13 @@
 use std::ffi::{CString, c_void};
 use std::ptr;
 
-use opencl3::command_queue::enqueue_nd_range_kernel;
-use opencl3::kernel as cl;
+use opencl_sys as cl;
 use parking_lot::Mutex;
 
 use crate::argument::sealed::Value;
 use crate::error::During;
 use crate::handle::Handle;
+use crate::opencl::{Query, Subject, create_kernel, enqueue_nd_range_kernel, release_kernel, set_kernel_arg};
 use crate::{Argument, Error, Event, Queue, Result, codes, quirks};
 
 /// A kernel of a [`Program`](crate::Program), with its work-group size. Threads may share it.
@@ -28,23 +28,29 @@ impl Kernel {
             return Err(Error::invalid(format!("a work-group has one to three sizes above zero, not {group:?}")));
         }
         let unknown = || Error::invalid(format!("the program has no kernel called {name:?}"));
-        let raw = match cl::create_kernel(program.raw(), &CString::new(name).map_err(|_| unknown())?) {
-            Err(opencl3::error_codes::CL_INVALID_KERNEL_NAME) => return Err(unknown()),
+        let c_name = CString::new(name).map_err(|_| unknown())?;
+        // SAFETY: the program is live, and the name ends with a NUL.
+        let raw = match unsafe { create_kernel(program.raw(), c_name.as_ptr()) } {
+            Err(cl::CL_INVALID_KERNEL_NAME) => return Err(unknown()),
             created => created.during("create a kernel")?,
         };
-        // SAFETY: a new kernel comes with one reference.
-        let handle = unsafe { Handle::adopt(raw, cl::release_kernel) };
-        let query = |what| cl::get_kernel_work_group_info(raw, queue.device().id(), what).during("query a kernel");
+        // SAFETY: a new kernel comes with one reference, which keeps it live for the queries.
+        let (handle, own, on_device) = unsafe {
+            let on_device = Query::about(Subject::WorkGroup { kernel: raw, device: queue.device().id() });
+            (Handle::adopt(raw, release_kernel), Query::about(Subject::Kernel(raw)), on_device)
+        };
+        const ASKING: &str = "query a kernel";
         let kernel = Self {
             handle: Mutex::new(handle),
             queue: queue.clone(),
             name: name.to_owned(),
             group: group.to_vec(),
-            parameters: cl::get_kernel_info(raw, cl::CL_KERNEL_NUM_ARGS).during("query a kernel")?.to_uint(),
-            static_local_memory: query(cl::CL_KERNEL_LOCAL_MEM_SIZE)?.to_ulong() as usize,
+            parameters: own.value(cl::CL_KERNEL_NUM_ARGS).during(ASKING)?,
+            static_local_memory: on_device.value::<u64>(cl::CL_KERNEL_LOCAL_MEM_SIZE).during(ASKING)? as usize,
         };
-        let declared = query(cl::CL_KERNEL_COMPILE_WORK_GROUP_SIZE)?.to_vec_size().iter().product();
-        let reported = query(cl::CL_KERNEL_WORK_GROUP_SIZE)?.to_size();
+        let declared: [usize; 3] = on_device.value(cl::CL_KERNEL_COMPILE_WORK_GROUP_SIZE).during(ASKING)?;
+        let declared = declared.iter().product();
+        let reported = on_device.value(cl::CL_KERNEL_WORK_GROUP_SIZE).during(ASKING)?;
         kernel.check_group(quirks::kernel_group_limit(queue.device().info(), reported, declared))?;
         kernel.check_local_memory(0)?;
         Ok(kernel)
@@ -92,8 +98,7 @@ impl Kernel {
         unsafe {
             let (queue, none) = (self.queue.as_raw(), ptr::null());
             let (global, local) = (global.as_ptr(), self.group.as_ptr());
-            let event =
-                enqueue_nd_range_kernel(queue, handle.raw(), DIMENSIONS as u32, none, global, local, 0, ptr::null());
+            let event = enqueue_nd_range_kernel(queue, handle.raw(), DIMENSIONS as u32, none, global, local);
             Event::adopt(event, "launch a kernel")
         }
     }
@@ -122,7 +127,7 @@ impl Kernel {
         let mut set = |size: usize, value: *const c_void| {
             given += 1;
             // SAFETY: `value` is null or has `size` bytes, which the driver copies; the kernel is locked.
-            unsafe { cl::set_kernel_arg(kernel.raw(), given - 1, size, value) }.map_err(|code| {
+            unsafe { set_kernel_arg(kernel.raw(), given - 1, size, value) }.map_err(|code| {
                 Error::invalid(format!("parameter {given} of kernel {name}: {}", codes::describe(code)))
             })
         };

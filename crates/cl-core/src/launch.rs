@@ -115,13 +115,19 @@ impl<M> Operands<M> {
         Self { scratch: Some(scratch), ..self }
     }
 
+    /// Those that were given.
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (Operand, &M)> {
+        let all = [
+            (Operand::Input, Some(&self.input)),
+            (Operand::SecondInput, self.second_input.as_ref()),
+            (Operand::Output, Some(&self.output)),
+            (Operand::Scratch, self.scratch.as_ref()),
+        ];
+        all.into_iter().filter_map(|(operand, memory)| Some((operand, memory?)))
+    }
+
     pub(crate) fn get(&self, operand: Operand) -> Result<&M> {
-        let given = match operand {
-            Operand::Input => Some(&self.input),
-            Operand::SecondInput => self.second_input.as_ref(),
-            Operand::Output => Some(&self.output),
-            Operand::Scratch => self.scratch.as_ref(),
-        };
+        let given = self.iter().find(|(given, _)| *given == operand).map(|(_, memory)| memory);
         given.ok_or_else(|| Error::invalid(format!("{} is missing", operand.name())))
     }
 }

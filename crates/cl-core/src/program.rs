@@ -3,14 +3,12 @@ use std::ffi::CString;
 use std::fmt::Display;
 use std::sync::Arc;
 
-use opencl3::error_codes::CL_BUILD_PROGRAM_FAILURE;
-use opencl3::program::{
-    CL_PROGRAM_BUILD_LOG, build_program, create_program_with_source, get_program_build_info, release_program,
-};
+use opencl_sys::{CL_BUILD_PROGRAM_FAILURE, CL_PROGRAM_BUILD_LOG};
 use parking_lot::Mutex;
 
 use crate::error::During;
 use crate::handle::Handle;
+use crate::opencl::{Query, Subject, build_program, create_program, release_program};
 use crate::{Error, Kernel, Queue, Result, quirks};
 
 /// OpenCL C 1.2 text, with the macros, headers and options to build it with.
@@ -55,6 +53,15 @@ impl Source {
         self.options += &format!(" {options}");
         self
     }
+
+    /// All that the compiler sees.
+    pub(crate) fn whole_text(&self) -> String {
+        format!("{}{}#line 1\n{}\n", self.defines, self.headers, self.text)
+    }
+
+    pub(crate) fn options(&self) -> &str {
+        &self.options
+    }
 }
 
 /// A built program. It is cheap to clone.
@@ -96,16 +103,23 @@ impl Program {
     pub fn log(&self) -> Result<String> {
         build_log(&self.queue, &self.handle)
     }
+
+    /// What the driver has made of it, which on NVIDIA's is PTX.
+    pub(crate) fn binary(&self) -> Result<Vec<u8>> {
+        // SAFETY: the handle keeps the program live.
+        unsafe { Query::about(Subject::Program(self.handle.raw())) }.binary().during("read a built program")
+    }
 }
 
 fn compile(queue: &Queue, source: &Source) -> Result<Handle> {
-    // One string that is never empty: `opencl3` crashes on anything else.
-    let text = format!("{}{}#line 1\n{}\n", source.defines, source.headers, source.text);
-    let options = CString::new(&*source.options).map_err(|_| Error::invalid("the build options contain a NUL"))?;
-    let raw = create_program_with_source(queue.raw_context(), &[&text]).during("create a program")?;
-    // SAFETY: a new program comes with one reference.
-    let program = unsafe { Handle::adopt(raw, release_program) };
-    match build_program(raw, &[queue.device().id()], &options, None, std::ptr::null_mut()) {
+    let options = CString::new(source.options()).map_err(|_| Error::invalid("the build options contain a NUL"))?;
+    // SAFETY: the queue's context is live, and a new program comes with one reference.
+    let program = unsafe {
+        let raw = create_program(queue.raw_context(), &source.whole_text());
+        Handle::adopt(raw.during("create a program")?, release_program)
+    };
+    // SAFETY: the program and the device are live.
+    match unsafe { build_program(program.raw(), queue.device().id(), &options) } {
         Ok(()) => Ok(program),
         Err(code) => {
             quirks::require_cache(&queue.device().info().platform)?;
@@ -115,6 +129,7 @@ fn compile(queue: &Queue, source: &Source) -> Result<Handle> {
 }
 
 fn build_log(queue: &Queue, program: &Handle) -> Result<String> {
-    let log = get_program_build_info(program.raw(), queue.device().id(), CL_PROGRAM_BUILD_LOG);
-    Ok(String::from(log.during("read a build log")?).trim().to_owned())
+    // SAFETY: the program and the device are live.
+    let build = unsafe { Query::about(Subject::Build { program: program.raw(), device: queue.device().id() }) };
+    build.text(CL_PROGRAM_BUILD_LOG).during("read a build log")
 }

@@ -1,13 +1,13 @@
 use std::fmt;
 use std::sync::Arc;
 
-use opencl3::command_queue::{finish, flush};
 use parking_lot::Mutex;
 
 use crate::context::Context;
 use crate::error::During;
 use crate::handle::Handle;
 use crate::host::Staging;
+use crate::opencl::{finish, flush};
 use crate::{Device, Error, Limits, Result};
 
 /// A device, with one in-order queue of commands and a cache of built programs.
@@ -37,6 +37,12 @@ impl Queue {
     /// A queue on `device`.
     pub fn on(device: &Device) -> Result<Self> {
         let context = device.context()?;
+        Ok(Self::assemble(device.clone(), context.command_queue(device)?, context))
+    }
+
+    /// A queue that leaves nothing on the device once it is dropped, unless other queues are using the device anyway.
+    pub(crate) fn passing(device: &Device) -> Result<Self> {
+        let context = device.context_if_any().map_or_else(|| Context::create(device).map(Arc::new), Ok)?;
         Ok(Self::assemble(device.clone(), context.command_queue(device)?, context))
     }
 
@@ -74,12 +80,14 @@ impl Queue {
 
     /// Makes the device start on all that is enqueued, without waiting. A driver may otherwise hold it until a wait.
     pub fn flush(&self) -> Result<()> {
-        flush(self.as_raw()).during("submit the queue's commands")
+        // SAFETY: the queue is live.
+        unsafe { flush(self.as_raw()) }.during("submit the queue's commands")
     }
 
     /// Waits for all that is enqueued.
     pub fn finish(&self) -> Result<()> {
-        finish(self.as_raw()).during("finish the queue's commands")
+        // SAFETY: the queue is live.
+        unsafe { finish(self.as_raw()) }.during("finish the queue's commands")
     }
 
     pub(crate) fn context(&self) -> &Context {

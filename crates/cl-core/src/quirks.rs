@@ -11,12 +11,12 @@
 use std::path::PathBuf;
 use std::{env, fs, process};
 
-use opencl3::memory::{CL_MEM_HOST_READ_ONLY, CL_MEM_READ_ONLY, cl_mem_flags};
+use opencl_sys::{CL_MEM_HOST_READ_ONLY, CL_MEM_READ_ONLY, cl_mem_flags};
 
 use crate::{DeviceInfo, DeviceKind, Error, Result};
 
 const POCL: &str = "Portable Computing Language";
-const NVIDIA: &str = "NVIDIA CUDA";
+pub(crate) const NVIDIA: &str = "NVIDIA CUDA";
 
 /// The bytes of a buffer that a fill command may touch. NVIDIA's driver 580 silently leaves out the end of a fill of
 /// over 2^32 bytes, and fails with -9999 when that fill is split into shorter ones.

@@ -3,10 +3,9 @@ use std::marker::PhantomData;
 use std::ops::{Bound, RangeBounds};
 use std::ptr;
 
-use opencl3::command_queue::{enqueue_copy_buffer, enqueue_fill_buffer};
-
 use crate::handle::Handle;
 use crate::host::{self, Region};
+use crate::opencl::{enqueue_copy_buffer, enqueue_fill_buffer};
 use crate::{Buffer, Element, Error, Event, Queue, Result, quirks};
 
 /// A range of a [`Buffer`], to read. It may start at any element.
@@ -175,7 +174,7 @@ impl<'a, T: Element> ViewMut<'a, T> {
         // SAFETY: the range lies in the buffer, and the driver copies the pattern before it returns.
         unsafe {
             let size = size_of::<T>();
-            let event = enqueue_fill_buffer(queue, bytes.raw(), pattern, size, bytes.offset, bytes.len, 0, ptr::null());
+            let event = enqueue_fill_buffer(queue, bytes.raw(), pattern, size, bytes.offset, bytes.len);
             Event::adopt(event, "fill a buffer")
         }
     }
@@ -202,8 +201,7 @@ impl<'a, T: Element> ViewMut<'a, T> {
         // SAFETY: both ranges lie in their buffers, and the exclusive borrow keeps them apart.
         unsafe {
             let queue = to.queue.as_raw();
-            let event =
-                enqueue_copy_buffer(queue, from.raw(), to.raw(), from.offset, to.offset, to.len, 0, ptr::null());
+            let event = enqueue_copy_buffer(queue, from.raw(), to.raw(), from.offset, to.offset, to.len);
             Event::adopt(event, "copy a buffer")
         }
     }

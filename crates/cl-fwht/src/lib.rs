@@ -15,6 +15,7 @@
 //! [`HostPlan`] runs on the host's own cores.
 
 mod candidate;
+mod cuda_plan;
 mod element;
 mod factor;
 mod factor_table;
@@ -28,6 +29,7 @@ mod plan;
 mod policy;
 mod problem;
 mod queued;
+mod sign_packer;
 mod source;
 mod spec;
 mod stack;
@@ -35,8 +37,9 @@ mod step;
 
 pub use cl_core::host::Cores;
 pub use cl_core::{
-    Buffer, Device, DeviceKind, Error, Event, Fallback, Limits, Queue, Result, View, ViewMut, bf16, f16,
+    Buffer, Device, DeviceKind, Error, Event, Fallback, Limits, Queue, Result, View, ViewMut, bf16, cuda, f16,
 };
+pub use cuda_plan::{CudaOptions, CudaPlan};
 pub use element::Scalar;
 pub use factor::Factor;
 pub use host::plan::{HostPlan, transform_on_host};

@@ -2,7 +2,7 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use cl_core::Queue;
+use cl_core::{Program, Queue, Source};
 
 use crate::bench::Ceilings;
 use crate::catalogue::{listed, narrowed};
@@ -26,6 +26,9 @@ pub fn rehearse(queue: &Queue, filters: &[String], mut announce: impl FnMut(&str
     if filters.is_empty() {
         announce("ceilings");
         Ceilings::build_kernels(queue)?;
+        // Only launches through CUDA use it.
+        announce("signs");
+        Program::build(queue, &Source::new(cl_kernels::fwht::PACK_SIGNS))?;
     }
     Ok(())
 }

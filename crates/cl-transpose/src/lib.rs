@@ -12,8 +12,10 @@
 //! Matrices are row-major. Every [`Element`] works on every device, since elements move bit for bit: an `f64` needs no
 //! `f64` arithmetic, and a complex number is an array such as `[f32; 2]`.
 //!
-//! For batches, padded rows, squares in place or data that stays on the device, give a [`Spec`] to a [`Plan`].
+//! For batches, padded rows, squares in place or data that stays on the device, give a [`Spec`] to a [`Plan`]. For CUDA
+//! memory, give it to a [`CudaPlan`].
 
+mod cuda_plan;
 mod host;
 mod launch;
 mod layout;
@@ -23,8 +25,9 @@ mod spec;
 mod transposer;
 
 pub use cl_core::{
-    Buffer, Device, DeviceKind, Element, Error, Event, Fallback, Limits, Queue, Result, View, ViewMut, bf16, f16,
+    Buffer, Device, DeviceKind, Element, Error, Event, Fallback, Limits, Queue, Result, View, ViewMut, bf16, cuda, f16,
 };
+pub use cuda_plan::CudaPlan;
 pub use plan::Plan;
 pub use spec::Spec;
 

@@ -10,8 +10,8 @@ use crate::policy::{self, Recipe, Variant};
 pub(crate) struct Adder<D: Driver> {
     pub(crate) recipe: Recipe,
     pub(crate) fallbacks: Vec<Fallback>,
+    pub(crate) element_bytes: usize,
     kernel: D::Kernel,
-    element_bytes: usize,
 }
 
 impl<D: Driver> Adder<D> {

@@ -11,15 +11,17 @@
 //! Every [`Number`] works: `f16`, `bf16`, `f32`, `f64` (where the device has it) and the integers, which wrap. A float
 //! sum equals the host's bit for bit, except that a device may flush subnormals to zero and choose a NaN's payload.
 //!
-//! For data that stays on the device, or an output of your own, use a [`Plan`].
+//! For data that stays on the device, or an output of your own, use a [`Plan`]. For CUDA memory, use a [`CudaPlan`].
 
 mod adder;
+mod cuda_plan;
 mod plan;
 mod policy;
 
 pub use cl_core::{
-    Buffer, Device, DeviceKind, Error, Event, Fallback, Limits, Number, Queue, Result, View, ViewMut, bf16, f16,
+    Buffer, Device, DeviceKind, Error, Event, Fallback, Limits, Number, Queue, Result, View, ViewMut, bf16, cuda, f16,
 };
+pub use cuda_plan::CudaPlan;
 pub use plan::Plan;
 
 /// The sums of `a` and `b`, which must be equally long. They may be larger than the device's memory.

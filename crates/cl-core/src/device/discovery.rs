@@ -2,14 +2,11 @@
 
 use std::fmt;
 
-use opencl3::device::{self as cl, CL_DEVICE_TYPE_ALL, get_device_ids};
-use opencl3::error_codes::{CL_PLATFORM_NOT_FOUND_KHR, DLOPEN_RUNTIME_LOAD_FAILED};
-use opencl3::platform::Platform;
-use opencl3::platform::platform::get_platform_ids;
-use opencl3::types::cl_platform_id;
+use opencl_sys::{self as cl, CL_PLATFORM_NOT_FOUND_KHR, cl_device_id, cl_platform_id};
 
 use super::{Device, DeviceInfo};
 use crate::error::During;
+use crate::opencl::{self, NO_LOADER, Query, Subject};
 use crate::{Error, Result, quirks};
 
 /// A device that a driver lists but that cannot be used, or a platform that cannot list its devices.
@@ -35,15 +32,27 @@ pub(super) struct Discovery {
     pub(super) passed_over: Vec<PassedOver>,
     /// Why there is no device, where that is more than a list of those passed over.
     cause: Option<Error>,
+    pub(super) why_no_nvidia: Option<String>,
 }
 
 impl Discovery {
     pub(super) fn run() -> Self {
         let mut found = Self::default();
-        match list_platforms() {
-            Ok(platforms) => platforms.into_iter().for_each(|platform| found.add_platform(platform)),
-            Err(error) => found.cause = Some(error),
+        let mut platforms = list_platforms().unwrap_or_else(|error| {
+            found.cause = Some(error);
+            Vec::new()
+        });
+        // A container is usually given NVIDIA's library, but not the file that tells a loader of it.
+        if !platforms.iter().any(|&platform| platform_name(platform) == quirks::NVIDIA) {
+            match opencl::unregistered_nvidia() {
+                Ok(platform) => {
+                    platforms.push(platform);
+                    found.cause = None;
+                }
+                Err(reason) => found.why_no_nvidia = Some(reason),
+            }
         }
+        platforms.into_iter().for_each(|platform| found.add_platform(platform));
         found
     }
 
@@ -57,24 +66,27 @@ impl Discovery {
     }
 
     fn add_platform(&mut self, platform: cl_platform_id) {
-        let listed = get_device_ids(platform, CL_DEVICE_TYPE_ALL).during("list a platform's devices");
-        let platform_name = || Platform::new(platform).name().unwrap_or_else(|_| "A platform".to_owned());
+        // SAFETY: a listed platform is live.
+        let listed = unsafe { opencl::devices_of(platform) }.during("list a platform's devices");
         match listed {
-            Ok(ids) if !ids.is_empty() => ids.into_iter().for_each(|id| self.add_device(cl::Device::new(id))),
+            Ok(ids) if !ids.is_empty() => ids.into_iter().for_each(|id| self.add_device(id)),
             Ok(_) => {
-                if let Err(error) = quirks::require_cache(&platform_name()) {
-                    self.pass_over(platform_name(), &error);
+                if let Err(error) = quirks::require_cache(&platform_name(platform)) {
+                    self.pass_over(platform_name(platform), &error);
                     self.cause = Some(error);
                 }
             }
-            Err(error) => self.pass_over(platform_name(), error),
+            Err(error) => self.pass_over(platform_name(platform), error),
         }
     }
 
-    fn add_device(&mut self, raw: cl::Device) {
-        let name = raw.name().map_or_else(|_| "A device".to_owned(), |name| name.trim().to_owned());
-        match Device::describe(raw.id(), self.devices.len(), None) {
-            Ok(device) => match shortcoming(&raw, device.info()) {
+    fn add_device(&mut self, id: cl_device_id) {
+        // SAFETY: a listed device is live, and stays so.
+        let (query, described) =
+            unsafe { (Query::about(Subject::Device(id)), Device::describe(id, self.devices.len(), None)) };
+        let name = query.text(cl::CL_DEVICE_NAME).unwrap_or_else(|_| "A device".to_owned());
+        match described {
+            Ok(device) => match shortcoming(query, device.info()) {
                 Some(reason) => self.pass_over(name, reason),
                 None => self.devices.push(device),
             },
@@ -87,10 +99,16 @@ impl Discovery {
     }
 }
 
+fn platform_name(listed: cl_platform_id) -> String {
+    // SAFETY: a listed platform is live.
+    let platform = unsafe { Query::about(Subject::Platform(listed)) };
+    platform.text(cl::CL_PLATFORM_NAME).unwrap_or_else(|_| "A platform".to_owned())
+}
+
 fn list_platforms() -> Result<Vec<cl_platform_id>> {
     let missing = |reason: &str| Err(Error::NoRuntime { reason: reason.to_owned() });
-    match get_platform_ids() {
-        Err(DLOPEN_RUNTIME_LOAD_FAILED) => missing("the OpenCL library is not installed"),
+    match opencl::platforms() {
+        Err(NO_LOADER) => missing("the OpenCL library is not installed"),
         Err(CL_PLATFORM_NOT_FOUND_KHR) => missing("no driver is installed"),
         Ok(platforms) if platforms.is_empty() => missing("no driver is installed"),
         listed => listed.during("list the OpenCL platforms"),
@@ -98,18 +116,18 @@ fn list_platforms() -> Result<Vec<cl_platform_id>> {
 }
 
 /// Why the device could not build our kernels, or would not give the results that we promise.
-fn shortcoming(raw: &cl::Device, info: &DeviceInfo) -> Option<String> {
-    if !raw.available().unwrap_or(false) {
+fn shortcoming(device: Query, info: &DeviceInfo) -> Option<String> {
+    if !device.flag(cl::CL_DEVICE_AVAILABLE).unwrap_or(false) {
         return Some("it is not available".to_owned());
     }
-    if !raw.compiler_available().unwrap_or(true) {
+    if !device.flag(cl::CL_DEVICE_COMPILER_AVAILABLE).unwrap_or(true) {
         return Some("its driver has no compiler".to_owned());
     }
     if ["OpenCL C 1.0", "OpenCL C 1.1"].iter().any(|old| info.opencl_c_version.starts_with(old)) {
         return Some(format!("its compiler takes {}, and 1.2 is needed", info.opencl_c_version));
     }
     // The full profile requires all of these.
-    if !raw.profile().is_ok_and(|profile| profile.contains("EMBEDDED")) {
+    if !device.text(cl::CL_DEVICE_PROFILE).is_ok_and(|profile| profile.contains("EMBEDDED")) {
         return None;
     }
     let needs = [

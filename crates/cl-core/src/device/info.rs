@@ -2,9 +2,9 @@
 
 use std::fmt;
 
-use opencl3::command_queue::{CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, CL_QUEUE_PROFILING_ENABLE};
-use opencl3::device as cl;
-use opencl3::platform::Platform;
+use opencl_sys::{self as cl, CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, CL_QUEUE_PROFILING_ENABLE};
+
+use crate::opencl::{Query, Subject};
 
 /// The class of a device.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -138,58 +138,69 @@ fn flag_names(bits: u64, names: &[(u64, &'static str)]) -> Vec<&'static str> {
 }
 
 impl DeviceInfo {
-    pub(super) fn query(device: &cl::Device) -> opencl3::Result<Self> {
-        let kind = match device.dev_type()? & (cl::CL_DEVICE_TYPE_GPU | cl::CL_DEVICE_TYPE_CPU) {
+    pub(super) fn query(device: Query) -> Result<Self, i32> {
+        // SAFETY: a live device's platform is live.
+        let platform = unsafe { Query::about(Subject::Platform(device.object(cl::CL_DEVICE_PLATFORM)?)) };
+        let kind = match device.value::<u64>(cl::CL_DEVICE_TYPE)? & (cl::CL_DEVICE_TYPE_GPU | cl::CL_DEVICE_TYPE_CPU) {
             cl::CL_DEVICE_TYPE_GPU => DeviceKind::Gpu,
             cl::CL_DEVICE_TYPE_CPU => DeviceKind::Cpu,
             _ => DeviceKind::Other,
         };
-        let extensions: Vec<String> = device.extensions()?.split_whitespace().map(str::to_owned).collect();
+        let extensions: Vec<String> =
+            device.text(cl::CL_DEVICE_EXTENSIONS)?.split_whitespace().map(str::to_owned).collect();
         let has = |extension: &str| extensions.iter().any(|name| name == extension);
-        let single_precision = device.single_fp_config()?;
+        let single_precision: u64 = device.value(cl::CL_DEVICE_SINGLE_FP_CONFIG)?;
         Ok(Self {
-            name: device.name()?.trim().to_owned(),
+            name: device.text(cl::CL_DEVICE_NAME)?,
             kind,
-            platform: Platform::new(device.platform()?).name()?,
-            vendor: device.vendor()?,
-            driver_version: device.driver_version()?,
-            opencl_version: device.version()?.trim().to_owned(),
-            opencl_c_version: device.opencl_c_version()?.trim().to_owned(),
-            compute_units: device.max_compute_units()?,
-            work_item_dimensions: device.max_work_item_dimensions()?,
-            max_work_item_sizes: device.max_work_item_sizes()?,
-            max_work_group_size: device.max_work_group_size()?,
-            clock_mhz: device.max_clock_frequency()?,
-            address_bits: device.address_bits()?,
-            max_allocation: device.max_mem_alloc_size()?,
-            global_memory: device.global_mem_size()?,
+            platform: platform.text(cl::CL_PLATFORM_NAME)?,
+            vendor: device.text(cl::CL_DEVICE_VENDOR)?,
+            driver_version: device.text(cl::CL_DRIVER_VERSION)?,
+            opencl_version: device.text(cl::CL_DEVICE_VERSION)?,
+            opencl_c_version: device.text(cl::CL_DEVICE_OPENCL_C_VERSION)?,
+            compute_units: device.value(cl::CL_DEVICE_MAX_COMPUTE_UNITS)?,
+            work_item_dimensions: device.value(cl::CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS)?,
+            max_work_item_sizes: device.list(cl::CL_DEVICE_MAX_WORK_ITEM_SIZES)?,
+            max_work_group_size: device.value(cl::CL_DEVICE_MAX_WORK_GROUP_SIZE)?,
+            clock_mhz: device.value(cl::CL_DEVICE_MAX_CLOCK_FREQUENCY)?,
+            address_bits: device.value(cl::CL_DEVICE_ADDRESS_BITS)?,
+            max_allocation: device.value(cl::CL_DEVICE_MAX_MEM_ALLOC_SIZE)?,
+            global_memory: device.value(cl::CL_DEVICE_GLOBAL_MEM_SIZE)?,
             // OpenCL 2.0 deprecated this query, so a driver may refuse it.
-            shares_host_memory: kind == DeviceKind::Cpu || device.host_unified_memory().unwrap_or(false),
-            error_correction: device.error_correction_support()?,
-            local_memory_type: match device.local_mem_type()? {
+            shares_host_memory: kind == DeviceKind::Cpu
+                || device.flag(cl::CL_DEVICE_HOST_UNIFIED_MEMORY).unwrap_or(false),
+            error_correction: device.flag(cl::CL_DEVICE_ERROR_CORRECTION_SUPPORT)?,
+            local_memory_type: match device.value::<u32>(cl::CL_DEVICE_LOCAL_MEM_TYPE)? {
                 cl::CL_LOCAL => "local",
                 cl::CL_GLOBAL => "global",
                 _ => "none",
             },
-            local_memory: device.local_mem_size()?,
-            max_constant_buffer: device.max_constant_buffer_size()?,
-            queue_properties: flag_names(device.queue_on_host_properties()?, &QUEUE_PROPERTIES),
-            image_support: device.image_support()?,
-            max_read_image_args: device.max_read_image_args()?,
-            max_write_image_args: device.max_write_image_args()?,
-            max_image_2d: [device.image2d_max_width()?, device.image2d_max_height()?],
-            max_image_3d: [device.image3d_max_width()?, device.image3d_max_height()?, device.image3d_max_depth()?],
+            local_memory: device.value(cl::CL_DEVICE_LOCAL_MEM_SIZE)?,
+            max_constant_buffer: device.value(cl::CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE)?,
+            queue_properties: flag_names(device.value(cl::CL_DEVICE_QUEUE_ON_HOST_PROPERTIES)?, &QUEUE_PROPERTIES),
+            image_support: device.flag(cl::CL_DEVICE_IMAGE_SUPPORT)?,
+            max_read_image_args: device.value(cl::CL_DEVICE_MAX_READ_IMAGE_ARGS)?,
+            max_write_image_args: device.value(cl::CL_DEVICE_MAX_WRITE_IMAGE_ARGS)?,
+            max_image_2d: [
+                device.value(cl::CL_DEVICE_IMAGE2D_MAX_WIDTH)?,
+                device.value(cl::CL_DEVICE_IMAGE2D_MAX_HEIGHT)?,
+            ],
+            max_image_3d: [
+                device.value(cl::CL_DEVICE_IMAGE3D_MAX_WIDTH)?,
+                device.value(cl::CL_DEVICE_IMAGE3D_MAX_HEIGHT)?,
+                device.value(cl::CL_DEVICE_IMAGE3D_MAX_DEPTH)?,
+            ],
             single_precision: flag_names(single_precision, &FLOAT_PROPERTIES),
             f64: has("cl_khr_fp64"),
             f16: has("cl_khr_fp16"),
             subnormals: single_precision & cl::CL_FP_DENORM != 0,
             preferred_vector_widths: VectorWidths {
-                char: device.max_preferred_vector_width_char()?,
-                short: device.max_preferred_vector_width_short()?,
-                int: device.max_preferred_vector_width_int()?,
-                long: device.max_preferred_vector_width_long()?,
-                float: device.max_preferred_vector_width_float()?,
-                double: device.max_preferred_vector_width_double()?,
+                char: device.value(cl::CL_DEVICE_PREFERRED_VECTOR_WIDTH_CHAR)?,
+                short: device.value(cl::CL_DEVICE_PREFERRED_VECTOR_WIDTH_SHORT)?,
+                int: device.value(cl::CL_DEVICE_PREFERRED_VECTOR_WIDTH_INT)?,
+                long: device.value(cl::CL_DEVICE_PREFERRED_VECTOR_WIDTH_LONG)?,
+                float: device.value(cl::CL_DEVICE_PREFERRED_VECTOR_WIDTH_FLOAT)?,
+                double: device.value(cl::CL_DEVICE_PREFERRED_VECTOR_WIDTH_DOUBLE)?,
             },
             extensions,
         })

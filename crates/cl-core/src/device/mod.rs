@@ -9,8 +9,7 @@ use std::fmt;
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{Arc, LazyLock};
 
-use opencl3::device::{release_device, retain_device};
-use opencl3::types::cl_device_id;
+use opencl_sys::{CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV, CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT, cl_device_id};
 use parking_lot::Mutex;
 
 pub use discovery::PassedOver;
@@ -21,6 +20,7 @@ use self::discovery::Discovery;
 use crate::context::Context;
 use crate::error::During;
 use crate::handle::Handle;
+use crate::opencl::{Query, Subject, release_device, retain_device};
 use crate::{Error, Result};
 
 /// Selectors below this are indices; a larger number, such as 4090, is part of a name.
@@ -38,7 +38,8 @@ const INDEX_LIMIT: usize = 100;
 pub struct Device(Arc<Inner>);
 
 struct Inner {
-    id: opencl3::device::Device,
+    /// The address of its `cl_device_id`.
+    id: usize,
     index: usize,
     info: DeviceInfo,
     limits: Limits,
@@ -125,7 +126,21 @@ impl Device {
     }
 
     pub(crate) fn id(&self) -> cl_device_id {
-        self.0.id.id()
+        std::ptr::with_exposed_provenance_mut(self.0.id)
+    }
+
+    pub(crate) fn query(&self) -> Query {
+        // SAFETY: a platform's devices live as long as the process, and `_reference` keeps any other.
+        unsafe { Query::about(Subject::Device(self.id())) }
+    }
+
+    /// Why NVIDIA's driver gives no platform, if it gives none.
+    pub(crate) fn why_no_nvidia() -> Result<Option<&'static str>> {
+        Ok(discovery()?.why_no_nvidia.as_deref())
+    }
+
+    pub(crate) fn context_if_any(&self) -> Option<Arc<Context>> {
+        self.0.context.lock().clone()
     }
 
     /// The context that all our queues on this device share, so that a program is built once in a process.
@@ -133,7 +148,7 @@ impl Device {
         let mut context = self.0.context.lock();
         match &*context {
             Some(context) => Ok(context.clone()),
-            None => Ok(context.insert(Arc::new(Context::create(self.id())?)).clone()),
+            None => Ok(context.insert(Arc::new(Context::create(self)?)).clone()),
         }
     }
 
@@ -148,14 +163,20 @@ impl Device {
             retain_device(id).during("retain a device")?;
             Handle::adopt(id, release_device)
         };
-        Self::describe(id, index, Some(reference))
+        // SAFETY: the reference keeps it live.
+        unsafe { Self::describe(id, index, Some(reference)) }
     }
 
-    fn describe(id: cl_device_id, index: usize, reference: Option<Handle>) -> Result<Self> {
-        let id = opencl3::device::Device::new(id);
-        let info = DeviceInfo::query(&id).during("query a device")?;
-        let native_floats = id.native_vector_width_float().during("query a device")?;
-        let limits = Limits::of(&info, native_floats, id.compute_capability_major_nv().unwrap_or(0));
+    /// # Safety
+    ///
+    /// `id` stays live: a platform lists it, or `reference` holds it.
+    unsafe fn describe(id: cl_device_id, index: usize, reference: Option<Handle>) -> Result<Self> {
+        // SAFETY: as the caller promises.
+        let query = unsafe { Query::about(Subject::Device(id)) };
+        let info = DeviceInfo::query(query).during("query a device")?;
+        let native_floats = query.value(CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT).during("query a device")?;
+        let limits = Limits::of(&info, native_floats, query.value(CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV).unwrap_or(0));
+        let id = id.expose_provenance();
         Ok(Self(Arc::new(Inner { id, index, limits, info, context: Mutex::default(), _reference: reference })))
     }
 

@@ -7,10 +7,10 @@ use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::Duration;
 use std::{process, ptr};
 
-use opencl3::command_queue::{CL_BLOCKING, enqueue_map_buffer, enqueue_unmap_mem_object};
-use opencl3::memory::{CL_MAP_READ, CL_MEM_READ_WRITE, CL_MEM_USE_HOST_PTR, set_mem_object_destructor_callback};
+use opencl_sys::{CL_BLOCKING, CL_MAP_READ, CL_MEM_READ_WRITE, CL_MEM_USE_HOST_PTR};
 use parking_lot::Mutex;
 
+use crate::opencl::{enqueue_map_buffer, enqueue_unmap_mem_object, set_mem_object_destructor_callback};
 use crate::{Buffer, Element, Event, Queue, Result, quirks};
 
 /// The addresses that are lent to any device, by any thread. OpenCL leaves overlapping host-pointer buffers undefined.
@@ -82,10 +82,9 @@ impl<'a, T: Element> Borrowed<'a, T> {
         let (bytes, mut mapped) = (self.buffer.len() * size_of::<T>(), ptr::null_mut());
         // SAFETY: the range is the whole buffer, and the mapping is undone at once.
         unsafe {
-            let map =
-                enqueue_map_buffer(queue, buffer, CL_BLOCKING, CL_MAP_READ, 0, bytes, &mut mapped, 0, ptr::null());
+            let map = enqueue_map_buffer(queue, buffer, CL_BLOCKING, CL_MAP_READ, bytes, &mut mapped);
             Event::adopt(map, "read results in place")?;
-            Event::adopt(enqueue_unmap_mem_object(queue, buffer, mapped, 0, ptr::null()), "unmap a buffer")?.wait()
+            Event::adopt(enqueue_unmap_mem_object(queue, buffer, mapped), "unmap a buffer")?.wait()
         }
     }
 }
@@ -113,7 +112,7 @@ impl Release {
         let (sender, receiver) = mpsc::channel::<()>();
         // SAFETY: the buffer is live, and the callback owns the box. If this fails too, the wait runs out.
         let _ = unsafe {
-            set_mem_object_destructor_callback(buffer.as_raw(), destroyed, Box::into_raw(Box::new(sender)).cast())
+            set_mem_object_destructor_callback(buffer.as_raw(), Some(destroyed), Box::into_raw(Box::new(sender)).cast())
         };
         Self(receiver)
     }

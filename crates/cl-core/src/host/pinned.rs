@@ -3,16 +3,14 @@
 use std::sync::Arc;
 use std::{ptr, slice};
 
-use opencl3::command_queue::{
-    CL_BLOCKING, CL_NON_BLOCKING, enqueue_map_buffer, enqueue_read_buffer, enqueue_unmap_mem_object,
-    enqueue_write_buffer, finish,
-};
-use opencl3::memory::{
-    CL_MAP_READ, CL_MAP_WRITE, CL_MEM_ALLOC_HOST_PTR, CL_MEM_READ_WRITE, create_buffer, release_mem_object,
-};
+use opencl_sys::{CL_BLOCKING, CL_MAP_READ, CL_MAP_WRITE, CL_MEM_ALLOC_HOST_PTR, CL_MEM_READ_WRITE, CL_NON_BLOCKING};
 
 use crate::error::During;
 use crate::handle::Handle;
+use crate::opencl::{
+    create_buffer, enqueue_map_buffer, enqueue_read_buffer, enqueue_unmap_mem_object, enqueue_write_buffer, finish,
+    release_mem_object,
+};
 use crate::{Event, Queue, Result, View, ViewMut};
 
 /// The size of a ring, and how its slots are filled.
@@ -95,7 +93,7 @@ impl Slot {
             let raw = create_buffer(queue.raw_context(), flags, len, ptr::null_mut());
             let buffer = Handle::adopt(raw.during("allocate pinned memory")?, release_mem_object);
             let (commands, raw) = (queue.as_raw(), buffer.raw());
-            let map = enqueue_map_buffer(commands, raw, CL_BLOCKING, access, 0, len, &mut memory, 0, ptr::null());
+            let map = enqueue_map_buffer(commands, raw, CL_BLOCKING, access, len, &mut memory);
             let pending = Event::adopt(map, "map pinned memory")?;
             memory.cast::<u8>().write_bytes(0, len);
             Ok(Self { memory: memory.cast(), len, pending, buffer, mapped_on: queue.handle().clone() })
@@ -115,8 +113,7 @@ impl Slot {
         // SAFETY: both ranges were just checked, and `bytes` and `drop` wait for the event.
         self.pending = unsafe {
             let queue = to.queue().as_raw();
-            let write =
-                enqueue_write_buffer(queue, to.raw(), CL_NON_BLOCKING, to.offset(), to.len(), memory, 0, ptr::null());
+            let write = enqueue_write_buffer(queue, to.raw(), CL_NON_BLOCKING, to.offset(), to.len(), memory);
             Event::adopt(write, "write to the device")
         }?;
         to.queue().flush()
@@ -128,8 +125,7 @@ impl Slot {
         // SAFETY: both ranges were just checked, and `bytes` and `drop` wait for the event.
         self.pending = unsafe {
             let (queue, raw) = (from.queue().as_raw(), from.raw());
-            let read =
-                enqueue_read_buffer(queue, raw, CL_NON_BLOCKING, from.offset(), from.len(), memory, 0, ptr::null());
+            let read = enqueue_read_buffer(queue, raw, CL_NON_BLOCKING, from.offset(), from.len(), memory);
             Event::adopt(read, "read from the device")
         }?;
         from.queue().flush()
@@ -143,9 +139,10 @@ impl Drop for Slot {
         let queue = self.mapped_on.raw();
         // SAFETY: this is the mapping that `pin` made, and nothing uses it any more.
         let _ = unsafe {
-            let unmap = enqueue_unmap_mem_object(queue, self.buffer.raw(), self.memory.cast(), 0, ptr::null());
+            let unmap = enqueue_unmap_mem_object(queue, self.buffer.raw(), self.memory.cast());
             Event::adopt(unmap, "unmap pinned memory")
         };
-        let _ = finish(queue);
+        // SAFETY: the slot holds a reference to the queue.
+        let _ = unsafe { finish(queue) };
     }
 }

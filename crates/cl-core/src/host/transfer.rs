@@ -4,13 +4,13 @@
 //! that the host's cores work on one chunk while the link carries the others.
 
 use std::ops::Range;
-use std::ptr;
 
-use opencl3::command_queue::{CL_BLOCKING, enqueue_read_buffer, enqueue_write_buffer};
+use opencl_sys::CL_BLOCKING;
 
 use super::Region;
 use super::packing::{gather, scatter};
 use super::pinned::{PinnedRing, RingShape};
+use crate::opencl::{enqueue_read_buffer, enqueue_write_buffer};
 use crate::{Event, Queue, Result, View, ViewMut};
 
 /// Below this many bytes, the driver's own copy takes about a millisecond, which is not worth pinning memory for.
@@ -55,7 +55,7 @@ fn upload_by_driver(device: ViewMut<'_, u8>, host: &[u8]) -> Result<()> {
     let from = host[..len].as_ptr().cast();
     // SAFETY: both ranges hold `len` bytes, and a blocking write is done with the host's when it returns.
     unsafe {
-        let write = enqueue_write_buffer(queue, device.raw(), CL_BLOCKING, device.offset(), len, from, 0, ptr::null());
+        let write = enqueue_write_buffer(queue, device.raw(), CL_BLOCKING, device.offset(), len, from);
         Event::adopt(write, "write to the device").map(drop)
     }
 }
@@ -65,7 +65,7 @@ fn download_by_driver(device: View<'_, u8>, host: &mut [u8]) -> Result<()> {
     let to = host[..len].as_mut_ptr().cast();
     // SAFETY: both ranges hold `len` bytes, and a blocking read is done with the host's when it returns.
     unsafe {
-        let read = enqueue_read_buffer(queue, device.raw(), CL_BLOCKING, device.offset(), len, to, 0, ptr::null());
+        let read = enqueue_read_buffer(queue, device.raw(), CL_BLOCKING, device.offset(), len, to);
         Event::adopt(read, "read from the device").map(drop)
     }
 }
