@@ -10,8 +10,8 @@
 //   second sweep        .  .  . | r r r . . . | . . . .     and then on the next
 //   third sweep         r  r  r | . . . . . . | . . . .     once, after the last part
 //
-// Builds on element.cl, pass.cl, vectors.cl, block_cache.cl, block_sweeps.cl, block_schedule.cl, block_transfer.cl and
-// block_reordered.cl.
+// Builds on element.cl, pass.cl, range.cl, vectors.cl, block_cache.cl, block_sweeps.cl, block_schedule.cl,
+// block_transfer.cl and block_reordered.cl.
 //
 // Launch: groups of one work-item, which takes `tiles` tiles in turn. `blocks` holds one, or two if `tiles` exceeds 1.
 // Speed: bound by memory, which is kept busy with the next tile and the last throughout the work on this one.
@@ -41,11 +41,23 @@ INLINE void sweep_part(Pass pass, Schedule schedule, Traffic *traffic, local Vec
 INLINE bool transform_tile(Pass pass, uint tile, Traffic *traffic, local Vector *block) {
     const Place origin = tile_origin(pass, tile);
     if (!in_destination(pass, origin)) return false;
-    const Schedule schedule = schedule_for(pass, origin);
+    Schedule schedule = schedule_for(pass, origin);
     start_traffic(pass, schedule, traffic, tile_origin(pass, tile + 1));
 
+    T shrink = 1;
     for (uint first = 0; first < schedule.vectors; first += schedule.part_vectors) {
-        if (!schedule.sweep_loads) load(pass, traffic, origin, block, first, schedule.part_vectors);
+        const uint count = schedule.part_vectors;
+        if (GUARDED && schedule.sweep_loads && run_has_huge(schedule.from, first, count)) schedule.sweep_loads = false;
+        if (!schedule.sweep_loads) load(pass, traffic, origin, block, first, count);
+        if (GUARDED && !schedule.sweep_loads && shrink == 1 && block_has_huge(block, first, count)) {
+            // The traffic stores with the usual scale, so it finishes the last tile now, and does not get this one.
+            stream_last(pass, traffic, traffic->stream_end);
+            schedule.trails = false;
+            shrink = shrink_for(pass);
+            pass = after_shrinking(pass, shrink);
+            shrink_block(block, 0, first, shrink);
+        }
+        if (shrink != 1) shrink_block(block, first, count, shrink);
         sweep_part(pass, schedule, traffic, block, first);
     }
     if (schedule.trails) trail(pass, traffic, block, schedule.to);

@@ -23,7 +23,9 @@ typedef struct {
 
 INLINE bool can_sweep_load(Pass pass, Place origin) {
     const bool is_whole = in_source(pass, locate(pass, origin, MASK(pass.tile_bits)));
-    return is_whole && run_bits(pass, pass.source_strides) >= LANE_BITS && !(pass.flags & SIGNS_ON_LOAD);
+    // A guarded tile is looked over first, which is quick only in one run or in the block.
+    const uint least_run_bits = GUARDED ? pass.tile_bits : LANE_BITS;
+    return is_whole && run_bits(pass, pass.source_strides) >= least_run_bits && !(pass.flags & SIGNS_ON_LOAD);
 }
 
 INLINE bool can_sweep_store(Pass pass, Place origin) {

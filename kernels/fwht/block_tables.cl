@@ -1,8 +1,9 @@
 // The Kronecker factor, of any order, as a pass of its own, for CPUs.
 //
-// Builds on element.cl, pass.cl and vectors.cl, with LANES = 16. The pass has no high bits: a work-item multiplies a
-// stack of `order` tiles by the factor. Every entry of the factor is 1 or -1, so four rows of the stack have only 16
-// signed sums. With a table of those in the innermost cache, one addition does the work of four multiplications.
+// Builds on element.cl, pass.cl, range.cl and vectors.cl, with LANES = 16. The pass has no high bits: a work-item
+// multiplies a stack of `order` tiles by the factor. Every entry of the factor is 1 or -1, so four rows of the stack
+// have only 16 signed sums. With a table of those in the innermost cache, one addition does the work of four
+// multiplications.
 //
 //   `shared`:   | table 0: 16 tiles | table 1 | table 2 | table 3 | the products so far: `order` tiles |
 //
@@ -23,12 +24,12 @@
 #define TILE_VECTORS (1 << (TILE_BITS - LANE_BITS))
 #define TABLE_VECTORS (TILE_VECTORS << TERMS)
 
-INLINE void make_table(Pass pass, Place origin, uint order, uint first_row, local Vector *table) {
+INLINE void make_table(Pass pass, Place origin, uint order, uint first_row, T shrink, local Vector *table) {
     _Pragma("unroll 1") for (uint v = 0; v < TILE_VECTORS; v++) {
         // The rows wait in the table's first entries, so that the code that reads them is there only once.
         _Pragma("unroll 1") for (uint term = 0; term < TERMS; term++) {
             const Place place = stack_place(pass, origin, first_row + term, v * LANES);
-            table[term * TILE_VECTORS + v] = first_row + term < order ? read_vector(pass, place) : 0;
+            table[term * TILE_VECTORS + v] = first_row + term < order ? read_vector(pass, place) * shrink : 0;
         }
         const Vector a = table[v], b = table[TILE_VECTORS + v];
         const Vector c = table[2 * TILE_VECTORS + v], d = table[3 * TILE_VECTORS + v];
@@ -39,16 +40,19 @@ INLINE void make_table(Pass pass, Place origin, uint order, uint first_row, loca
     }
 }
 
-kernel __attribute__((reqd_work_group_size(1, 1, 1))) void block_tables(
-    PASS_PARAMETERS, global const uchar *restrict factor, uint order, local Vector *shared) {
-    const Pass pass = PASS;
-    const Place origin = tile_origin(pass, get_group_id(0));
-    local Vector *products = shared + TABLES * TABLE_VECTORS;
+INLINE bool has_huge(local const Vector *vectors, uint count) {
+    Vector seen = 0;
+    for (uint v = 0; v < count; v++) seen = PROBE(seen, vectors[v]);
+    return is_huge(seen);
+}
 
+INLINE void multiply_stack(Pass pass, Place origin, global const uchar *restrict factor, uint order, T shrink,
+                           local Vector *shared) {
+    local Vector *products = shared + TABLES * TABLE_VECTORS;
     for (uint cell = 0; cell < order * TILE_VECTORS; cell++) products[cell] = 0;
     for (uint first_row = 0; first_row < order; first_row += TABLES * TERMS) {
         _Pragma("unroll 1") for (uint table = 0; table < TABLES; table++) {
-            make_table(pass, origin, order, first_row + table * TERMS, shared + table * TABLE_VECTORS);
+            make_table(pass, origin, order, first_row + table * TERMS, shrink, shared + table * TABLE_VECTORS);
         }
         for (size_t row = 0; row < order; row++, factor += TABLES) {
             local const Vector *entries[TABLES];
@@ -62,7 +66,23 @@ kernel __attribute__((reqd_work_group_size(1, 1, 1))) void block_tables(
             }
         }
     }
+}
+
+kernel __attribute__((reqd_work_group_size(1, 1, 1))) void block_tables(
+    PASS_PARAMETERS, global const uchar *restrict factor, uint order, local Vector *shared) {
+    const Pass pass = PASS;
+    const Place origin = tile_origin(pass, get_group_id(0));
+    local const Vector *products = shared + TABLES * TABLE_VECTORS;
+
+    // Nothing has been written yet, so a stack with huge products can start again.
+    T shrink = 1;
+    for (;;) {
+        multiply_stack(pass, origin, factor, order, shrink, shared);
+        if (!GUARDED || shrink == shrink_for(pass) || !has_huge(products, order * TILE_VECTORS)) break;
+        shrink = shrink_for(pass);
+    }
     for (uint cell = 0; cell < order * TILE_VECTORS; cell++) {
-        write_vector(pass, stack_place(pass, origin, cell / TILE_VECTORS, cell % TILE_VECTORS * LANES), products[cell]);
+        const Place place = stack_place(pass, origin, cell / TILE_VECTORS, cell % TILE_VECTORS * LANES);
+        write_vector(after_shrinking(pass, shrink), place, products[cell]);
     }
 }

@@ -1,6 +1,6 @@
 // Copies a tile of block.cl between global memory and `block`, where the sweeps cannot read or write it themselves.
 //
-// Builds on vectors.cl and block_cache.cl.
+// Builds on range.cl, vectors.cl and block_cache.cl.
 
 // Loads and stores go a stretch of 2^bits elements at a time.
 INLINE uint stretch_bits(Pass pass, Strides strides) {
@@ -21,6 +21,27 @@ INLINE void load(Pass pass, Traffic *traffic, Place origin, local Vector *block,
             for (uint v = 0; v < len; v++) to[v] = read_vector(pass, locate(pass, place, v * LANES));
         }
     }
+}
+
+// Probes four vectors at a time, so that none waits for the one before.
+#define RETURN_WHETHER_HUGE(vector_at_v)                                                   \
+    Vector seen[4] = {0};                                                                  \
+    for (size_t four = first; four < first + count; four += 4) {                           \
+        UNROLL for (size_t i = 0, v = four; i < 4; i++, v++) seen[i] = PROBE(seen[i], vector_at_v); \
+    }                                                                                      \
+    return is_huge(seen[0] + seen[1] + seen[2] + seen[3])
+
+// This also brings the vectors into the innermost cache, where the first sweep finds them.
+INLINE bool run_has_huge(global const In *run, uint first, uint count) {
+    RETURN_WHETHER_HUGE(widen_vector(WIDE(vload)(v, run)));
+}
+
+INLINE bool block_has_huge(local const Vector *block, uint first, uint count) {
+    RETURN_WHETHER_HUGE(block[slot(four) + i]);
+}
+
+INLINE void shrink_block(local Vector *block, uint first, uint count, T shrink) {
+    for (uint v = first; v < first + count; v++) block[slot(v)] *= shrink;
 }
 
 // Writes the whole tile in the natural order.

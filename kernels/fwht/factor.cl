@@ -1,7 +1,7 @@
 // The Kronecker factor, of any order, as a plain matrix product in a pass of its own, for any device.
 //
-// Builds on element.cl, pass.cl and vectors.cl. The pass has no high bits: its tile is repeated `order` times,
-// 2^high_start positions apart, and the group multiplies that stack by the factor.
+// Builds on element.cl, pass.cl, range.cl and vectors.cl. The pass has no high bits: its tile is repeated `order`
+// times, 2^high_start positions apart, and the group multiplies that stack by the factor.
 //
 // Macro:
 //   OUTPUTS   rows of the product that a work-item makes at a time
@@ -21,14 +21,20 @@
 #define EACH_OUTPUT UNROLL for (uint row = 0; row < OUTPUTS; row++)
 
 kernel void multiply(PASS_PARAMETERS, global const uchar *restrict factor, uint order, local Vector *stack) {
+    local uint alarm;
     const Pass pass = PASS;
     const Place origin = tile_origin(pass, get_group_id(0));
     const uint width_bits = pass.tile_bits - LANE_BITS, width = 1u << width_bits;
 
+    Vector seen = 0;
+    clear_alarm(&alarm);
     for (uint cell = ITEM; cell < order << width_bits; cell += get_local_size(0)) {
         stack[cell] = read_vector(pass, stack_place(pass, origin, cell >> width_bits, cell % width * LANES));
+        seen = PROBE(seen, stack[cell]);
     }
+    raise_alarm_if_huge(&alarm, seen);
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+    const T shrink = must_shrink(&alarm) ? shrink_for(pass) : 1;
 
     for (uint cell = ITEM; cell < DIV_CEIL(order, OUTPUTS) << width_bits; cell += get_local_size(0)) {
         const uint first = (cell >> width_bits) * OUTPUTS, vector = cell % width;
@@ -41,13 +47,13 @@ kernel void multiply(PASS_PARAMETERS, global const uchar *restrict factor, uint 
             for (uint column = start; column < min(order, start + STRETCH); column++) {
                 const Vector x = stack[(column << width_bits) + vector];
                 const uint minus = signs[column];
-                EACH_OUTPUT sums[row] += (minus & 1 << row ? -(T)1 : (T)1) * x;
+                EACH_OUTPUT sums[row] += (minus & 1 << row ? -shrink : shrink) * x;
             }
             EACH_OUTPUT totals[row] += sums[row];
         }
         EACH_OUTPUT {
             const Place place = stack_place(pass, origin, first + row, vector * LANES);
-            if (first + row < order) write_vector(pass, place, totals[row]);
+            if (first + row < order) write_vector(after_shrinking(pass, shrink), place, totals[row]);
         }
     }
 }

@@ -1,7 +1,7 @@
 // Rows of length ORDER x 2^POWER_BITS, with a small Kronecker factor, in one pass over memory, for GPUs.
 //
-// Builds on element.cl, pass.cl, transfer.cl, registers.cl and small_factor.cl. Each work-item loads the ORDER vectors
-// that the factor combines, so the factor takes the place of a first round.
+// Builds on element.cl, pass.cl, range.cl, transfer.cl, registers.cl and small_factor.cl. Each work-item loads the
+// ORDER vectors that the factor combines, so the factor takes the place of a first round.
 //
 //             <----- 2^POWER_BITS ----->
 //   0         | item 0 | item 1 | ...  |     one row, seen as a matrix: the factor combines each column,
@@ -17,7 +17,8 @@
 
 kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void fused(PASS_PARAMETERS) {
     local T shared[SHARED_LEN];
-    const Pass pass = PASS;
+    local uint alarm;
+    Pass pass = PASS;
     const Place origin = first_row(get_group_id(0));
     const uint index = (ITEM * LANES >> POWER_BITS) * LENGTH + (ITEM * LANES & MASK(POWER_BITS));
     const Padding padding = middle_padding(0);
@@ -27,6 +28,7 @@ kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void fused(PASS_PARAME
 #if PREFETCH_DISTANCE
     prefetch_tile(pass, first_row(get_group_id(0) + PREFETCH_DISTANCE));
 #endif
+    pass = make_room(pass, &alarm, ORDER, values);
 
     butterflies_across_chunks(values, ORDER * LANES, MASK(POWER_BITS));
     EACH_CHUNK {

@@ -1,8 +1,8 @@
 // Rows that are little more than a small Kronecker factor, such as those of 12, in one pass over memory, for GPUs.
 //
-// Builds on element.cl, pass.cl, transfer.cl and small_factor.cl, with LANES = 4. A work-item transforms one row by
-// itself. Its row would be a poor thing to read from global memory, so the tile passes through local memory, in and
-// out. With rows of three vectors, the work-items that handle each vector are:
+// Builds on element.cl, pass.cl, range.cl, transfer.cl and small_factor.cl, with LANES = 4. A work-item transforms one
+// row by itself. Its row would be a poor thing to read from global memory, so the tile passes through local memory, in
+// and out. With rows of three vectors, the work-items that handle each vector are:
 //
 //   to and from global memory   0 1 2 | 3 4 5 | 6 7 8 | ...
 //   in the arithmetic           0 0 0 | 1 1 1 | 2 2 2 | ...
@@ -32,7 +32,7 @@ INLINE Vector vector_at(const T *values, uint v) {
 
 INLINE void set_vector(T *values, uint v, Vector whole) {
     const Lanes lanes = {whole};
-    UNROLL for (uint lane = 0; lane < LANES; lane++) values[v * LANES + lane] = lanes.lane[lane];
+    EACH_LANE values[v * LANES + lane] = lanes.lane[lane];
 }
 
 INLINE void transform_row(T *values) {
@@ -51,11 +51,13 @@ INLINE void transform_row(T *values) {
 
 kernel __attribute__((reqd_work_group_size(ROWS, 1, 1))) void short_rows(PASS_PARAMETERS) {
     local Vector shared[ROWS * PITCH];
-    const Pass pass = PASS;
+    local uint alarm;
+    Pass pass = PASS;
     const Place origin = first_row(get_group_id(0));
     T values[REGISTERS];
 
     load_vectors(pass, origin, ITEM * LANES, GROUP_BITS + LANE_BITS, ROW_VECTORS, values);
+    pass = make_room(pass, &alarm, ROW_VECTORS, values);
     EACH_VECTOR(ROW_VECTORS) shared[moved_slot(v)] = vector_at(values, v);
     barrier(CLK_LOCAL_MEM_FENCE);
 

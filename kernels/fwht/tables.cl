@@ -1,8 +1,8 @@
 // A Kronecker factor of any order, with the butterflies that follow it if they fit, for any GPU.
 //
-// Builds on element.cl, pass.cl and stack.cl, with LANES = 4. Every entry of the factor is 1 or -1, so TERMS rows of
-// the stack have only 2^(TERMS - 1) signed sums, up to an overall sign. The group writes a table of them all, and then
-// one look-up does the work of TERMS multiplications. With three terms a, b and c:
+// Builds on element.cl, pass.cl, range.cl and stack.cl, with LANES = 4. Every entry of the factor is 1 or -1, so TERMS
+// rows of the stack have only 2^(TERMS - 1) signed sums, up to an overall sign. The group writes a table of them all,
+// and one look-up does the work of TERMS multiplications. With three terms a, b and c:
 //
 //   table     0: a + b + c                  a row of the factor that goes on  - + -  subtracts entry 1,
 //             1: a - b + c                  and its code is 1, plus NEGATED
@@ -83,7 +83,9 @@ INLINE Share load_share(Pass pass, Place origin, uint first_row) {
     return share;
 }
 
-INLINE void put_share(Pass pass, Place origin, uint first_row, Share share, local Cell *inputs) {
+// Returns what the probe has seen.
+INLINE Vector put_share(Pass pass, Place origin, uint first_row, Share share, local Cell *inputs) {
+    Vector seen = 0;
     EACH(turn, LOADS) {
         const uint cell = turn * GROUP + ITEM;
         Vector values[1 + FOLD];
@@ -93,22 +95,24 @@ INLINE void put_share(Pass pass, Place origin, uint first_row, Share share, loca
             if (pass.flags & SIGNS_ON_LOAD) values[side] = with_signs(pass, sign_position(pass, place), values[side]);
         }
 #if FOLD
-        values[0] = values[1] + (origin.position & WIDTH ? -(T)1 : (T)1) * values[0];
+        values[0] = FOLD_WEIGHT * values[1] + (origin.position & WIDTH ? -FOLD_WEIGHT : FOLD_WEIGHT) * values[0];
 #endif
         if (cell < INPUT_CELLS) inputs[cell] = values[0];
+        seen = PROBE(seen, values[0]);
     }
+    return seen;
 }
 
 // Bit i of an entry's number is the sign of term i + 1.
-INLINE void make_tables(local const Cell *inputs, local Cell *tables) {
+INLINE void make_tables(local const Cell *inputs, T shrink, local Cell *tables) {
     const uint parts = ENTRIES >> OWN_TERMS;
     _Pragma("unroll 1") for (uint task = ITEM; task < TABLES * parts * ROW_CELLS; task += GROUP) {
         const uint cell = task % ROW_CELLS, part = task / ROW_CELLS, table = part / parts;
         local const Cell *terms = inputs + table * TERMS * ROW_CELLS + cell;
-        Cell common = terms[0], own[OWN_TERMS];
-        EACH(term, OWN_TERMS) own[term] = terms[(1 + term) * ROW_CELLS];
+        Cell common = shrink * terms[0], own[OWN_TERMS];
+        EACH(term, OWN_TERMS) own[term] = shrink * terms[(1 + term) * ROW_CELLS];
         EACH(bit, TERMS - 1 - OWN_TERMS) {
-            common += (part >> bit & 1 ? -(T)1 : (T)1) * terms[(1 + OWN_TERMS + bit) * ROW_CELLS];
+            common += (part >> bit & 1 ? -shrink : shrink) * terms[(1 + OWN_TERMS + bit) * ROW_CELLS];
         }
         EACH(entry, 1 << OWN_TERMS) {
             Cell sum = common;
@@ -159,6 +163,7 @@ INLINE void middle_butterflies(local Cell *band) {
 kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void tables(
     PASS_PARAMETERS, global const uint4 *restrict factor) {
     local Cell shared[SHARED_CELLS];
+    local uint alarm;
     local Cell *inputs = shared + TABLES * TABLE_CELLS;
     const Pass pass = PASS;
     const Place origin = tile_origin(pass, get_group_id(0));
@@ -167,11 +172,17 @@ kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void tables(
 
     Share share = load_share(pass, origin, 0);
     Codes next = codes_of(factor, 0);
+    T shrink = ALWAYS_SHRINK ? shrink_for(pass) : 1;
+    clear_alarm(&alarm);
     _Pragma("unroll 1") for (uint first = 0; first < TABLE_COUNT; first += TABLES) {
-        put_share(pass, origin, first * TERMS, share, inputs);
+        raise_alarm_if_huge(&alarm, put_share(pass, origin, first * TERMS, share, inputs));
         share = load_share(pass, origin, first * TERMS + STEP_ROWS);
         barrier(CLK_LOCAL_MEM_FENCE);
-        make_tables(inputs, shared);
+        if (WATCHES && shrink == 1 && must_shrink(&alarm)) {
+            shrink = shrink_for(pass);
+            EACH(down, DOWN) EACH(across, ACROSS) sums[down][across] *= shrink;
+        }
+        make_tables(inputs, shrink, shared);
         barrier(CLK_LOCAL_MEM_FENCE);
         _Pragma("unroll 1") for (uint table = 0; table < min((uint)TABLES, TABLE_COUNT - first); table++) {
             const Codes codes = next;
@@ -180,6 +191,7 @@ kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void tables(
         }
     }
 
+    const Pass storing = after_shrinking(pass, FOLD ? FOLD_WEIGHT * shrink : shrink);
     const uint depth = BAND_ROWS / ITEMS_DOWN;
     UNROLL for (uint first = 0; first < DOWN; first += depth) {
         // In place, the global fence is what puts every load of the stack before its stores.
@@ -189,6 +201,6 @@ kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void tables(
             if (first + down < DOWN) shared[band_slot(cell)] = sums[first + down][across];
         }
         middle_butterflies(shared);
-        store_band(pass, origin, shared, first * ITEMS_DOWN);
+        store_band(storing, origin, shared, first * ITEMS_DOWN);
     }
 }

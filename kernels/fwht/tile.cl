@@ -6,7 +6,7 @@
 //
 //   ==>  through local memory          -->  in whole vectors or, with GATHER or SCATTER, through local memory too
 //
-// Builds on element.cl, pass.cl, transfer.cl and registers.cl, with LANES = 4.
+// Builds on element.cl, pass.cl, range.cl, transfer.cl and registers.cl, with LANES = 4.
 //
 // Macros:
 //   TILE_BITS   log2(GROUP) + REGISTER_BITS
@@ -58,14 +58,16 @@ INLINE void gather(Pass pass, Place origin, local T *shared, T *values) {
 // A stage across two tiles: each group reads both, and keeps their sum or their difference. The two groups run at the
 // same time, so the second reading comes from the cache.
 INLINE void fold(Pass pass, Place origin, T *values) {
-    const T sign = origin.position >> TILE_BITS & 1 ? -(T)1 : (T)1;
+    const T sign = origin.position >> TILE_BITS & 1 ? -FOLD_WEIGHT : FOLD_WEIGHT;
     origin.position ^= 1u << TILE_BITS;
     // By halves, since two whole tiles would not fit in the registers.
     UNROLL for (uint v = 0; v < VECTORS; v += VECTORS / 2) {
         T other[REGISTERS];
         const uint index = item_index(vector_layout(FIRST_START)) | v << FIRST_START;
         load_vectors(pass, origin, index, FIRST_START, VECTORS / 2, other);
-        UNROLL for (uint r = 0; r < REGISTERS / 2; r++) values[v * LANES + r] = other[r] + sign * values[v * LANES + r];
+        UNROLL for (uint r = 0; r < REGISTERS / 2; r++) {
+            values[v * LANES + r] = FOLD_WEIGHT * other[r] + sign * values[v * LANES + r];
+        }
     }
 }
 
@@ -96,7 +98,8 @@ INLINE void scatter(Pass pass, Place origin, local T *shared, const T *values) {
 
 kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void tile(PASS_PARAMETERS) {
     local T shared[SHARED_LEN] __attribute__((aligned(16)));
-    const Pass pass = PASS;
+    local uint alarm;
+    Pass pass = PASS;
     const Place origin = tile_origin(pass, get_group_id(0));
     const Layout first = vector_layout(FIRST_START);
     T values[REGISTERS];
@@ -108,10 +111,12 @@ kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void tile(PASS_PARAMET
 #endif
 #if FOLD
     fold(pass, origin, values);
+    pass = after_shrinking(pass, FOLD_WEIGHT);
 #endif
 #if PREFETCH_DISTANCE
     prefetch_tile(pass, tile_origin(pass, get_group_id(0) + PREFETCH_DISTANCE));
 #endif
+    pass = make_room(pass, &alarm, VECTORS, values);
 
     butterflies_across_chunks(values, REGISTERS, pass.stages);
     uint stages = advance(shared, middle_padding(0), values, first, middle_layout(0), pass.stages);

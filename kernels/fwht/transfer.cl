@@ -9,6 +9,8 @@
 //   work-item      | 0  1  2  3 | 0  1  2  3 | 0  1  2  3 | ...
 //   its vector v   | 0  0  0  0 | 1  1  1  1 | 2  2  2  2 | ...
 //
+// Builds on range.cl.
+//
 // Macro:
 //   REGISTER_BITS   log2 of the most values that a work-item holds
 
@@ -23,6 +25,7 @@
 INLINE Place vector_place(Pass pass, Place origin, uint index, uint step);
 
 #define EACH_VECTOR(count) UNROLL for (uint v = 0; v < VECTORS; v++) if (v < (count))
+#define EACH_LANE UNROLL for (uint lane = 0; lane < LANES; lane++)
 #define VECTOR_PLACE vector_place(pass, origin, index, v << start)
 
 INLINE bool is_aligned(size_t pointer, Strides strides, size_t element_size) {
@@ -49,13 +52,27 @@ INLINE void load_vectors(Pass pass, Place origin, uint index, uint start, uint c
     if (pass.flags & SIGNS_ON_LOAD) {
         EACH_VECTOR(count) loaded[v].whole = with_signs(pass, VECTOR_PLACE.position, loaded[v].whole);
     }
-    EACH_VECTOR(count) UNROLL for (uint lane = 0; lane < LANES; lane++) values[v * LANES + lane] = loaded[v].lane[lane];
+    EACH_VECTOR(count) EACH_LANE values[v * LANES + lane] = loaded[v].lane[lane];
+}
+
+// Shrinks the `count` vectors of every work-item if one of them is huge. Returns the pass to store the results with.
+INLINE Pass make_room(Pass pass, local uint *alarm, uint count, T *values) {
+#if WATCHES
+    clear_alarm(alarm);
+    Lanes seen = {0};
+    EACH_VECTOR(count) EACH_LANE seen.lane[lane] = PROBE(seen.lane[lane], values[v * LANES + lane]);
+    raise_alarm_if_huge(alarm, seen.whole);
+    barrier(CLK_LOCAL_MEM_FENCE);
+#endif
+    if (!must_shrink(alarm)) return pass;
+    EACH_VECTOR(count) EACH_LANE values[v * LANES + lane] *= shrink_for(pass);
+    return after_shrinking(pass, shrink_for(pass));
 }
 
 // Writes `count` vectors, 2^start apart in the tile.
 INLINE void store_vectors(Pass pass, Place origin, uint index, uint start, uint count, const T *values) {
     Lanes results[VECTORS];
-    EACH_VECTOR(count) UNROLL for (uint lane = 0; lane < LANES; lane++) {
+    EACH_VECTOR(count) EACH_LANE {
         results[v].lane[lane] = values[v * LANES + lane] * pass.scale;
     }
     if (pass.flags & SIGNS_ON_STORE) {

@@ -4,6 +4,8 @@
 pub const ELEMENT: &str = include_str!("../fwht/element.cl");
 /// A header: the arguments of a pass, and where its tiles lie.
 pub const PASS: &str = include_str!("../fwht/pass.cl");
+/// A header: keeping the sums of huge values finite.
+pub const RANGE: &str = include_str!("../fwht/range.cl");
 /// A header: reading and writing one vector at a time.
 pub const VECTORS: &str = include_str!("../fwht/vectors.cl");
 /// A header: butterflies on a tile that a work-group holds in registers.
@@ -31,6 +33,8 @@ pub const TILE: &str = include_str!("../fwht/tile.cl");
 pub const BLOCK: &str = include_str!("../fwht/block.cl");
 /// The kernel `fused`: whole rows with a small Kronecker factor, for GPUs.
 pub const FUSED: &str = include_str!("../fwht/fused.cl");
+/// The kernel `spread`: a few rows, each over several work-groups, for GPUs.
+pub const SPREAD: &str = include_str!("../fwht/spread.cl");
 /// The kernel `multiply`: a pass for a Kronecker factor of any order.
 pub const FACTOR: &str = include_str!("../fwht/factor.cl");
 /// The kernel `short_rows`: rows that are little more than a small Kronecker factor.

@@ -3,13 +3,13 @@
 use cl_core::cuda::{Call, Loader, Span, Stream, Table};
 use cl_core::host::Region;
 use cl_core::launch::{Driver, Operand, Operands};
-use cl_core::{Error, Fallback, Limits, Result};
+use cl_core::{Error, Fallback, Result};
 
 use crate::layout::Piece;
 use crate::pipeline::{Batch, Pipeline, sign_table};
 use crate::problem::Problem;
 use crate::sign_packer::SignPacker;
-use crate::{Scalar, Spec};
+use crate::{Scalar, Spec, policy};
 
 /// A batch that fills any card, whatever the length.
 const LARGE_BATCH: usize = 1 << 20;
@@ -100,6 +100,9 @@ impl CudaPlan {
         let problem = problem_of(if is_forced { spec.batch.max(1) } else { LARGE_BATCH })?;
         let loader = Loader::new(stream)?;
         let build = |problem: &Problem| {
+            if options.in_place && !is_forced {
+                return Pipeline::build_in_place(&loader, problem);
+            }
             let pipeline = Pipeline::build(&loader, problem, options.variant.as_deref())?;
             if options.in_place && pipeline.recipe.folds() {
                 Pipeline::build_in_place(&loader, problem)
@@ -107,7 +110,7 @@ impl CudaPlan {
                 Ok(pipeline)
             }
         };
-        let small_batches = planned_batches(loader.limits(), &problem).into_iter().filter(|_| !is_forced);
+        let small_batches = policy::small_batches(loader.limits(), &problem).into_iter().filter(|_| !is_forced);
         Ok(Self {
             for_small_batches: small_batches
                 .map(|batch| Ok((batch, build(&problem_of(batch)?)?)))
@@ -212,11 +215,6 @@ impl CudaPlan {
     fn packed_sign_bytes(&self) -> usize {
         if let Signs::OnCard(packer) = &self.signs { packer.scratch_bytes() } else { 0 }
     }
-}
-
-/// The batch sizes, below a large one, up to which the policy keeps to one recipe.
-fn planned_batches(_limits: &Limits, _problem: &Problem) -> Vec<usize> {
-    Vec::new()
 }
 
 fn problem<T: Scalar>(spec: &Spec, batch: usize, options: &CudaOptions) -> Result<Problem> {

@@ -2,6 +2,7 @@
 
 use crate::Factor;
 use crate::pass::{BLOCK_TABLE_ROWS, MULTIPLY_OUTPUTS, Method};
+use crate::problem::minus_bits;
 use crate::stack::{PATCH_ROWS, Tables, Tensor, WARP};
 
 /// The bit of a code of `tables.cl` that asks to subtract the table's entry.
@@ -18,6 +19,8 @@ pub(crate) fn factor_table(factor: &Factor, method: &Method) -> Option<Vec<u8>> 
             let stages = (tensor.stack.order / factor.order()).ilog2();
             Some(for_tensor_cores(&factor.with_stages(stages), tensor))
         }
+        Method::Spread(spread) => (!spread.sylvester)
+            .then(|| factor.entries().chunks(factor.order()).map(minus_bits).flat_map(u64::to_le_bytes).collect()),
         Method::Tables(tables) => Some(for_tables(factor, tables)),
         Method::BlockTables => Some(for_block_tables(factor)),
         Method::Multiply { .. } => Some(for_multiply(factor)),
@@ -29,14 +32,15 @@ pub(crate) fn factor_table(factor: &Factor, method: &Method) -> Option<Vec<u8>> 
 
 fn for_tensor_cores(factor: &Factor, tensor: &Tensor) -> Vec<u8> {
     let mut table = Vec::new();
-    // The kernel reads one step ahead.
-    for step in 0..=tensor.steps() {
+    // The kernel reads whole slabs, and one step ahead.
+    let steps = 0..=tensor.steps().next_multiple_of(tensor.slab_steps);
+    for (part, step) in (0..tensor.parts).flat_map(|part| steps.clone().map(move |step| (part, step))) {
         for warp_row in 0..tensor.warps_down() {
             for seat in 0..WARP {
                 let (row, column) = (warp_row * PATCH_ROWS + seat / 4, step * PATCH_ROWS + seat % 4 * 2);
                 for first_band in (0..tensor.down).step_by(BANDS_IN_A_WORD) {
-                    let band_rows = tensor.stack.band_rows;
-                    table.extend(sign_word(factor, first_band * band_rows + row, column, band_rows).to_le_bytes());
+                    let (band, band_rows) = (part * tensor.down + first_band, tensor.stack.band_rows);
+                    table.extend(sign_word(factor, band * band_rows + row, column, band_rows).to_le_bytes());
                 }
             }
         }

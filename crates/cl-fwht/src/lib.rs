@@ -29,6 +29,7 @@ mod plan;
 mod policy;
 mod problem;
 mod queued;
+mod range;
 mod sign_packer;
 mod source;
 mod spec;

@@ -17,6 +17,7 @@ pub(crate) enum Method {
     Tile { registers: Registers, gather: bool, scatter: bool, fold: bool, fixed: bool },
     Fused { registers: Registers, fixed: bool },
     Short { group_bits: u32 },
+    Spread(Spread),
     Tensor(Tensor),
     Tables(Tables),
     Block(Block),
@@ -33,15 +34,26 @@ pub(crate) struct Pass {
 }
 
 impl Pass {
-    /// Whether a group reads its neighbour's tile too, so that the pass cannot run in place.
+    /// Whether a group reads what another one's results replace, so that the pass cannot run in place.
     pub(crate) fn folds(&self) -> bool {
-        matches!(self.method, Method::Tile { fold: true, .. } | Method::Tables(Tables { fold: true, .. }))
+        let reads_two =
+            matches!(self.method, Method::Tile { fold: true, .. } | Method::Tables(Tables { fold: true, .. }));
+        reads_two || self.parts() > 1
+    }
+
+    /// How many work-groups read each tile, to make a part of its results each.
+    pub(crate) fn parts(&self) -> usize {
+        match self.method {
+            Method::Spread(spread) => spread.order / spread.kept,
+            Method::Tensor(tensor) => tensor.parts,
+            _ => 1,
+        }
     }
 
     /// How many work-groups cover a piece.
     pub(crate) fn groups(&self, transforms: usize, columns: usize) -> usize {
         let tiles = self.tile.count(transforms, columns);
-        tiles.div_ceil(self.tiles_a_group(transforms, columns))
+        tiles.div_ceil(self.tiles_a_group(transforms, columns)) * self.parts()
     }
 
     /// How many of a piece's tiles each work-group takes.
@@ -107,11 +119,26 @@ impl Tile {
         [self.column_bits, self.low_bits, self.high_start, self.high_bits]
     }
 
+    /// It takes 2^this neighbouring transforms.
+    pub(crate) fn transform_bits(&self) -> u32 {
+        self.bits - self.column_bits - self.low_bits - self.high_bits
+    }
+
     /// How many tiles cover a piece.
     fn count(&self, transforms: usize, columns: usize) -> usize {
-        let transform_bits = self.bits - self.column_bits - self.low_bits - self.high_bits;
-        columns.div_ceil(1 << self.column_bits) * self.position_tiles * transforms.div_ceil(1 << transform_bits)
+        columns.div_ceil(1 << self.column_bits) * self.position_tiles * transforms.div_ceil(1 << self.transform_bits())
     }
+}
+
+/// How work-groups share a row. `spread.cl` explains the terms.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Spread {
+    pub order: usize,
+    pub power_bits: u32,
+    pub kept: usize,
+    pub sylvester: bool,
+    pub lane_bits: u32,
+    pub group_bits: u32,
 }
 
 /// How a CPU's work-item goes over its tiles. `block.cl` explains the terms.

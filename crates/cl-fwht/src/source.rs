@@ -3,12 +3,14 @@
 use cl_core::{Limits, Source, bf16, f16};
 use cl_kernels::fwht as kernels;
 
+use crate::Factor;
 use crate::element::Format;
 use crate::factor_table;
-use crate::pass::{self, Method, Pass, Registers, ceil_log2};
+use crate::pass::{self, Method, Pass, Registers, Spread, ceil_log2};
 use crate::policy::{self, CPU_LANE_BITS, GPU_LANE_BITS};
 use crate::problem::{Problem, minus_bits};
-use crate::stack::{Stack, Tables, Tensor};
+use crate::range;
+use crate::stack::{Stack, Tables, Tensor, WARP};
 
 // The bits of a pass's flags.
 pub(crate) const SIGNS_ON_LOAD: u32 = 1;
@@ -21,6 +23,11 @@ const TENSOR_LANE_BITS: u32 = 3;
 /// The plain kernel uses no vectors, but its headers define some, and the smallest has two lanes.
 const PLAIN_LANE_BITS: u32 = 1;
 
+/// A work-group sums at most 2^this inputs.
+const GROWTH_BITS: u32 = 16;
+/// The same for the `block` kernel.
+const CPU_GROWTH_BITS: u32 = 17;
+
 /// Everything that decides a pass's program.
 pub(crate) struct KernelSource<'a> {
     pub pass: &'a Pass,
@@ -30,6 +37,8 @@ pub(crate) struct KernelSource<'a> {
     pub formats: [Format; 2],
     /// The kernel's `work` parameter.
     pub work: [u32; 4],
+    /// Whether it reads the input.
+    pub first: bool,
 }
 
 impl KernelSource<'_> {
@@ -51,6 +60,7 @@ impl KernelSource<'_> {
                 (if fixed { self.fix(source) } else { source }, "fused", 1 << registers.group_bits)
             }
             Method::Short { group_bits } => (self.short(group_bits), "short_rows", 1 << group_bits),
+            Method::Spread(spread) => (self.spread(&spread), "spread", 1 << spread.group_bits),
             Method::Tensor(tensor) => (self.tensor(&tensor), "tensor", tensor.stack.group),
             Method::Tables(tables) => (self.tables(&tables), "tables", tables.stack.group),
             Method::Block(block) => {
@@ -100,16 +110,32 @@ impl KernelSource<'_> {
         self.fix(self.with_small_factor(source, 1 << group_bits))
     }
 
+    fn spread(&self, spread: &Spread) -> Source {
+        // The instruction swaps 32 bits.
+        let shuffles = self.limits.takes_ptx() && self.problem.format != Format::F64;
+        self.fix(self.common(kernels::SPREAD, spread.lane_bits))
+            .with_header(kernels::TRANSFER)
+            .with_define("REGISTER_BITS", ceil_log2(spread.order) + spread.lane_bits)
+            .with_define("ORDER", spread.order)
+            .with_define("POWER_BITS", spread.power_bits)
+            .with_define("KEPT", spread.kept)
+            .with_flag("SYLVESTER", spread.sylvester)
+            .with_define("GROUP", 1 << spread.group_bits)
+            .with_define("SHUFFLED_BITS", if shuffles { WARP.ilog2() } else { 0 })
+    }
+
     fn tensor(&self, tensor: &Tensor) -> Source {
         let (term_format, one) = match self.formats[0] {
             Format::F16 => ("f16", f16::ONE.to_bits()),
             _ => ("bf16", bf16::ONE.to_bits()),
         };
         self.on_stack(kernels::TENSOR, TENSOR_LANE_BITS, &tensor.stack)
+            .with_define("PARTS", tensor.parts)
             .with_define("DOWN", tensor.down)
             .with_define("ACROSS", tensor.across)
             .with_define("SLAB_STEPS", tensor.slab_steps)
             .with_flag("LOAD_AHEAD", tensor.load_ahead)
+            .with_flag("UNROLLED", tensor.unrolled)
             .with_define("TERMS", tensor.terms)
             .with_define("TERM_FORMAT", term_format)
             .with_define("ONE", format!("{one:#x}u"))
@@ -190,7 +216,7 @@ impl KernelSource<'_> {
             Format::Bf16 => "bf16",
             Format::F32 | Format::F64 | Format::I32 => "plain",
         });
-        Source::new(text)
+        let source = Source::new(text)
             .with_header(cl_kernels::PRELUDE)
             .with_header(kernels::ELEMENT)
             .with_header(kernels::PASS)
@@ -206,7 +232,28 @@ impl KernelSource<'_> {
             .with_define("SIGNS_ON_LOAD", SIGNS_ON_LOAD)
             .with_define("SIGNS_ON_STORE", SIGNS_ON_STORE)
             .with_define("DYADIC", DYADIC)
-            .with_define("SEQUENCY", SEQUENCY)
+            .with_define("SEQUENCY", SEQUENCY);
+        self.with_range(source)
+    }
+
+    fn with_range(&self, source: Source) -> Source {
+        let method = self.pass.method;
+        let order = match method {
+            Method::Tile { .. } | Method::Block(_) | Method::Plain { .. } => 1,
+            // One program serves every order.
+            Method::Multiply { .. } | Method::BlockTables => Factor::MAX_ORDER,
+            Method::Tensor(tensor) => tensor.stack.order,
+            _ => self.problem.factor.order(),
+        };
+        let guarded = range::needs_guard(self.problem) && (self.first || order > 1);
+        // A `bf16` has 16 bits fewer than an `f32`, so shrinking loses none where subnormal numbers are kept.
+        let keeps_subnormals = self.limits.takes_ptx() || matches!(method, Method::Tensor(_));
+        source
+            .with_header(kernels::RANGE)
+            .with_flag("GUARDED", guarded)
+            .with_flag("ALWAYS_SHRINK", guarded && self.formats[0] == Format::Bf16 && keeps_subnormals)
+            .with_define("GROWTH_BITS", if let Method::Block(_) = method { CPU_GROWTH_BITS } else { GROWTH_BITS })
+            .with_define("HEADROOM_BITS", ceil_log2(order).div_ceil(2))
     }
 }
 

@@ -34,11 +34,13 @@ impl Stack {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Tensor {
     pub stack: Stack,
+    pub parts: usize,
     pub down: usize,
     pub across: usize,
     pub terms: usize,
     pub slab_steps: usize,
     pub load_ahead: bool,
+    pub unrolled: bool,
     pub prefetch_distance: usize,
 }
 

@@ -10,6 +10,7 @@ use crate::factor_table::factor_table;
 use crate::layout::Piece;
 use crate::pass::{Method, Pass};
 use crate::problem::Problem;
+use crate::range;
 use crate::source::{DYADIC, KernelSource, SEQUENCY, SIGNS_ON_LOAD, SIGNS_ON_STORE};
 
 /// Memory that a pass reads or writes.
@@ -60,13 +61,13 @@ impl<D: Driver> Step<D> {
         let formats = [role.first, role.last].map(|at_end| if at_end { problem.format } else { arithmetic });
         let (order, tile) = (problem.factor.order(), pass.tile);
         let work = [tile.bits, tile.stages, flags(problem, role), problem.power_bits];
-        let (source, name, group) = KernelSource { pass, problem, limits, formats, work }.assemble();
+        let (source, name, group) = KernelSource { pass, problem, limits, formats, work, first: role.first }.assemble();
         Ok(Self {
             kernel: driver.kernel(&source, name, group)?,
             pass: *pass,
             work,
             arithmetic,
-            scale: if role.last { problem.scale } else { 1.0 },
+            scale: range::scale_of_pass(problem, role.first, role.last),
             factor: factor_table(&problem.factor, &pass.method).map(|table| driver.table(&table)).transpose()?,
             order: order as u32,
             local_bytes: pass.local_len(order).map(|len| len * arithmetic.bytes()),

@@ -6,6 +6,7 @@
 mod blocks;
 mod butterflies;
 mod factor;
+mod few_rows;
 mod tables;
 mod tensor;
 #[cfg(test)]
@@ -73,25 +74,44 @@ impl Recipe {
 }
 
 /// The name of every recipe.
-pub(crate) const VARIANTS: [&str; 10] =
-    ["tile", "wide", "folded", "short", "fused", "tensor", "tables", "folded-tables", "block", "plain"];
+pub(crate) const VARIANTS: [&str; 12] = [
+    "tile",
+    "wide",
+    "folded",
+    "short",
+    "fused",
+    "spread",
+    "tensor",
+    "spread-tensor",
+    "tables",
+    "folded-tables",
+    "block",
+    "plain",
+];
 
-/// Every recipe that the device can run, the fastest first.
+/// Every recipe that the device can run, the fastest for the problem's batch first.
 pub(crate) fn recipes(limits: &Limits, problem: &Problem) -> Vec<Recipe> {
-    let planner = Planner { limits, problem, word: problem.format.widened().bytes() };
-    let block = recipe("block", planner.blocks().and_then(|passes| planner.with_block_tables(passes)));
-    let plain = recipe("plain", planner.with_multiply(planner.plain()));
-    if limits.kind == DeviceKind::Cpu {
-        // With its instructions imitated, the tensor kernel is only there to be tested.
-        let imitation = recipe("tensor", planner.tensor().filter(|_| !has_tensor_cores(limits)));
-        let mut recipes: Vec<_> = block.into_iter().chain(planner.for_gpus()).chain(plain).chain(imitation).collect();
-        // `block` gathers short rows element by element: on rows of 12, a CPU runs `short` three times as fast.
-        let goes_first = |recipe: &Recipe| recipe.name == "short" && problem.elements() >= FIXED_FROM;
-        recipes.sort_by_key(|recipe| !goes_first(recipe));
-        recipes
-    } else {
-        planner.for_gpus().into_iter().chain(plain).chain(block).collect()
+    let (planner, rows) = (Planner::new(limits, problem), problem.whole.transforms.end);
+    let for_many_rows = planner.for_many_rows();
+    let mut recipes = for_many_rows.clone();
+    for (rank, recipe) in for_many_rows.iter().enumerate() {
+        let twins = planner.twins(recipe);
+        let Some(twin) = twins.iter().find(|twin| rows <= twin.most_rows).or(twins.last()) else { continue };
+        if rank == 0 && planner.is_gpu() && rows <= twin.most_rows {
+            recipes.insert(0, twin.recipe.clone());
+        } else if recipes.iter().all(|listed| listed.name != twin.recipe.name) {
+            recipes.push(twin.recipe.clone());
+        }
     }
+    recipes
+}
+
+/// The batches, in ascending order, up to each of which the fastest recipe stays the same. Beyond the last, one recipe
+/// suits them all.
+pub(crate) fn small_batches(limits: &Limits, problem: &Problem) -> Vec<usize> {
+    let planner = Planner::new(limits, problem);
+    let twins = planner.for_many_rows().first().filter(|_| planner.is_gpu()).map(|fastest| planner.twins(fastest));
+    twins.unwrap_or_default().iter().map(|twin| twin.most_rows).collect()
 }
 
 /// The scratch memory to allow.
@@ -116,7 +136,28 @@ struct Planner<'a> {
     word: usize,
 }
 
-impl Planner<'_> {
+impl<'a> Planner<'a> {
+    fn new(limits: &'a Limits, problem: &'a Problem) -> Self {
+        Self { limits, problem, word: problem.format.widened().bytes() }
+    }
+
+    /// The recipes for a batch that fills the device, the fastest first.
+    fn for_many_rows(&self) -> Vec<Recipe> {
+        let block = recipe("block", self.blocks().and_then(|passes| self.with_block_tables(passes)));
+        let plain = recipe("plain", self.with_multiply(self.plain()));
+        if self.limits.kind == DeviceKind::Cpu {
+            // With its instructions imitated, the tensor kernel is only there to be tested.
+            let imitation = recipe("tensor", self.tensor().filter(|_| !has_tensor_cores(self.limits)));
+            let mut recipes: Vec<_> = block.into_iter().chain(self.for_gpus()).chain(plain).chain(imitation).collect();
+            // `block` gathers short rows element by element: on rows of 12, a CPU runs `short` three times as fast.
+            let goes_first = |recipe: &Recipe| recipe.name == "short" && self.problem.elements() >= FIXED_FROM;
+            recipes.sort_by_key(|recipe| !goes_first(recipe));
+            recipes
+        } else {
+            self.for_gpus().into_iter().chain(plain).chain(block).collect()
+        }
+    }
+
     /// The recipes for GPUs: those with the fewest passes first, and then as listed here.
     fn for_gpus(&self) -> Vec<Recipe> {
         let tiles = |register_bits, fold| self.tiles(register_bits, fold).and_then(|passes| self.with_multiply(passes));

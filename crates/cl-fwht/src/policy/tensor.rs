@@ -66,6 +66,16 @@ struct Terms {
 const ONE_TERM: Terms = Terms { count: 1, other_registers: 36, most_sums: 192, good_sums: 192 };
 const THREE_TERMS: Terms = Terms { count: 3, other_registers: 72, most_sums: 128, good_sums: 48 };
 
+/// A stack, before it is shared among warps.
+#[derive(Clone, Copy)]
+pub(super) struct Outline {
+    pub order: usize,
+    pub width_bits: u32,
+    pub stages: u32,
+    /// The groups that share it.
+    pub parts: usize,
+}
+
 impl Planner<'_> {
     /// Tensor cores are faster on most 16-bit rows: those of 5120 take 20% less time than fused on an H100.
     pub(super) fn prefers_tensor_to_fused(&self) -> bool {
@@ -97,13 +107,15 @@ impl Planner<'_> {
         let good_width = (GOOD_STACK_BYTES / self.problem.format.bytes() / order).max(1);
         let width_bits = good_width.ilog2().clamp(LEAST_WIDTH_BITS, MOST_STAGES).max(stages);
         let choices = [MANY_ACROSS, FEW_ACROSS].into_iter().flat_map(|across| WARP_COUNTS.map(|warps| (across, warps)));
-        let shapes = choices.filter_map(|(across, warps)| self.shared_among(order, width_bits, stages, across, warps));
+        let outline = Outline { order, width_bits, stages, parts: 1 };
+        let shapes = choices.filter_map(|(across, warps)| self.shared_among(outline, across, warps));
         let excess_sums = |tensor: &Tensor| tensor.sums().saturating_sub(self.terms().good_sums);
         shapes.min_by_key(|tensor| (self.tensor_cost(tensor), excess_sums(tensor)))
     }
 
     /// The shape with `warps` warps that each keep `across` patches side by side, if it fits the device.
-    fn shared_among(&self, order: usize, width_bits: u32, stages: u32, across: usize, warps: usize) -> Option<Tensor> {
+    pub(super) fn shared_among(&self, outline: Outline, across: usize, warps: usize) -> Option<Tensor> {
+        let Outline { order, width_bits, stages, parts } = outline;
         let warp_width_bits = (across * PATCH_COLUMNS).ilog2();
         let warps_across = 1 << width_bits.checked_sub(warp_width_bits)?;
         if !warps.is_multiple_of(warps_across) || stages > warp_width_bits + MOST_TOP_STAGES {
@@ -113,11 +125,13 @@ impl Planner<'_> {
         let top_start = stages.min(warp_width_bits);
         let mut tensor = Tensor {
             stack: Stack { order, width_bits, stage_bits: stages, top_start, group: warps * WARP, band_rows },
-            down: order.div_ceil(band_rows),
+            parts,
+            down: order.div_ceil(parts * band_rows),
             across,
             terms: self.terms().count,
             slab_steps: 1,
             load_ahead: false,
+            unrolled: false,
             prefetch_distance: 0,
         };
         let fits = tensor.down <= MOST_DOWN

@@ -4,7 +4,8 @@ use crate::pass::Method;
 use crate::{Order, Spec};
 
 fn best(limits: &Limits, spec: &Spec, format: Format) -> (&'static str, usize) {
-    let recipe = &recipes(limits, &Problem::new(spec, format).unwrap())[0];
+    let problem = Problem::new(spec, format).unwrap();
+    let recipe = &Planner::new(limits, &problem).for_many_rows()[0];
     (recipe.name, recipe.passes.len())
 }
 
@@ -61,7 +62,7 @@ fn every_recipe_does_each_stage_once() {
         for (bits, columns) in (0..=30).flat_map(|bits| [1, 3, 64, 1 << 20].map(|columns| (bits, columns))) {
             for format in [Format::F16, Format::F64] {
                 let problem = Problem::new(&Spec::new(1 << bits).with_columns(columns), format).unwrap();
-                for Recipe { name, passes } in recipes(&limits, &problem) {
+                for Recipe { name, passes } in Planner::new(&limits, &problem).for_many_rows() {
                     let done = passes.iter().fold(0, |done, pass @ Pass { tile, .. }| {
                         assert!(tile.high_start == done && tile.high_bits >= tile.stages.count_ones());
                         done + tile.stages.count_ones() + u32::from(pass.folds())
@@ -86,7 +87,7 @@ fn every_row_with_a_factor_takes_one_pass() {
             (problem.input.rows, problem.output.rows) = (order << power_bits, order << power_bits);
             for format in [Format::Bf16, Format::F32] {
                 problem.format = format;
-                let best = &recipes(&nvidia, &problem)[0];
+                let best = &Planner::new(&nvidia, &problem).for_many_rows()[0];
                 assert_eq!(best.passes.len(), 1, "{order} x 2^{power_bits} {format:?}");
                 assert!(["short", "fused", "tensor"].contains(&best.name), "{order} x 2^{power_bits} {format:?}");
             }
@@ -107,4 +108,34 @@ fn a_large_factor_fits_every_gpu() {
             assert!(recipes.iter().any(|recipe| recipe.name == "plain"));
         }
     }
+}
+
+#[test]
+fn the_recipe_changes_only_after_each_small_batch() {
+    let mut nvidia = Limits::typical_gpu();
+    nvidia.ptx = Some(9);
+    let lengths = [128, 768, 3584, 4096, 5120, 8192, 11008, 13824, 14336, 18944, 28672, 29568, 32768];
+    for (length, format) in lengths.into_iter().flat_map(|length| [(length, Format::Bf16), (length, Format::F32)]) {
+        let mut problem = Problem::new(&Spec::new(length), format).unwrap();
+        let ends = small_batches(&nvidia, &problem);
+        assert!(!ends.is_empty() && ends.is_sorted_by(|a, b| a < b), "{length} {format:?}: {ends:?}");
+        let mut fastest = |rows| {
+            problem.whole.transforms.end = rows;
+            recipes(&nvidia, &problem).remove(0)
+        };
+        let mut start = 1;
+        for end in ends {
+            let recipe = fastest(start);
+            assert!(recipe.name.starts_with("spread") && recipe == fastest(end), "{end} x {length} {format:?}");
+            start = end + 1;
+        }
+        assert!(!fastest(start).name.starts_with("spread"), "{start} x {length} {format:?}");
+    }
+}
+
+#[test]
+fn a_cpu_spreads_no_rows() {
+    let problem = Problem::new(&Spec::new(4096), Format::F32).unwrap();
+    assert_eq!(recipes(&Limits::typical_cpu(), &problem)[0].name, "block");
+    assert_eq!(small_batches(&Limits::typical_cpu(), &problem), []);
 }

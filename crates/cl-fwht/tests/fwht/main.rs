@@ -2,6 +2,7 @@
 
 mod case;
 mod factors;
+mod few_rows;
 mod host;
 mod large_factors;
 mod layouts;
@@ -9,6 +10,7 @@ mod lengths;
 mod limits;
 mod properties;
 mod published;
+mod range;
 mod refusals;
 mod streaming;
 mod types;
