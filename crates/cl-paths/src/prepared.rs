@@ -73,7 +73,8 @@ impl<C: Family> Prepared<C> {
         }
         let expected = estimate::hoped_for_ordering(model.nodes(), model.edges()).0;
         job.meter.begin_hoping(expected);
-        let mut ordering = Ordering::new(&reduced.forward, &*reduced.backward()?, model.machine.threads)?;
+        let (threads, most_bytes) = (model.machine.threads, u128::MAX);
+        let mut ordering = Ordering::new(&reduced.forward, &*reduced.backward()?, threads, most_bytes)?;
         let mut advance = |budget| ordering.advance(model.core_degree, budget, (&job.meter, expected));
         let first_budget = budget.min(expected + WORTH_A_DRIVER);
         let is_done = advance(first_budget)? || (first_budget < budget && advance(longer_budget())?);

@@ -8,8 +8,8 @@ use crate::dense::Square;
 use crate::estimate::Preparation;
 use crate::finish::Finisher;
 use crate::job::Job;
-use crate::length::{Exact, Length};
-use crate::metric::fronts::{self, TwoWay};
+use crate::length::Exact;
+use crate::metric::fronts;
 use crate::reduced::Reduced;
 use crate::row::Solver;
 use crate::topology::forest::{Forest, Size, TOP};
@@ -21,8 +21,8 @@ pub(super) struct Hierarchy<L> {
     pub(super) ranks: Vec<u32>,
     pub(super) core: Square<L>,
     /// The arcs from each rank to its ancestors, and from them to it. The core's ranks have none.
-    pub(super) up: Adjacency<L>,
-    pub(super) down: Adjacency<L>,
+    pub(super) up: Arc<Adjacency<L>>,
+    pub(super) down: Arc<Adjacency<L>>,
     /// A rank of the core, or else the core's size plus the number of ancestors outside it. A sweep in order of rank
     /// needs only the latest length of each slot.
     pub(super) slots: Vec<u32>,
@@ -54,43 +54,25 @@ pub(crate) fn eliminate<L: Sweepable>(
 ) -> Result<Arc<dyn Eliminated<L::Exact>>> {
     let (machine, meter) = (&job.model.machine, &job.meter);
     let threads = machine.threads_for(work.fronts);
-    machine.require(forest.size.arcs as u128 * size_of::<TwoWay<L>>() as u128, |_| {
+    machine.require(fronts::bytes(forest, size_of::<L>()), |_| {
         (format!("an elimination with {} shortcuts", forest.size.arcs), "Dijkstra's method needs none".to_owned())
     })?;
     let mut core = Square::new(forest.size.core, machine)?;
 
     meter.begin(work.fronts / 2.0);
     let edges = [&*reduced.forward, &*reduced.backward()?];
-    let mut arcs = fronts::add_shortcuts(forest, edges, &mut core, threads, meter)?;
-    meter.begin(work.core);
-    match device.filter(|_| core.size > 0) {
-        Some(queue) => L::solve_core(&mut core, job, queue)?,
-        None => _ = core.solve(machine, meter)?,
-    }
-    meter.begin(work.fronts / 2.0);
-    fronts::prune(forest, &mut arcs, &core, threads, meter)?;
+    let [up, down] = fronts::weigh(forest, edges, &mut core, threads, meter, &mut |core| {
+        meter.begin(work.core);
+        match device.filter(|_| core.size > 0) {
+            Some(queue) => L::solve_core(core, job, queue)?,
+            None => _ = core.solve(machine, meter)?,
+        }
+        meter.begin(work.fronts / 2.0);
+        Ok(())
+    })?;
 
-    let (up, down) = (kept(forest, &arcs, |arc| arc.out)?, kept(forest, &arcs, |arc| arc.back)?);
     let size = Size { arcs: down.edges(), ..forest.size };
     Ok(Arc::new(Hierarchy { ranks: forest.ranks.clone(), core, up, down, slots: slots(forest)?, size }))
-}
-
-/// Lists one direction of the arcs that are not `FAR`.
-fn kept<L: Length>(forest: &Forest, arcs: &[TwoWay<L>], direction: impl Fn(&TwoWay<L>) -> L) -> Result<Adjacency<L>> {
-    let count = arcs.iter().filter(|arc| direction(arc) < L::FAR).count();
-    let mut lists = Adjacency::with_room(forest.ranks.len(), count)?;
-    (0..forest.size.core).for_each(|_| lists.close_node());
-    let mut lengths = arcs.iter().map(direction);
-    for group in &forest.groups {
-        for rank in group.first_rank..group.first_rank + group.own {
-            let ends = forest.boundary(group).iter().copied().chain(group.first_rank..rank);
-            ends.for_each(|end| {
-                _ = lengths.next().filter(|&length| length < L::FAR).map(|length| lists.push(end, length))
-            });
-            lists.close_node();
-        }
-    }
-    Ok(lists)
 }
 
 fn slots(forest: &Forest) -> Result<Vec<u32>> {

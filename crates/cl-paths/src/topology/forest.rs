@@ -65,6 +65,8 @@ pub(crate) struct Forest {
     /// Each before its children.
     pub(crate) groups: Vec<Group>,
     boundaries: Vec<u32>,
+    /// Where each of those ranks stands in the front of its group's parent.
+    places: Vec<u32>,
 }
 
 /// A group in the order of elimination, with sums over its subtree.
@@ -119,7 +121,33 @@ impl Forest {
             size.arcs = group.arcs().end;
             size.work += if group.parent == TOP { group.work.into() } else { 0.0 };
         }
-        Ok(Self { size, ranks, nodes, groups, boundaries })
+        let mut forest = Self { size, ranks, nodes, groups, boundaries, places: Vec::new() };
+        forest.places = forest.find_places()?;
+        Ok(forest)
+    }
+
+    fn find_places(&self) -> Result<Vec<u32>> {
+        let mut places = machine::reserved(self.boundaries.len())?;
+        for group in &self.groups {
+            let in_parent = |&rank: &u32| self.parent_of(group).map_or(0, |parent| self.place_in_front(parent, rank));
+            places.extend(self.boundary(group).iter().map(in_parent).map(|place| place as u32));
+        }
+        Ok(places)
+    }
+
+    pub(crate) fn longest_front(&self) -> usize {
+        self.groups.iter().map(Group::front_len).max().unwrap_or(0)
+    }
+
+    #[inline(always)]
+    pub(crate) fn parent_of(&self, group: &Group) -> Option<&Group> {
+        self.groups.get(group.parent as usize)
+    }
+
+    /// Where each rank of a group's boundary stands in its parent's front.
+    #[inline(always)]
+    pub(crate) fn places_in_parent(&self, group: &Group) -> &[u32] {
+        &self.places[group.boundary_start..][..group.boundary_len as usize]
     }
 
     /// The ranks outside a group that its arcs lead to, in rising order.

@@ -5,7 +5,6 @@
 
 use super::order::{Order, Taken};
 use crate::adjacency::Adjacency;
-use crate::progress::Meter;
 use crate::{Result, estimate, machine};
 
 /// The mark of an eliminated node.
@@ -25,7 +24,7 @@ const MOST_GROWTH: usize = 8;
 /// Lists this short are never too long.
 const ALWAYS_ALLOWED: usize = 4 << 20;
 /// Entries that are read between two looks at the budget.
-const CHECK_EVERY: u64 = 1 << 18;
+const READ_AT_A_TIME: u64 = 1 << 18;
 
 #[derive(Clone, Copy, Default)]
 struct Node {
@@ -50,8 +49,13 @@ pub(super) struct LeastDegree {
     neighbours: Vec<u32>,
     already_joined: Vec<bool>,
     round: u32,
+    /// The round's nodes, and room for sorting them.
+    candidates: Vec<u32>,
+    next_candidate: usize,
+    by_degree: Vec<Vec<u32>>,
     most_degree: usize,
     entries: usize,
+    first_entries: usize,
     most_entries: usize,
     entries_read: u64,
 }
@@ -92,8 +96,12 @@ impl LeastDegree {
             neighbours: Vec::new(),
             already_joined: Vec::new(),
             round: 0,
+            candidates: Vec::new(),
+            next_candidate: 0,
+            by_degree: Vec::new(),
             most_degree: 2,
             entries,
+            first_entries: entries,
             most_entries: entries + (MOST_ENTRIES_A_NODE * count).max(MOST_GROWTH * entries).max(ALWAYS_ALLOWED),
             entries_read: 0,
         })
@@ -119,52 +127,53 @@ impl LeastDegree {
         estimate::ordering(self.nodes.len(), self.order.taken.len(), self.entries_read)
     }
 
-    /// Goes on until only the core is left, and returns true; or until its work reaches `budget`, when it can be called
-    /// again. The meter's stage is `expected` seconds long.
-    pub(super) fn advance(
-        &mut self,
-        core_degree: Option<usize>,
-        budget: f64,
-        (meter, expected): (&Meter<'_>, f64),
-    ) -> Result<bool> {
-        let (mut reported, mut next_check) = (0.0, 0);
-        let (mut by_degree, mut candidates): (Vec<Vec<u32>>, _) = (Vec::new(), Vec::new());
-        loop {
-            self.left.retain(|&node| self.marks[node as usize] != GONE);
-            let least = self.left.iter().map(|&node| self.nodes[node as usize].degree).min().unwrap_or(HUB);
-            if least == HUB || self.is_core(least as usize, core_degree) {
-                return Ok(true);
-            }
-            self.round += 1;
-            self.most_degree = self.most_degree.max(least as usize).min(core_degree.unwrap_or(usize::MAX));
-            by_degree.resize_with(self.most_degree + 1, Vec::new);
-            for &node in &self.left {
-                if let Some(nodes) = by_degree.get_mut(self.nodes[node as usize].degree as usize) {
-                    nodes.push(node);
-                }
-            }
+    /// The entries of its order, and those that its lists have gained.
+    pub(super) fn grown_by(&self) -> usize {
+        self.order.listed.len() + self.entries.saturating_sub(self.first_entries)
+    }
 
-            let mut eliminated = 0;
-            candidates.clear();
-            by_degree.iter_mut().for_each(|nodes| candidates.append(nodes));
-            for (at, &node) in candidates.iter().enumerate() {
-                self.prefetch(&candidates[at..]);
-                if self.nodes[node as usize].touched == self.round || self.has_blown_up() {
+    /// Eliminates nodes for a millisecond or so. Returns true once only the core is left.
+    pub(super) fn take_some(&mut self, core_degree: Option<usize>) -> bool {
+        let pause_at = self.entries_read + READ_AT_A_TIME;
+        while self.entries_read < pause_at {
+            let Some(&node) = self.candidates.get(self.next_candidate) else {
+                if self.begin_round(core_degree) {
                     continue;
                 }
-                eliminated += self.eliminate(node);
-                if self.entries_read >= next_check {
-                    next_check = self.entries_read + CHECK_EVERY;
-                    meter.advance((self.work() - std::mem::replace(&mut reported, self.work())) / expected)?;
-                    if self.work() > budget {
-                        return Ok(false);
-                    }
-                }
-            }
-            if eliminated * GOOD_ROUND < self.left.len() {
-                self.most_degree += 1 + self.most_degree / 12;
+                return true;
+            };
+            self.prefetch(&self.candidates[self.next_candidate..]);
+            self.next_candidate += 1;
+            if self.nodes[node as usize].touched != self.round && !self.has_blown_up() {
+                self.eliminate(node);
             }
         }
+        false
+    }
+
+    /// Lists the nodes of low degree, with the lowest first. Returns false if what is left is the core.
+    fn begin_round(&mut self, core_degree: Option<usize>) -> bool {
+        let before = self.left.len();
+        self.left.retain(|&node| self.marks[node as usize] != GONE);
+        if self.round > 0 && (before - self.left.len()) * GOOD_ROUND < before {
+            self.most_degree += 1 + self.most_degree / 12;
+        }
+        let least = self.left.iter().map(|&node| self.nodes[node as usize].degree).min().unwrap_or(HUB);
+        if least == HUB || self.is_core(least as usize, core_degree) {
+            return false;
+        }
+        self.round += 1;
+        self.most_degree = self.most_degree.max(least as usize).min(core_degree.unwrap_or(usize::MAX));
+        self.by_degree.resize_with(self.most_degree + 1, Vec::new);
+        for &node in &self.left {
+            if let Some(nodes) = self.by_degree.get_mut(self.nodes[node as usize].degree as usize) {
+                nodes.push(node);
+            }
+        }
+        self.candidates.clear();
+        self.by_degree.iter_mut().for_each(|nodes| self.candidates.append(nodes));
+        self.next_candidate = 0;
+        true
     }
 
     /// Starts to fetch what the coming candidates need: each step's addresses come from the step before.
@@ -195,8 +204,8 @@ impl LeastDegree {
         self.entries > self.most_entries || self.first_mark > GONE / 2
     }
 
-    /// Eliminates a node, and with it the neighbours that have no others. Returns how many went.
-    fn eliminate(&mut self, node: u32) -> usize {
+    /// Eliminates a node, and with it the neighbours that have no others.
+    fn eliminate(&mut self, node: u32) {
         let Node { start, len, degree, .. } = self.nodes[node as usize];
         let mut neighbours = std::mem::take(&mut self.neighbours);
         neighbours.clear();
@@ -221,9 +230,8 @@ impl LeastDegree {
         }
         self.first_mark += neighbours.len() as u32;
 
-        let eliminated = self.record(node, &neighbours);
+        self.record(node, &neighbours);
         self.neighbours = neighbours;
-        eliminated
     }
 
     /// Joins the neighbour at `place` to each other one that its list lacks, and clears that list of eliminated nodes.
@@ -272,8 +280,8 @@ impl LeastDegree {
         self.entries += 1;
     }
 
-    /// Lists an eliminated node, with the neighbours that go with it and those that stay. Returns how many go.
-    fn record(&mut self, node: u32, neighbours: &[u32]) -> usize {
+    /// Lists an eliminated node, with the neighbours that go with it and those that stay.
+    fn record(&mut self, node: u32, neighbours: &[u32]) {
         let start = self.order.listed.len();
         self.order.listed.push(node);
         for &other in neighbours {
@@ -294,6 +302,5 @@ impl LeastDegree {
             }
         }
         self.order.taken.push(Taken { start, own: own as u32, others: (neighbours.len() + 1 - own) as u32 });
-        own
     }
 }

@@ -3,6 +3,7 @@
 mod api;
 mod features;
 mod graphs;
+mod meshes;
 mod numbers;
 mod properties;
 mod shapes;

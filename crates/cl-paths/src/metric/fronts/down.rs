@@ -1,119 +1,154 @@
-//! From the top down: finds the true distances within each front, and drops the arcs that are longer.
+//! From the top down: finds the true distances within each front, and keeps the arcs that no detour matches.
 //!
-//! A front is a full square here. A group inherits the distances among its boundary from its parent, and adds its own
-//! nodes one by one. A node's routes all begin with one of its arcs.
+//! A group inherits the distances among its boundary from its parent, and adds its own nodes one by one. A node's routes
+//! all begin with one of its arcs. The diagonal is `FAR`, so that an arc does not count as a detour around itself.
 
-use super::{Arcs, Front, TwoWay, Walk, lower_pairs, parent_of, tasks};
+use std::hint::select_unpredictable;
+use std::ops::Range;
+
+use super::cell::Cell;
+use super::front::{FirstLegs, Front, take_detours};
+use super::walk::{Part, Walk};
 use crate::dense::Square;
-use crate::length::{Length, vectorised};
+use crate::length::Length;
 use crate::progress::Meter;
-use crate::topology::forest::Forest;
+use crate::topology::forest::{Forest, Group};
 use crate::{Result, parallel};
 
-/// Sets each arc that a detour strictly beats to `FAR`. The core is solved. It is one stage of the meter.
-pub(crate) fn prune<L: Length>(
+/// The nodes that are added in one pass over a front.
+const BAND: usize = 32;
+/// The rows of a strip that stay in the first-level cache while a band's detours go through them.
+const CACHED_ROWS: usize = 128;
+
+/// Sets each arc that no shortest route needs to `FAR`. The core is solved. It is one stage of the meter.
+pub(super) fn prune<C: Cell>(
     forest: &Forest,
-    lengths: &mut [TwoWay<L>],
-    core: &Square<L>,
-    threads: usize,
-    meter: &Meter<'_>,
+    least_cost: C::Lane,
+    parts: &mut [Part<C>],
+    core: &Square<C::Lane>,
+    (threads, meter): (usize, &Meter<'_>),
 ) -> Result<()> {
-    let tasks = tasks(forest, threads);
-    let (mut walk, mut arcs) = (Walk::new(forest, meter), Arcs { first: 0, lengths });
-    let (mut roots, mut group) = (Vec::new(), 0);
-    while group < forest.groups.len() {
-        let front = walk.inherit(group, core);
-        match tasks.get(roots.len()).filter(|groups| groups.start == group) {
-            Some(groups) => {
-                roots.push(front);
-                group = groups.end;
-            }
-            None => {
-                walk.extend(front, &mut arcs)?;
-                group += 1;
-            }
+    let new_descent = |threads| Descent { walk: Walk::new(forest, threads, meter), core, least_cost };
+    let mut descent = new_descent(threads);
+    for part in parts.iter_mut() {
+        match part.is_task {
+            true => part.root = Some(descent.inherit(part.groups.start)?),
+            false => descent.prune_part(part)?,
         }
     }
-    walk.report()?;
+    drop(descent);
 
-    let pieces = tasks.iter().zip(Arcs::of_tasks(forest, &tasks, arcs.lengths)).zip(roots);
-    parallel::each(threads, pieces, |((groups, mut arcs), root)| {
-        let mut walk = Walk::new(forest, meter);
-        walk.extend(root, &mut arcs)?;
-        for group in groups.start + 1..groups.end {
-            let front = walk.inherit(group, core);
-            walk.extend(front, &mut arcs)?;
-        }
-        walk.report()
-    })
+    let mut descents: Vec<_> = (0..threads).map(|_| new_descent(1)).collect();
+    parallel::share(&mut descents, Part::tasks(parts, forest).into_iter(), Descent::prune_part)
 }
 
-impl<L: Length> Walk<'_, L> {
+struct Descent<'a, C: Cell> {
+    walk: Walk<'a, C>,
+    core: &'a Square<C::Lane>,
+    least_cost: C::Lane,
+}
+
+impl<C: Cell> Descent<'_, C> {
+    fn prune_part(&mut self, part: &mut Part<C>) -> Result<()> {
+        let mut stack = &mut part.arcs[..];
+        for index in part.groups.clone() {
+            let group = &self.walk.forest.groups[index];
+            let mut front = part.root.take().map_or_else(|| self.inherit(index), Ok)?;
+            let arcs = stack.split_off_mut(stack.len() - group.arcs().len()..).unwrap_or_default();
+            self.add_own_nodes(group, &mut front, arcs)?;
+            if group.subtree > 1 { self.walk.open.push(front) } else { self.walk.recycle(front) }
+        }
+        self.walk.report()
+    }
+
     /// A group's front, with the distances among its boundary.
-    #[inline]
-    fn inherit(&mut self, index: usize, core: &Square<L>) -> Front<L> {
-        let (forest, group) = (self.forest, &self.forest.groups[index]);
-        let len = group.front_len();
-        let mut front = self.new_front(index, len * len);
-        let rows = front.cells.chunks_mut(len);
-        let Some(parent) = parent_of(forest, group) else {
-            let boundary = forest.boundary(group).iter().map(|&rank| rank as usize);
-            for (row, from) in rows.zip(boundary.clone()) {
-                let both_ways = |to: usize| TwoWay { out: core.row(from)[to], back: core.row(to)[from] };
-                row.iter_mut().zip(boundary.clone()).for_each(|(cell, to)| *cell = both_ways(to));
+    fn inherit(&mut self, index: usize) -> Result<Front<C>> {
+        let (forest, group) = (self.walk.forest, &self.walk.forest.groups[index]);
+        let mut front = self.walk.new_front(index)?;
+        let Some(parent) = forest.parent_of(group) else {
+            let boundary = || forest.boundary(group).iter().map(|&rank| rank as usize).enumerate();
+            for ((row, from), (column, to)) in boundary().flat_map(|row| boundary().map(move |column| (row, column))) {
+                let (at, ways) = (front.at(row, column), [self.core.row(from)[to], self.core.row(to)[from]]);
+                front.cells_mut()[at] = if row == column { C::FAR } else { C::new(ways) };
             }
-            return front;
+            return Ok(front);
         };
 
-        self.find_places(group, parent);
-        let inherited = &self.open.last().expect("a parent stays open until its last child").cells;
-        for (row, &place) in rows.zip(&self.places) {
-            let inherited = &inherited[place * parent.front_len()..];
-            row.iter_mut().zip(&self.places).for_each(|(cell, &column)| *cell = inherited[column]);
+        let inherited = self.walk.open.last().expect("a parent stays open until its last child");
+        let places = forest.places_in_parent(group);
+        for (first, columns) in (0..).step_by(C::WIDTH).zip(places.chunks(C::WIDTH)) {
+            let columns = inherited.columns_at(columns, &mut self.walk.columns);
+            for (cells, &row) in front.strip(first).chunks_exact_mut(C::WIDTH).zip(places) {
+                let row = &inherited.cells()[row as usize * C::WIDTH..];
+                cells.iter_mut().zip(columns.iter()).for_each(|(cell, &column)| *cell = row[column]);
+            }
         }
         let is_last_child = index + group.subtree as usize == (group.parent + parent.subtree) as usize;
-        self.spare.extend(self.open.pop_if(|_| is_last_child).map(|front| front.cells));
-        front
-    }
-
-    /// Adds a group's own nodes to its front, and leaves that open for its children.
-    #[inline]
-    fn extend(&mut self, mut front: Front<L>, arcs: &mut Arcs<'_, L>) -> Result<()> {
-        let group = &self.forest.groups[front.group];
-        add_own_nodes(&mut front.cells, group.boundary_len as usize, group.front_len(), arcs.of(group));
-        if group.subtree > 1 {
-            self.open.push(front);
-        } else {
-            self.spare.push(front.cells);
+        if let Some(closed) = self.walk.open.pop_if(|_| is_last_child) {
+            self.walk.recycle(closed);
         }
-        self.count(group)
+        Ok(front)
     }
-}
 
-vectorised! {
-    fn add_own_nodes<L: Length>(cells: &mut [TwoWay<L>], boundary: usize, len: usize, mut arcs: &mut [TwoWay<L>]) {
-        for node in boundary..len {
-            let own = arcs.split_off_mut(..node).unwrap_or_default();
-            let (known, row) = cells.split_at_mut(node * len);
-            row[node] = TwoWay::ZERO;
-            let distances = &mut row[..node];
-            distances.copy_from_slice(own);
-            // An arc that is beaten begins no shortest route. The last in the front are the nearest, and beat the most.
-            for (other, &arc) in own.iter().enumerate().rev() {
-                if unbeaten(arc, distances[other]) != TwoWay::FAR {
-                    lower_pairs(distances, arc, &known[other * len..]);
+    #[inline(always)]
+    fn add_own_nodes(&mut self, group: &Group, front: &mut Front<C>, mut arcs: &mut [C]) -> Result<()> {
+        for first in (group.boundary_len as usize..front.len).step_by(BAND) {
+            let band = first..front.len.min(first + BAND);
+            // The strips that the band has no columns in are known in all earlier rows.
+            let known_columns = first / C::WIDTH * C::WIDTH;
+            self.pass_through_earlier(front, band.clone(), known_columns, arcs)?;
+            for node in band.clone() {
+                let own = arcs.split_off_mut(..node).unwrap_or_default();
+                for column in (0..node).step_by(C::WIDTH) {
+                    let (earlier, rest) = front.strip(column).split_at_mut(node * C::WIDTH);
+                    let through = if column < known_columns { first } else { 0 };
+                    if column >= known_columns {
+                        rest[..C::WIDTH].fill(C::FAR);
+                    }
+                    let first_legs = FirstLegs::of_one_row(&own[through..]);
+                    take_detours(&mut rest[..C::WIDTH], &first_legs, &earlier[through * C::WIDTH..]);
                 }
+                self.settle(front, own);
             }
-            for (other, (arc, &distance)) in own.iter_mut().zip(&*distances).enumerate() {
-                *arc = unbeaten(*arc, distance);
-                known[other * len + node] = distance.turned();
+            self.walk.count(group, band.len())?;
+        }
+        Ok(())
+    }
+
+    /// Gives a band's rows, up to the column `end`, their detours through the nodes before it. `arcs` begins with theirs.
+    #[inline(always)]
+    fn pass_through_earlier(&self, front: &mut Front<C>, band: Range<usize>, end: usize, arcs: &[C]) -> Result<()> {
+        front.each_strip(end, (band.len() * band.start * end, self.walk.threads), |_, strip| {
+            let (earlier, rows) = strip[..band.end * C::WIDTH].split_at_mut(band.start * C::WIDTH);
+            rows.fill(C::FAR);
+            for (first, onward) in (0..).step_by(CACHED_ROWS).zip(earlier.chunks(CACHED_ROWS * C::WIDTH)) {
+                take_detours(rows, &FirstLegs { cells: &arcs[first..], pitch: band.start, is_triangle: true }, onward);
+            }
+        })
+    }
+
+    /// From the detours in a node's row, prunes its arcs, and puts its distances in its row and its column.
+    #[inline(always)]
+    fn settle(&self, front: &mut Front<C>, arcs: &mut [C]) {
+        let node = arcs.len();
+        let (column, diagonal) = (front.column_at(node), front.at(node, node));
+        for (first, arcs) in (0..).step_by(C::WIDTH).zip(arcs.chunks_mut(C::WIDTH)) {
+            let (row, cells) = (front.at(node, first), front.cells_mut());
+            for (place, arc) in arcs.iter_mut().enumerate() {
+                let detour = cells[row + place];
+                let distance = detour.least(*arc);
+                (cells[row + place], cells[column + (first + place) * C::WIDTH]) = (distance, distance.turned());
+                let ([out, back], [detour_out, detour_back]) = (arc.ways(), detour.ways());
+                *arc = C::new([self.if_needed(out, detour_out), self.if_needed(back, detour_back)]);
             }
         }
+        front.cells_mut()[diagonal] = C::FAR;
     }
-}
 
-#[inline(always)]
-fn unbeaten<L: Length>(arc: TwoWay<L>, distance: TwoWay<L>) -> TwoWay<L> {
-    let kept = |arc: L, distance: L| if distance < arc { L::FAR } else { arc };
-    TwoWay { out: kept(arc.out, distance.out), back: kept(arc.back, distance.back) }
+    /// An arc that ties with a detour is dropped too, as most are on a grid of equal costs. That needs the detour to
+    /// begin with a shorter arc: where an edge may add nothing to a length, two arcs could each stand in for the other.
+    #[inline(always)]
+    fn if_needed(&self, arc: C::Lane, detour: C::Lane) -> C::Lane {
+        select_unpredictable((arc < detour) | (arc.plus(self.least_cost) <= detour), arc, Length::FAR)
+    }
 }

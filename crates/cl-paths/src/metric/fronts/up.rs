@@ -1,7 +1,7 @@
 //! From the leaves up: each arc becomes the shortest route between its ends through nodes that went before them.
 //!
-//! A front is a packed triangle here. Its last rows are the group's arcs, and the rows before them are the shortcuts
-//! that it hands to its parent:
+//! Only the cells below a front's diagonal count here. Its last rows are the group's arcs, and the rows before them are
+//! the shortcuts that it hands to its parent:
 //!
 //! ```text
 //! boundary  b0 |
@@ -11,189 +11,184 @@
 //!           o1 | a  a  a  a
 //! ```
 
-use super::{Arcs, Front, TwoWay, Walk, lower_pairs, parent_of, tasks};
-use crate::adjacency::Adjacency;
+use std::ops::Range;
+
+use super::cell::Cell;
+use super::edges::Edges;
+use super::front::{FirstLegs, Front, take_detours};
+use super::walk::{Part, Walk};
 use crate::dense::Square;
-use crate::length::{Lane, Length, vectorised};
+use crate::length::{Lane, Length};
 use crate::progress::Meter;
-use crate::topology::forest::{Forest, triangle};
+use crate::topology::forest::{Forest, Group};
 use crate::{Result, machine, parallel};
 
-/// A front that takes more steps than this is shared among threads, in pieces of that size.
-const SHARED_FROM: usize = 1 << 19;
+/// The nodes that are eliminated in one pass over a front. Their rows of a strip stay in the first-level cache.
+const BAND: usize = 64;
 
-/// The graph's edges from each node, and to it.
-type Edges<'a, L> = [&'a Adjacency<<L as Lane>::Exact>; 2];
-
-/// Returns the arcs, and gives the core its edges and shortcuts. It is one stage of the meter.
-pub(crate) fn add_shortcuts<L: Lane>(
+/// Gives the parts their arcs, and the core its edges and shortcuts. It is one stage of the meter.
+pub(super) fn add_shortcuts<C: Cell>(
     forest: &Forest,
-    edges: Edges<'_, L>,
-    core: &mut Square<L>,
-    threads: usize,
-    meter: &Meter<'_>,
-) -> Result<Vec<TwoWay<L>>> {
-    let mut lengths = machine::filled(forest.size.arcs, TwoWay::FAR)?;
-    let tasks = tasks(forest, threads);
-    let mut roots: Vec<Option<Front<L>>> = tasks.iter().map(|_| None).collect();
-    let pieces = tasks.iter().zip(Arcs::of_tasks(forest, &tasks, &mut lengths)).zip(&mut roots);
-    parallel::each(threads, pieces, |((groups, mut arcs), root)| {
-        let mut walk = Walk::new(forest, meter);
-        for group in (groups.start + 1..groups.end).rev() {
-            let front = walk.eliminate(group, edges, &mut arcs, 1)?;
-            walk.hand_to_parent(front);
+    edges: Edges<'_, C::Lane>,
+    parts: &mut [Part<C>],
+    core: &mut Square<C::Lane>,
+    (threads, meter): (usize, &Meter<'_>),
+) -> Result<()> {
+    let new_climb = |threads| Climb { walk: Walk::new(forest, threads, meter), edges, to_pivots: Vec::new() };
+    let mut climbs: Vec<Climb<'_, C>> = (0..threads).map(|_| new_climb(1)).collect();
+    parallel::share(&mut climbs, Part::tasks(parts, forest).into_iter(), |climb, task| {
+        task.arcs = machine::reserved(task.count_arcs(forest))?;
+        for group in (task.groups.start + 1..task.groups.end).rev() {
+            let front = climb.eliminate(group, &mut task.arcs)?;
+            climb.hand_to_parent(front)?;
         }
-        *root = Some(walk.eliminate(groups.start, edges, &mut arcs, 1)?);
-        walk.report()
+        task.root = Some(climb.eliminate(task.groups.start, &mut task.arcs)?);
+        climb.walk.report()
     })?;
+    drop(climbs);
 
-    let (mut walk, mut arcs) = (Walk::new(forest, meter), Arcs { first: 0, lengths: &mut lengths });
-    let mut done = tasks.iter().rev().zip(roots.into_iter().flatten().rev()).peekable();
-    let mut end = forest.groups.len();
-    while end > 0 {
-        let front = match done.next_if(|(groups, _)| groups.end == end) {
-            Some((_, root)) => root,
-            None => walk.eliminate(end - 1, edges, &mut arcs, threads)?,
-        };
-        end = front.group;
-        match parent_of(forest, &forest.groups[end]) {
-            Some(_) => walk.hand_to_parent(front),
-            None => walk.hand_to_core(front, core),
+    let mut climb = new_climb(threads);
+    for part in parts.iter_mut().rev() {
+        if let Some(root) = part.root.take() {
+            climb.hand_on(root, core)?;
+            continue;
+        }
+        part.arcs = machine::reserved(part.count_arcs(forest))?;
+        for group in part.groups.clone().rev() {
+            let front = climb.eliminate(group, &mut part.arcs)?;
+            climb.hand_on(front, core)?;
         }
     }
-    walk.report()?;
 
     for (from, &node) in forest.nodes[..core.size].iter().enumerate() {
         let ranked = edges[0].edges_from(node).map(|(to, cost)| (forest.ranks[to as usize] as usize, cost));
-        ranked.filter(|&(to, _)| to < forest.size.core).for_each(|(to, cost)| core.lower(from, to, L::narrow(cost)));
+        ranked.filter(|&(to, _)| to < forest.size.core).for_each(|(to, cost)| core.lower(from, to, Lane::narrow(cost)));
     }
-    Ok(lengths)
+    climb.walk.report()
 }
 
-impl<L: Lane> Walk<'_, L> {
-    /// Completes a group's front, stores its arcs, and returns it with its shortcuts.
-    #[inline]
-    fn eliminate(
-        &mut self,
-        index: usize,
-        edges: Edges<'_, L>,
-        arcs: &mut Arcs<'_, L>,
-        threads: usize,
-    ) -> Result<Front<L>> {
-        let (forest, group) = (self.forest, &self.forest.groups[index]);
-        let (boundary, len) = (group.boundary_len as usize, group.front_len());
-        let from_children = self.open.pop_if(|front| front.group == index);
-        let mut front = from_children.unwrap_or_else(|| self.new_front(index, triangle(len)));
+struct Climb<'a, C: Cell> {
+    walk: Walk<'a, C>,
+    edges: Edges<'a, C::Lane>,
+    /// Each row's lengths to the nodes of a band.
+    to_pivots: Vec<C>,
+}
 
-        for (place, rank) in (boundary..len).zip(group.first_rank..) {
-            let row = &mut front.cells[triangle(place)..][..place];
-            let mut add = |other: u32, lengths: TwoWay<L>| {
-                if forest.ranks[other as usize] < rank {
-                    let cell = &mut row[forest.place_in_front(group, forest.ranks[other as usize])];
-                    *cell = cell.least(lengths);
-                }
-            };
-            let node = forest.nodes[rank as usize];
-            edges[0].edges_from(node).for_each(|(to, cost)| add(to, TwoWay { out: L::narrow(cost), back: L::FAR }));
-            edges[1].edges_from(node).for_each(|(from, cost)| add(from, TwoWay { out: L::FAR, back: L::narrow(cost) }));
-        }
+impl<C: Cell> Climb<'_, C> {
+    /// Completes a group's front, pushes its arcs, and returns it with its shortcuts.
+    fn eliminate(&mut self, index: usize, arcs: &mut Vec<C>) -> Result<Front<C>> {
+        let group = &self.walk.forest.groups[index];
+        let mut front = self.open_front(index)?;
+        self.add_edges(group, &mut front);
 
-        if threads > 1 && group.own as usize * triangle(len) > 2 * SHARED_FROM {
-            eliminate_shared(&mut front.cells, boundary, len, threads, self.meter)?;
-        } else {
-            eliminate_rows(&mut front.cells, 0, boundary, len);
+        let (boundary, mut end) = (group.boundary_len as usize, front.len);
+        while end > boundary {
+            let first = boundary.max(end.saturating_sub(BAND));
+            self.eliminate_band(&mut front, first..end)?;
+            self.walk.count(group, end - first)?;
+            end = first;
         }
-        arcs.of(group).copy_from_slice(&front.cells[triangle(boundary)..]);
-        self.count(group)?;
+        for row in boundary..front.len {
+            for column in (0..row).step_by(C::WIDTH) {
+                arcs.extend_from_slice(&front.strip(column)[row * C::WIDTH..][..C::WIDTH.min(row - column)]);
+            }
+        }
         Ok(front)
     }
 
-    #[inline]
-    fn hand_to_parent(&mut self, front: Front<L>) {
-        let group = &self.forest.groups[front.group];
-        let (index, parent) = (group.parent as usize, &self.forest.groups[group.parent as usize]);
-        let open = self.open.pop_if(|front| front.group == index);
-        let mut into = open.unwrap_or_else(|| self.new_front(index, triangle(parent.front_len())));
-        self.find_places(group, parent);
-        for (row, &place) in self.places.iter().enumerate() {
-            let cells = &mut into.cells[triangle(place)..];
-            for (&column, &shortcut) in self.places[..row].iter().zip(&front.cells[triangle(row)..]) {
-                cells[column] = cells[column].least(shortcut);
-            }
+    /// The front that a group's children have begun, or else an empty one.
+    #[inline(always)]
+    fn open_front(&mut self, index: usize) -> Result<Front<C>> {
+        if let Some(front) = self.walk.open.pop_if(|front| front.group == index) {
+            return Ok(front);
         }
-        self.open.push(into);
-        self.spare.push(front.cells);
+        let mut front = self.walk.new_front(index)?;
+        for column in (0..front.len).step_by(C::WIDTH) {
+            front.strip(column)[(column + 1) * C::WIDTH..].fill(C::FAR);
+        }
+        Ok(front)
     }
 
-    fn hand_to_core(&mut self, front: Front<L>, core: &mut Square<L>) {
-        let boundary = self.forest.boundary(&self.forest.groups[front.group]);
+    #[inline(always)]
+    fn add_edges(&self, group: &Group, front: &mut Front<C>) {
+        let forest = self.walk.forest;
+        for (row, rank) in (group.boundary_len as usize..front.len).zip(group.first_rank..) {
+            for way in 0..C::WAYS {
+                for (other, cost) in self.edges[way].edges_from(forest.nodes[rank as usize]) {
+                    if forest.ranks[other as usize] < rank {
+                        let mut ways = [Length::FAR; 2];
+                        ways[way] = Lane::narrow(cost);
+                        let at = front.at(row, forest.place_in_front(group, forest.ranks[other as usize]));
+                        let cell = &mut front.cells_mut()[at];
+                        *cell = cell.least(C::new(ways));
+                    }
+                }
+            }
+        }
+    }
+
+    /// Lets each row take the detours through those of the `pivots` that come after it.
+    #[inline(always)]
+    fn eliminate_band(&mut self, front: &mut Front<C>, pivots: Range<usize>) -> Result<()> {
+        let (Range { start: first, end }, to_pivots) = (pivots.clone(), &mut self.to_pivots);
+        for row in (first..end - 1).rev() {
+            to_pivots.clear();
+            to_pivots.extend((row + 1..end).map(|pivot| front.cells()[front.at(pivot, row)].turned()));
+            for column in (0..row).step_by(C::WIDTH) {
+                let (own, later) = front.strip(column)[row * C::WIDTH..end * C::WIDTH].split_at_mut(C::WIDTH);
+                take_detours(own, &FirstLegs::of_one_row(to_pivots), later);
+            }
+        }
+        if first < 2 {
+            return Ok(());
+        }
+
+        let pitch = pivots.len();
+        to_pivots.resize(to_pivots.len().max(first * pitch), C::FAR);
+        for row in 1..first {
+            let column = front.cells()[front.at(first, row)..].iter().step_by(C::WIDTH);
+            to_pivots[row * pitch..][..pitch].iter_mut().zip(column).for_each(|(leg, cell)| *leg = cell.turned());
+        }
+        front.each_strip(first - 1, (first * first * pitch / 2, self.walk.threads), |column, strip| {
+            let (rows, pivots) = strip[..end * C::WIDTH].split_at_mut(first * C::WIDTH);
+            let first_legs = FirstLegs { cells: &to_pivots[(column + 1) * pitch..], pitch, is_triangle: false };
+            take_detours(&mut rows[(column + 1) * C::WIDTH..], &first_legs, pivots);
+        })
+    }
+
+    fn hand_on(&mut self, front: Front<C>, core: &mut Square<C::Lane>) -> Result<()> {
+        let (forest, group) = (self.walk.forest, &self.walk.forest.groups[front.group]);
+        if forest.parent_of(group).is_some() {
+            return self.hand_to_parent(front);
+        }
+        let boundary = forest.boundary(group);
         for (row, &from) in boundary.iter().enumerate() {
-            for (&to, shortcut) in boundary[..row].iter().zip(&front.cells[triangle(row)..]) {
-                core.lower(from as usize, to as usize, shortcut.out);
-                core.lower(to as usize, from as usize, shortcut.back);
+            for (column, &to) in boundary[..row].iter().enumerate() {
+                let [out, back] = front.cells()[front.at(row, column)].ways();
+                core.lower(from as usize, to as usize, out);
+                core.lower(to as usize, from as usize, back);
             }
         }
-        self.spare.push(front.cells);
+        self.walk.recycle(front);
+        Ok(())
     }
-}
 
-vectorised! {
-    /// Lets each row from `first_row` on take the detours through the pivots after it, which are the rows from
-    /// `first_pivot` up to `end`.
-    fn eliminate_rows<L: Length>(cells: &mut [TwoWay<L>], first_row: usize, first_pivot: usize, end: usize) {
-        for row in (first_row.max(1)..end.saturating_sub(1)).rev() {
-            let first_pivot = first_pivot.max(row + 1);
-            let (before, pivots) = cells.split_at_mut(triangle(first_pivot));
-            take_detours(&mut before[triangle(row)..][..row], pivots, first_pivot..end);
+    fn hand_to_parent(&mut self, mut front: Front<C>) -> Result<()> {
+        let group = &self.walk.forest.groups[front.group];
+        let mut parent = self.open_front(group.parent as usize)?;
+        let places = self.walk.forest.places_in_parent(group);
+        for (first, columns) in (0..).step_by(C::WIDTH).zip(places.chunks(C::WIDTH)) {
+            let columns = parent.columns_at(columns, &mut self.walk.columns);
+            let (rows, cells) = (front.strip(first).chunks_exact(C::WIDTH).zip(places), parent.cells_mut());
+            for (below_diagonal, (shortcuts, &row)) in rows.skip(first).enumerate().skip(1) {
+                let row = &mut cells[row as usize * C::WIDTH..];
+                for (&column, &shortcut) in columns.iter().zip(shortcuts).take(below_diagonal) {
+                    row[column] = row[column].least(shortcut);
+                }
+            }
         }
+        self.walk.open.push(parent);
+        self.walk.recycle(front);
+        Ok(())
     }
-}
-
-vectorised! {
-    /// As `eliminate_rows`, for the rows from `first_row` on that `rows` has, which are all before the pivots.
-    fn lower_rows<L: Length>(mut rows: &mut [TwoWay<L>], first_row: usize, pivots: &[TwoWay<L>], range: std::ops::Range<usize>) {
-        let mut len = first_row;
-        while let Some(row) = rows.split_off_mut(..len) {
-            take_detours(row, pivots, range.clone());
-            len += 1;
-        }
-    }
-}
-
-/// `pivots` has the finished rows of `range`. A row's length is also its own place in the front.
-#[inline(always)]
-fn take_detours<L: Length>(row: &mut [TwoWay<L>], mut pivots: &[TwoWay<L>], range: std::ops::Range<usize>) {
-    for len in range {
-        let pivot;
-        (pivot, pivots) = pivots.split_at(len);
-        lower_pairs(row, pivot[row.len()].turned(), pivot);
-    }
-}
-
-/// As `eliminate_rows` for a whole front, a band of pivots at a time.
-fn eliminate_shared<L: Length>(
-    cells: &mut [TwoWay<L>],
-    boundary: usize,
-    mut end: usize,
-    threads: usize,
-    meter: &Meter<'_>,
-) -> Result<()> {
-    const BAND: usize = 48;
-    while end > boundary {
-        let first = boundary.max(end.saturating_sub(BAND));
-        eliminate_rows(cells, first, first, end);
-        let (mut rows, pivots) = cells[..triangle(end)].split_at_mut(triangle(first));
-        let rows_a_piece = SHARED_FROM.div_ceil(2 * (end - first) * end);
-        let pieces = (0..first).step_by(rows_a_piece).map(|row| {
-            let len = triangle(first.min(row + rows_a_piece)) - triangle(row);
-            (row, rows.split_off_mut(..len).unwrap_or_default())
-        });
-        parallel::each(threads, pieces, |(first_row, rows)| {
-            lower_rows(rows, first_row, pivots, first..end);
-            Ok(())
-        })?;
-        meter.advance(0.0)?;
-        end = first;
-    }
-    Ok(())
 }

@@ -76,6 +76,11 @@ impl Dissection {
         Ok(is_mesh)
     }
 
+    /// The length of the order's list so far.
+    pub(super) fn listed(&self) -> usize {
+        self.parts.iter().map(|part| part.listed.len()).sum()
+    }
+
     pub(super) fn order(&self) -> Result<Order> {
         Order::joined(self.parts.iter().rev())
     }
