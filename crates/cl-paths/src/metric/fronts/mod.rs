@@ -20,7 +20,7 @@ use walk::Part;
 
 use crate::adjacency::Adjacency;
 use crate::dense::Square;
-use crate::length::{Lane, Length};
+use crate::length::Lane;
 use crate::progress::Meter;
 use crate::topology::forest::Forest;
 use crate::{Result, parallel};
