@@ -13,10 +13,10 @@ use crate::{CaseId, Work, algorithms};
 /// A case with its plan built and its operands in place, ready to run any number of times.
 pub struct Case {
     id: CaseId,
-    queue: Queue,
+    queue: Option<Queue>,
     trial: Box<dyn Trial>,
-    on_host: bool,
-    clock: Clock,
+    /// `None` where the work is not on the queue, so that only the wall clock can time it.
+    clock: Option<Clock>,
     has_run: bool,
 }
 
@@ -30,18 +30,20 @@ impl CaseId {
 impl Case {
     /// Builds the case that `id` and `seed` describe.
     pub fn prepare(id: &CaseId, queue: &Queue, seed: u64) -> Result<Self> {
-        Self::prepare_within(id, queue, seed, u128::MAX)
+        Self::prepare_within(id, Some(queue), seed, u128::MAX)
     }
 
     /// As [`prepare`](Self::prepare), but stops after the plan if the operands would take over `most_bytes`.
-    pub(crate) fn prepare_within(id: &CaseId, queue: &Queue, seed: u64, most_bytes: u128) -> Result<Self> {
+    pub(crate) fn prepare_within(id: &CaseId, queue: Option<&Queue>, seed: u64, most_bytes: u128) -> Result<Self> {
         let algorithm = algorithms::of(id)?;
         let largest_buffer = id.value("pieces")?.unwrap_or(u64::MAX);
-        let queue = queue.with_limits(|limits| limits.max_allocation = limits.max_allocation.min(largest_buffer));
+        let queue = queue
+            .map(|queue| queue.with_limits(|limits| limits.max_allocation = limits.max_allocation.min(largest_buffer)));
         let setup = Setup { id, queue, seed, most_bytes, operands_made: Cell::new(0) };
-        let trial = (algorithm.prepare)(&setup).map_err(|problem| problem.excused(id, &setup.queue))?;
-        let (on_host, clock) = (setup.on_host(), Clock::of(&setup.queue)?);
-        let mut case = Self { id: id.clone(), on_host, clock, queue: setup.queue, trial, has_run: false };
+        let trial = (algorithm.prepare)(&setup).map_err(|problem| problem.excused(id, setup.queue.as_ref()))?;
+        let timed_queue = setup.queue.as_ref().filter(|_| !setup.on_host() && !id.has("cuda"));
+        let clock = timed_queue.map(Clock::of).transpose()?;
+        let mut case = Self { id: id.clone(), clock, queue: setup.queue, trial, has_run: false };
         case.reset()?;
         Ok(case)
     }
@@ -62,7 +64,7 @@ impl Case {
 
     /// Whether its times are wall times only because the device's clock cannot be believed.
     pub fn clock_replaced(&self) -> bool {
-        self.clock == Clock::Wall && !self.on_host
+        self.clock == Some(Clock::Wall)
     }
 
     /// What one run of a `host` case must carry over the link.
@@ -86,14 +88,15 @@ impl Case {
         self.trial.operands().into_iter().try_for_each(|operand| operand.reset())
     }
 
-    /// Runs once and returns the device time, or the wall time of a `host` case or of a device without a sound clock.
+    /// Runs once and returns the device time, or the wall time where the work is not on the queue or its clock is unsound.
     /// Restoring an input that the last run overwrote is not counted.
     pub fn run(&mut self) -> Result<Duration> {
         if std::mem::replace(&mut self.has_run, true) {
             self.trial.operands().into_iter().try_for_each(|operand| operand.restore())?;
         }
-        let clock = if self.on_host { Clock::Wall } else { self.clock };
-        clock.time(&self.queue, || self.trial.run()).map_err(|problem| problem.excused(&self.id, &self.queue))
+        let queue = self.queue.as_ref();
+        let time = self.clock.unwrap_or(Clock::Wall).time(queue, || self.trial.run());
+        time.map_err(|problem| problem.excused(&self.id, queue))
     }
 
     /// Checks the borders, the inputs and the result of the last run, and returns the error against the reference.

@@ -17,12 +17,28 @@ pub enum Set {
     Bench,
 }
 
+impl Set {
+    fn parts(self) -> Vec<Self> {
+        if self == Self::Full { vec![Self::Quick, self] } else { vec![self] }
+    }
+}
+
 /// The cases of `set` whose ids contain any of `filters`, or all of them if there is no filter.
 ///
 /// A filter that is itself a whole id selects that case alone, listed or not. One that selects nothing is an error.
 pub fn select(set: Set, queue: &Queue, filters: &[String]) -> Result<Vec<CaseId>> {
-    let sets = if set == Set::Full { vec![Set::Quick, set] } else { vec![set] };
-    narrowed(listed(&sets, queue)?, filters)
+    narrowed(listed(&set.parts(), queue)?, filters)
+}
+
+/// As [`select`], but only the cases of the host's own code. Filters may select none.
+pub fn select_without_a_device(set: Set, filters: &[String]) -> Result<Vec<CaseId>> {
+    let ids = set.parts().into_iter().flat_map(algorithms::host_code_cases);
+    let mut selected = ids.map(|id| id.parse()).collect::<Result<Vec<CaseId>>>()?;
+    if !filters.is_empty() {
+        selected = filters.iter().flat_map(|filter| matching(&selected, filter)).flatten().collect();
+    }
+    selected.retain(|id| id.has("host-code"));
+    Ok(without_repeats(selected))
 }
 
 pub(crate) fn listed(sets: &[Set], queue: &Queue) -> Result<Vec<CaseId>> {

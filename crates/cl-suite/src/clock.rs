@@ -23,8 +23,8 @@ impl Clock {
     }
 
     /// Times `run`, which waits for its work and returns the device time.
-    pub(crate) fn time(self, queue: &Queue, run: impl FnOnce() -> Result<Duration>) -> Result<Duration> {
-        queue.finish()?;
+    pub(crate) fn time(self, queue: Option<&Queue>, run: impl FnOnce() -> Result<Duration>) -> Result<Duration> {
+        queue.map(Queue::finish).transpose()?;
         let started = Instant::now();
         let device_time = run()?;
         Ok(if self == Self::Device { device_time } else { started.elapsed() })

@@ -27,6 +27,11 @@ impl<T: Element + Scalar> Data<T> {
         std::iter::once(&mut self.input).chain(&mut self.output).map(|operand| operand as _).collect()
     }
 
+    /// The input and the output of a `cuda` case.
+    pub(crate) fn addresses(&self) -> [u64; 2] {
+        [&self.input, self.output.as_ref().unwrap_or(&self.input)].map(Operand::address)
+    }
+
     pub(crate) fn result(&self) -> &[T] {
         self.output.as_ref().unwrap_or(&self.input).result()
     }

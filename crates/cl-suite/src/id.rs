@@ -54,6 +54,12 @@ impl CaseId {
         self.shape().iter().product::<usize>() as f64 * bits / 8.0
     }
 
+    /// The same case without a flag.
+    pub(crate) fn without(&self, flag: &str) -> Self {
+        let parts: Vec<_> = self.text.split('/').filter(|part| *part != flag).collect();
+        Self { text: parts.join("/"), shape: self.shape.clone() }
+    }
+
     pub(crate) fn has(&self, name: &str) -> bool {
         self.text_of(name).is_some()
     }

@@ -5,6 +5,7 @@
 
 mod algorithms;
 pub mod bench;
+mod card;
 mod case;
 mod catalogue;
 pub mod check;
@@ -20,7 +21,7 @@ mod trial;
 mod work;
 
 pub use case::Case;
-pub use catalogue::{Set, select, without_repeats};
+pub use catalogue::{Set, select, select_without_a_device, without_repeats};
 pub use id::CaseId;
 pub use problem::Problem;
 pub use rehearsal::rehearse;

@@ -1,9 +1,9 @@
-//! Inputs and outputs between guarded borders, on the device or on the host.
+//! Inputs and outputs between guarded borders, in OpenCL's memory, CUDA's or the host's.
 
 use std::hash::{DefaultHasher, Hasher};
 use std::ops::Range;
 
-use cl_core::{Buffer, Element, View, ViewMut};
+use cl_core::{Buffer, Element, View, ViewMut, cuda};
 use cl_verify::guard::{Guarded, poison};
 use cl_verify::{Scalar, Tolerance, compare};
 use rayon::prelude::*;
@@ -25,6 +25,7 @@ enum Role {
 
 enum Memory<T> {
     Device(Buffer<T>),
+    Card { bytes: cuda::Memory, len: usize },
     Host(Vec<T>),
 }
 
@@ -79,9 +80,12 @@ impl<T: Element + Scalar> Operand<T> {
         let offset = setup.id.value::<u16>("offset")?.map_or(0, usize::from);
         let start = BORDER + offset * setup.operands_made.get();
         let whole = len.saturating_add(start + BORDER);
-        let memory = match setup.on_host() {
-            true => Memory::Host(cl_core::host::zeroed(whole)?),
-            false => Memory::Device(Buffer::new(&setup.queue, whole)?),
+        let memory = match setup.stream()? {
+            Some(stream) => {
+                Memory::Card { bytes: cuda::Memory::new(stream.card(), whole * size_of::<T>())?, len: whole }
+            }
+            None if setup.on_host() => Memory::Host(cl_core::host::zeroed(whole)?),
+            None => Memory::Device(Buffer::new(setup.queue()?, whole)?),
         };
         Ok(Self { role, memory, range: start..start + len, initial, result: Vec::new() })
     }
@@ -105,6 +109,12 @@ impl<T: Element + Scalar> Operand<T> {
     pub(crate) fn view_mut(&mut self) -> ViewMut<'_, T> {
         let Memory::Device(buffer) = &mut self.memory else { panic!("a host case has no views") };
         buffer.view_mut(self.range.clone()).expect("the data lies between the borders")
+    }
+
+    /// Where the data of a `cuda` case starts.
+    pub(crate) fn address(&self) -> u64 {
+        let Memory::Card { bytes, .. } = &self.memory else { panic!("only a cuda case has addresses") };
+        bytes.address() + (self.range.start * size_of::<T>()) as u64
     }
 
     /// The data of a `host` case.
@@ -202,6 +212,7 @@ impl<T: Element> Memory<T> {
     fn fill(&mut self, value: T) -> Result<()> {
         match self {
             Self::Device(buffer) => buffer.as_view_mut().fill(value)?.wait()?,
+            Self::Card { bytes, len } => bytes.write(0, &vec![value; *len])?,
             Self::Host(whole) => whole.par_chunks_mut(1 << 18).for_each(|chunk| chunk.fill(value)),
         }
         Ok(())
@@ -211,6 +222,7 @@ impl<T: Element> Memory<T> {
         let range = start..start + values.len();
         match self {
             Self::Device(buffer) => buffer.view_mut(range)?.write(values)?,
+            Self::Card { bytes, .. } => bytes.write(start * size_of::<T>(), values)?,
             Self::Host(whole) => whole[range].copy_from_slice(values),
         }
         Ok(())
@@ -220,6 +232,7 @@ impl<T: Element> Memory<T> {
         let range = start..start + values.len();
         match self {
             Self::Device(buffer) => buffer.view(range)?.read(values)?,
+            Self::Card { bytes, .. } => bytes.read(start * size_of::<T>(), values)?,
             Self::Host(whole) => values.copy_from_slice(&whole[range]),
         }
         Ok(())

@@ -26,8 +26,8 @@ pub enum Problem {
 
 impl Problem {
     /// Lets a plan fail to run where the device lacks the type, or where the case forces a kernel that no user gets.
-    pub(crate) fn excused(self, id: &CaseId, queue: &Queue) -> Self {
-        let lacks_the_type = id.element() == "f64" && !queue.limits().f64;
+    pub(crate) fn excused(self, id: &CaseId, queue: Option<&Queue>) -> Self {
+        let lacks_the_type = id.element() == "f64" && queue.is_some_and(|queue| !queue.limits().f64);
         match self {
             Self::CannotRun(error) if lacks_the_type || id.has("kernel") => Self::Unsupported(error.to_string()),
             other => other,

@@ -16,11 +16,12 @@ const MOST_BYTES: u128 = 40 << 20;
 /// are built on first use. Cases that force a kernel come last. `announce` gets each id before its case starts.
 pub fn rehearse(queue: &Queue, filters: &[String], mut announce: impl FnMut(&str)) -> Result<()> {
     let mut ids = narrowed(listed(&[Set::Quick, Set::Bench, Set::Full, Set::Sanitize], queue)?, filters)?;
+    ids.retain(|id| !id.has("host-code"));
     ids.sort_by_key(|id| id.has("kernel"));
     for id in ids {
         announce(id.as_str());
         // On a driver that runs no kernel, a case may end in any way.
-        let run = || Case::prepare_within(&id, queue, DEFAULT_SEED, MOST_BYTES)?.run();
+        let run = || Case::prepare_within(&id, Some(queue), DEFAULT_SEED, MOST_BYTES)?.run();
         let _ = catch_unwind(AssertUnwindSafe(run));
     }
     if filters.is_empty() {

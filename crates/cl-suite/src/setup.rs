@@ -3,13 +3,15 @@
 use std::cell::Cell;
 
 use cl_core::Queue;
+use cl_core::cuda::{Card, Stream};
 
 use crate::CaseId;
 use crate::problem::{Problem, Result};
 
 pub(crate) struct Setup<'a> {
     pub(crate) id: &'a CaseId,
-    pub(crate) queue: Queue,
+    /// `None` on a machine with no device.
+    pub(crate) queue: Option<Queue>,
     pub(crate) seed: u64,
     /// The most that the operands may take, whatever the device has.
     pub(crate) most_bytes: u128,
@@ -23,7 +25,23 @@ impl Setup<'_> {
     }
 
     pub(crate) fn on_host(&self) -> bool {
-        self.id.has("host")
+        self.id.has("host") || self.id.has("host-code")
+    }
+
+    pub(crate) fn queue(&self) -> Result<&Queue> {
+        self.queue.as_ref().ok_or_else(|| Problem::Unsupported("it needs a device".to_owned()))
+    }
+
+    /// The stream to launch on, if the case has the option `cuda`.
+    pub(crate) fn stream(&self) -> Result<Option<Stream>> {
+        if !self.id.has("cuda") {
+            return Ok(None);
+        }
+        if self.on_host() {
+            return Err(self.id.invalid("a case runs through CUDA or on host slices, not both"));
+        }
+        let no_card = || Problem::Unsupported("the device is no card that CUDA shows".to_owned());
+        Ok(Some(Stream::default_of(Card::of(self.queue()?.device()).ok_or_else(no_card)?)))
     }
 
     /// A seed for the case's `input`th input.
@@ -38,13 +56,15 @@ impl Setup<'_> {
         if total > self.most_bytes {
             return Err(Problem::Unsupported(format!("it needs {total} bytes, and {} are allowed", self.most_bytes)));
         }
-        let limits = self.queue.device().limits();
-        let needs = [("its largest array", largest, limits.max_allocation), ("it", total, limits.global_memory)];
-        if let Some(&(what, needed, allowed)) = needs.iter().find(|need| !self.on_host() && need.1 > need.2.into()) {
-            return Err(cl_core::Error::too_large(what, needed, allowed).into());
+        let device = if self.on_host() { None } else { Some(self.queue()?.device().limits()) };
+        if let Some(limits) = device {
+            let needs = [("its largest array", largest, limits.max_allocation), ("it", total, limits.global_memory)];
+            if let Some(&(what, needed, allowed)) = needs.iter().find(|need| need.1 > need.2.into()) {
+                return Err(cl_core::Error::too_large(what, needed, allowed).into());
+            }
         }
         // The operands and the copies that they are held against. Reserving the memory does not touch it.
-        let on_host = total * if self.on_host() || limits.shares_host_memory { 2 } else { 1 };
+        let on_host = total * if device.is_none_or(|limits| limits.shares_host_memory) { 2 } else { 1 };
         let reserved =
             std::hint::black_box(&mut Vec::<u8>::new()).try_reserve_exact(on_host.try_into().unwrap_or(usize::MAX));
         reserved.map_err(|_| Problem::Unsupported(format!("it needs {on_host} bytes, which the host does not have")))

@@ -13,6 +13,7 @@ pages! {
     Architecture "docs/architecture.md"
     Checking "docs/checking.md"
     CommandLine "docs/command-line.md"
+    Cuda "docs/cuda.md"
     FloydWarshall "docs/floyd-warshall.md"
     Formats "docs/formats.md"
     Fwht "docs/fwht.md"

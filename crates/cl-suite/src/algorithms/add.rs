@@ -1,10 +1,11 @@
 //! `add/TYPE/LENGTH`. Options: `in-place`; `bits`, for random bit patterns in place of small numbers; `classic`, for
-//! an absolute tolerance in place of equal bits.
+//! an absolute tolerance in place of equal bits; `cuda`.
 
 use std::time::Duration;
 
+use cl_core::cuda::Stream;
 use cl_core::{DeviceKind, Fallback, Number, Queue, bf16, f16};
-use cl_vector_add::Plan;
+use cl_vector_add::{CudaPlan, Plan};
 use cl_verify::{Scalar, Tolerance, compare, random, reference};
 use rayon::prelude::*;
 
@@ -14,11 +15,11 @@ use crate::operand::{Audit, Operand, same_bits};
 use crate::problem::Result;
 use crate::setup::Setup;
 use crate::trial::{Algorithm, Trial, for_element, passing};
-use crate::{Set, Work};
+use crate::{Set, Work, card};
 
 pub(super) const ALGORITHM: Algorithm = Algorithm {
     name: "add",
-    options: &["in-place", "bits", "classic"],
+    options: &["in-place", "bits", "classic", "cuda"],
     cases,
     work: |id| Work::Bytes(3.0 * id.array_bytes()),
     prepare: |setup| for_element!(prepare(setup): f16, bf16, f32, f64, i8, i16, i32, i64, u8, u16, u32, u64),
@@ -50,11 +51,14 @@ fn cases(set: Set, queue: &Queue) -> Vec<String> {
         Set::Bench if queue.limits().kind != DeviceKind::Gpu => listed(&["f32/67108864", "f32/67108864/host"]),
         Set::Bench => listed(&["f32/268435456", "f32/11444777", "f16/268435456", "f32/268435456/host"]),
     };
-    ids.into_iter().map(|id| format!("add/{id}")).collect()
+    let twins = card::twins(&ids, queue, |_| matches!(set, Set::Quick | Set::Full));
+    ids.iter().chain(&twins).map(|id| format!("add/{id}")).collect()
 }
 
 struct Addition<T> {
     plan: Plan<T>,
+    /// What runs instead, with the option `cuda`.
+    cuda: Option<(CudaPlan, Stream)>,
     /// The first operand, and the sum.
     data: Data<T>,
     b: Operand<T>,
@@ -62,9 +66,14 @@ struct Addition<T> {
 }
 
 fn prepare<T: Number + Scalar>(setup: &Setup) -> Result<Box<dyn Trial>> {
-    let Setup { id, queue, .. } = setup;
+    let (id, queue) = (setup.id, setup.queue()?);
     let [len] = id.dimensions(["LENGTH"])?;
     let plan = setup.kernel().map_or_else(|| Plan::new(queue), |name| Plan::with_variant(queue, name))?;
+    let cuda_plan = |stream| match setup.kernel() {
+        Some(name) => CudaPlan::with_variant::<T>(stream, name),
+        None => CudaPlan::new::<T>(stream),
+    };
+    let cuda = setup.stream()?.map(|stream| cuda_plan(stream).map(|plan| (plan, stream))).transpose()?;
     setup.require_room::<T>(&[len; 3])?;
     let values = |input| match id.has("bits") {
         true => ordinary_bits(setup.seed_for(input), len),
@@ -72,7 +81,7 @@ fn prepare<T: Number + Scalar>(setup: &Setup) -> Result<Box<dyn Trial>> {
     };
     let data = Data::new(setup, values(0), len)?;
     let tolerance = if id.has("classic") { Tolerance::absolute(0.001) } else { Tolerance::bitwise() };
-    Ok(Box::new(Addition { plan, data, b: Operand::input(setup, values(1))?, tolerance }))
+    Ok(Box::new(Addition { plan, cuda, data, b: Operand::input(setup, values(1))?, tolerance }))
 }
 
 /// Random bit patterns, less those whose sum a device may choose: NaNs, infinities that could cancel to one, and
@@ -84,11 +93,11 @@ fn ordinary_bits<T: Scalar>(seed: u64, len: usize) -> Vec<T> {
 
 impl<T: Number + Scalar> Trial for Addition<T> {
     fn variant(&self) -> &'static str {
-        self.plan.variant()
+        self.cuda.as_ref().map_or(self.plan.variant(), |(plan, _)| plan.variant())
     }
 
     fn fallbacks(&self) -> Vec<Fallback> {
-        self.plan.fallbacks()
+        self.cuda.as_ref().map_or(self.plan.fallbacks(), |(plan, _)| plan.fallbacks())
     }
 
     fn operands(&mut self) -> Vec<&mut dyn Audit> {
@@ -96,7 +105,10 @@ impl<T: Number + Scalar> Trial for Addition<T> {
     }
 
     fn run(&mut self) -> Result<Duration> {
-        run_plan!(self.plan, self.data, self.b)
+        let Some((plan, stream)) = &self.cuda else { return run_plan!(self.plan, self.data, self.b) };
+        let ([a, sum], b, len) = (self.data.addresses(), self.b.address(), self.b.initial().len());
+        // SAFETY: each operand has that length, and is borrowed until the work is done.
+        card::run(*stream, || unsafe { plan.launch(*stream, len, a, b, sum) })
     }
 
     fn verify(&self) -> Result<f64> {

@@ -150,7 +150,7 @@ struct Solve<T> {
 }
 
 fn prepare<T: Weight>(setup: &Setup) -> Result<Box<dyn Trial>> {
-    let Setup { id, queue, .. } = setup;
+    let (id, queue) = (setup.id, setup.queue()?);
     let [nodes] = id.dimensions(["NODES"])?;
     let (spec, on_host) = (Spec::new(nodes).with_routes(id.has("routes")), setup.on_host());
     if on_host && spec.routes() {

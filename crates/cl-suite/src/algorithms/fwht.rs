@@ -1,26 +1,39 @@
 //! `fwht/TYPE/BATCHxLENGTH`. Options: `in-place`; `columns=N`, for a batch of matrices that wide; `gap=N` elements
 //! after each row; `pad=N` zeros after each input; `order=sequency|dyadic`; `scale=ortho|length`; `inverse`; `signs`;
-//! and `classic`, for values in [0, 255) and a relative L2 error under 1e-6.
+//! `classic`, for values in [0, 255) and a relative L2 error under 1e-6; `cuda`; and `host-code`.
 
 use std::time::Duration;
 
 use cl_core::{DeviceKind, Fallback, Queue, bf16, f16};
-use cl_fwht::{Factor, Order, Plan, Scale, Spec};
+use cl_fwht::{Factor, HostPlan, Order, Plan, Scale, Spec};
 use cl_verify::guard::{check_padding, poison};
 use cl_verify::reference::{self, Hadamard};
 use cl_verify::{Scalar, Tolerance, compare, random};
 use rayon::prelude::*;
 
-use crate::data::{Data, run_plan};
+use super::fwht_runner::Runner;
+use crate::data::Data;
 use crate::operand::Audit;
 use crate::problem::{Problem, Result};
 use crate::setup::Setup;
 use crate::trial::{Algorithm, Trial, for_element, passing};
-use crate::{CaseId, Set, Work};
+use crate::{CaseId, Set, Work, card};
 
 pub(super) const ALGORITHM: Algorithm = Algorithm {
     name: "fwht",
-    options: &["in-place", "columns", "gap", "pad", "order", "scale", "inverse", "signs", "classic"],
+    options: &[
+        "in-place",
+        "columns",
+        "gap",
+        "pad",
+        "order",
+        "scale",
+        "inverse",
+        "signs",
+        "classic",
+        "cuda",
+        "host-code",
+    ],
     cases,
     work: |id| Work::Bytes(2.0 * id.array_bytes() * id.value("columns").ok().flatten().unwrap_or(1.0)),
     prepare: |setup| for_element!(prepare(setup): f16, bf16, f32, f64, i32),
@@ -28,6 +41,16 @@ pub(super) const ALGORITHM: Algorithm = Algorithm {
 
 const QUICK: &[&str] =
     &["f32/1x1024/classic/in-place", "f32/1001x2/offset=1", "f32/33x4096/gap=3", "f32/1x1048576", "f32/7x8192/host"];
+
+/// What language models ask of a card.
+const QUICK_ON_A_CARD: &[&str] = &["bf16/3x11008/signs/scale=ortho/offset=1", "f16/2048x4096/scale=ortho"];
+
+const QUICK_ON_THE_HOST: &[&str] = &[
+    "f32/33x4096/gap=3",
+    "f32/1x1048576/in-place",
+    "bf16/3x11008/signs/scale=ortho/offset=1",
+    "f64/3x512/columns=37/inverse",
+];
 
 /// Each runs on every variant that suits its shape.
 const FULL: &[&str] = &[
@@ -112,15 +135,34 @@ fn cases(set: Set, queue: &Queue) -> Vec<String> {
         let with_kernels = |id: String| variants(&id, queue).into_iter().map(move |name| format!("{id}/kernel={name}"));
         listed(ids).into_iter().flat_map(with_kernels).collect::<Vec<_>>()
     };
+    let through_cuda = |ids: &[String]| card::twins(ids, queue, |_| true);
     match set {
-        Set::Quick => listed(QUICK),
-        Set::Full => on_every_kernel(FULL),
+        Set::Quick => {
+            [listed(QUICK), through_cuda(&listed(&[QUICK, QUICK_ON_A_CARD].concat())), host_code_cases(set)].concat()
+        }
+        Set::Full => {
+            let forced = on_every_kernel(FULL);
+            let twins = through_cuda(&[listed(FULL), forced.clone()].concat());
+            [forced, twins, host_code_cases(set)].concat()
+        }
         Set::Sanitize => {
             let folded = on_every_kernel(&["f32/1x32768", "f32/1x12288/signs"]).into_iter();
             on_every_kernel(SANITIZE).into_iter().chain(folded.filter(|id| id.contains("=folded"))).collect()
         }
         Set::Bench if queue.limits().kind != DeviceKind::Gpu => listed(CPU_BENCH),
         Set::Bench => listed(GPU_BENCH),
+    }
+}
+
+/// The cases of a set that need no device.
+pub(crate) fn host_code_cases(set: Set) -> Vec<String> {
+    let on_the_host = |id: &&str| format!("fwht/{id}/host-code");
+    let with_kernels =
+        |id: String| HostPlan::<f32>::variants().into_iter().map(move |name| format!("{id}/kernel={name}"));
+    match set {
+        Set::Quick => QUICK_ON_THE_HOST.iter().map(on_the_host).collect(),
+        Set::Full => FULL.iter().filter(|id| !id.contains("/host")).map(on_the_host).flat_map(with_kernels).collect(),
+        Set::Sanitize | Set::Bench => Vec::new(),
     }
 }
 
@@ -149,6 +191,16 @@ impl Side {
         self.columns.unwrap_or(self.length)
     }
 
+    /// The elements from the first of `batch` transforms to the last, or `usize::MAX` if they are more.
+    fn len(&self, batch: usize) -> usize {
+        let rows = batch.saturating_mul(if self.columns.is_some() { self.length } else { 1 });
+        if rows == 0 || self.width() == 0 {
+            0
+        } else {
+            (rows - 1).saturating_mul(self.stride).saturating_add(self.width())
+        }
+    }
+
     /// The values of a transform, counting those along columns matrix by matrix.
     fn vector<'a, T: Copy>(&self, data: &'a [T], number: usize) -> impl Iterator<Item = T> + use<'a, T> {
         let (start, step) = match self.columns {
@@ -163,6 +215,7 @@ impl Side {
 struct Request {
     spec: Spec,
     reference: Hadamard,
+    batch: usize,
     vectors: usize,
     input: Side,
     output: Side,
@@ -201,26 +254,27 @@ impl Request {
             let signs = random::signs::<i8>(seed, length);
             (spec, reference) = (spec.with_signs(&signs), reference.with_signs(&signs));
         }
-        Ok(Self { spec, reference, vectors: batch.saturating_mul(columns.unwrap_or(1)), input, output })
+        Ok(Self { spec, reference, batch, vectors: batch.saturating_mul(columns.unwrap_or(1)), input, output })
     }
 }
 
 struct Transform<T> {
-    plan: Plan<T>,
+    runner: Runner<T>,
     request: Request,
     data: Data<T>,
     tolerance: Tolerance,
 }
 
 fn prepare<T: cl_fwht::Scalar + Scalar>(setup: &Setup) -> Result<Box<dyn Trial>> {
-    let Setup { id, queue, .. } = setup;
+    let id = setup.id;
     let request = Request::of(id, setup.seed_for(1))?;
     let (spec, in_place) = (&request.spec, id.has("in-place"));
     if in_place && id.has("pad") {
         return Err(id.invalid("a padded case cannot be in place"));
     }
-    let plan = setup.kernel().map_or_else(|| Plan::new(queue, spec), |name| Plan::with_variant(queue, spec, name))?;
-    setup.require_room::<T>(&[plan.input_len(), if in_place { 0 } else { plan.output_len() }])?;
+    let runner = Runner::new(setup, spec, request.batch)?;
+    let [input_len, output_len] = [request.input, request.output].map(|side| side.len(request.batch));
+    setup.require_room::<T>(&[input_len, if in_place { 0 } else { output_len }])?;
 
     // The outputs grow as the root of the length, and must stay within the range of f16.
     let largest = if T::NAME == "f16" { (4096.0 / (request.output.length as f64).sqrt()).min(4.0) } else { 4.0 };
@@ -228,23 +282,23 @@ fn prepare<T: cl_fwht::Scalar + Scalar>(setup: &Setup) -> Result<Box<dyn Trial>>
         true => (0.0, 255.0, Tolerance::CLASSIC_RELATIVE_L2),
         false => (-largest, largest, Tolerance::butterfly::<T>(request.output.length)),
     };
-    let mut values = random::uniform(setup.seed_for(0), plan.input_len(), T::nearest(low)..T::nearest(high));
+    let mut values = random::uniform(setup.seed_for(0), input_len, T::nearest(low)..T::nearest(high));
     if request.input.stride > request.input.width() {
         values.chunks_mut(request.input.stride).for_each(|row| {
             row.iter_mut().skip(request.input.width()).for_each(|gap| *gap = poison());
         });
     }
-    let data = Data::new(setup, values, plan.output_len())?;
-    Ok(Box::new(Transform { plan, request, data, tolerance }))
+    let data = Data::new(setup, values, output_len)?;
+    Ok(Box::new(Transform { runner, request, data, tolerance }))
 }
 
 impl<T: cl_fwht::Scalar + Scalar> Trial for Transform<T> {
     fn variant(&self) -> &'static str {
-        self.plan.variant()
+        self.runner.variant()
     }
 
     fn fallbacks(&self) -> Vec<Fallback> {
-        self.plan.fallbacks()
+        self.runner.fallbacks()
     }
 
     fn operands(&mut self) -> Vec<&mut dyn Audit> {
@@ -252,7 +306,7 @@ impl<T: cl_fwht::Scalar + Scalar> Trial for Transform<T> {
     }
 
     fn run(&mut self) -> Result<Duration> {
-        run_plan!(self.plan, self.data)
+        self.runner.run(&mut self.data)
     }
 
     fn verify(&self) -> Result<f64> {

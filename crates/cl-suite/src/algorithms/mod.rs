@@ -3,12 +3,15 @@
 mod add;
 mod apsp;
 mod fwht;
+mod fwht_runner;
 mod paths;
 mod transpose;
 
 use crate::CaseId;
 use crate::problem::Result;
 use crate::trial::Algorithm;
+
+pub(crate) use fwht::host_code_cases;
 
 pub(crate) const ALL: &[Algorithm] =
     &[add::ALGORITHM, transpose::ALGORITHM, fwht::ALGORITHM, apsp::ALGORITHM, paths::ALGORITHM];

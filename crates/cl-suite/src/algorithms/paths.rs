@@ -86,7 +86,7 @@ struct Sweep<T> {
 struct Found(Vec<f64>);
 
 fn prepare<T: Cost + cl_verify::Weight>(setup: &Setup) -> Result<Box<dyn Trial>> {
-    let Setup { id, queue, .. } = setup;
+    let (id, queue) = (setup.id, setup.queue()?);
     let ([nodes], origins, is_table) = (id.dimensions(["NODES"])?, origins(id)?, id.has("table"));
     if nodes == 0 || setup.on_host() || id.has("offset") {
         return Err(id.invalid("a network has at least one node, and takes neither host nor offset"));

@@ -1,11 +1,12 @@
 //! `transpose/TYPE/ROWSxCOLUMNS` or `transpose/TYPE/BATCHxROWSxCOLUMNS`. Options: `in-place`; `pad-in=N` and
 //! `pad-out=N`, for elements after each row; `gap=N`, for elements after each matrix; `classic`, for values under 10,
-//! output rows padded by 32 and 100 timed runs.
+//! output rows padded by 32 and 100 timed runs; `cuda`.
 
 use std::time::Duration;
 
+use cl_core::cuda::Stream;
 use cl_core::{DeviceKind, Element, Fallback, Queue, bf16, f16};
-use cl_transpose::{Plan, Spec};
+use cl_transpose::{CudaPlan, Plan, Spec};
 use cl_verify::reference::Transpose;
 use cl_verify::{Scalar, Shape, Tolerance, compare, compare_shaped, guard, random};
 use rayon::prelude::*;
@@ -16,11 +17,11 @@ use crate::operand::{Audit, same_bits};
 use crate::problem::Result;
 use crate::setup::Setup;
 use crate::trial::{Algorithm, Trial, for_element, passing};
-use crate::{Set, Work};
+use crate::{Set, Work, card};
 
 pub(super) const ALGORITHM: Algorithm = Algorithm {
     name: "transpose",
-    options: &["in-place", "pad-in", "pad-out", "gap", "classic"],
+    options: &["in-place", "pad-in", "pad-out", "gap", "classic", "cuda"],
     cases,
     work: |id| Work::Bytes(2.0 * id.array_bytes()),
     prepare: |setup| for_element!(prepare(setup): u8, u16, f16, bf16, u32, f32, u64, f64, u128),
@@ -90,11 +91,15 @@ fn cases(set: Set, queue: &Queue) -> Vec<String> {
             "u8/32768x32768",
         ]),
     };
-    ids.into_iter().map(|id| format!("transpose/{id}")).collect()
+    let twins = card::twins(&ids, queue, |id| matches!(set, Set::Quick | Set::Full) && !id.contains("in-place"));
+    ids.iter().chain(&twins).map(|id| format!("transpose/{id}")).collect()
 }
 
 struct Transposition<T> {
     plan: Plan<T>,
+    /// What runs instead, with the option `cuda`.
+    cuda: Option<(CudaPlan, Stream)>,
+    spec: Spec,
     reference: Transpose,
     extent: [usize; 3],
     data: Data<T>,
@@ -102,7 +107,7 @@ struct Transposition<T> {
 }
 
 fn prepare<T: Element + Scalar>(setup: &Setup) -> Result<Box<dyn Trial>> {
-    let Setup { id, queue, .. } = setup;
+    let (id, queue) = (setup.id, setup.queue()?);
     let extent @ [batch, rows, columns] = match *id.shape() {
         [rows, columns] => [1, rows, columns],
         _ => id.dimensions(["[BATCH]", "ROWS", "COLUMNS"])?,
@@ -123,6 +128,12 @@ fn prepare<T: Element + Scalar>(setup: &Setup) -> Result<Box<dyn Trial>> {
         None if id.has("in-place") => Plan::new_in_place(queue, &spec)?,
         None => Plan::new(queue, &spec)?,
     };
+    let cuda = match (setup.stream()?, setup.kernel()) {
+        (None, _) => None,
+        (Some(_), _) if in_place => return Err(id.invalid("nothing is transposed in place through CUDA")),
+        (Some(stream), Some(name)) => Some((CudaPlan::with_variant::<T>(stream, name), stream)),
+        (Some(stream), None) => Some((CudaPlan::new::<T>(stream)?, stream)),
+    };
     let (input_len, output_len) = (plan.input_len(), plan.output_len());
     setup.require_room::<T>(&[input_len, output_len])?;
     let values = match classic {
@@ -131,7 +142,7 @@ fn prepare<T: Element + Scalar>(setup: &Setup) -> Result<Box<dyn Trial>> {
     };
     let data = Data::new(setup, values, output_len)?;
     let timed_runs = if classic { 100 } else { 1 };
-    Ok(Box::new(Transposition { plan, reference, extent, data, timed_runs }))
+    Ok(Box::new(Transposition { plan, cuda, spec, reference, extent, data, timed_runs }))
 }
 
 /// Holds unpadded matrices against the reference a block at a time: on all cores, with no second array of gigabytes.
@@ -164,11 +175,13 @@ fn matches_in_blocks<T: Element>(input: &[T], actual: &[T], [_, rows, columns]: 
 
 impl<T: Element + Scalar> Trial for Transposition<T> {
     fn variant(&self) -> &'static str {
-        self.plan.variant()
+        let through_cuda = self.cuda.as_ref().and_then(|(plan, stream)| plan.variant(*stream, &self.spec).ok());
+        through_cuda.unwrap_or(self.plan.variant())
     }
 
     fn fallbacks(&self) -> Vec<Fallback> {
-        self.plan.fallbacks()
+        let through_cuda = self.cuda.as_ref().and_then(|(plan, stream)| plan.fallbacks(*stream, &self.spec).ok());
+        through_cuda.unwrap_or(self.plan.fallbacks())
     }
 
     fn operands(&mut self) -> Vec<&mut dyn Audit> {
@@ -176,7 +189,10 @@ impl<T: Element + Scalar> Trial for Transposition<T> {
     }
 
     fn run(&mut self) -> Result<Duration> {
-        run_plan!(self.plan, self.data)
+        let Some((plan, stream)) = &self.cuda else { return run_plan!(self.plan, self.data) };
+        let [input, output] = self.data.addresses();
+        // SAFETY: the operands were made for the spec, and are borrowed until the work is done.
+        card::run(*stream, || unsafe { plan.launch(*stream, &self.spec, input, output) })
     }
 
     fn verify(&self) -> Result<f64> {

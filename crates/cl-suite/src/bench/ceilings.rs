@@ -104,7 +104,7 @@ fn copy_rate(queue: &Queue) -> Result<f64> {
     let (clock, tail) = (Clock::of(queue)?, len - (1 << 16));
     let mut time_copy = |copy: &dyn Fn(&mut Buffer<u32>) -> cl_core::Result<Event>| -> Result<Samples> {
         let poison = |to: &mut Buffer<u32>| Ok(to.view_mut(tail..)?.fill(0)?.wait()?);
-        let samples = Samples::take(&mut to, poison, |to| clock.time(queue, || Ok(copy(to)?.device_time()?)))?;
+        let samples = Samples::take(&mut to, poison, |to| clock.time(Some(queue), || Ok(copy(to)?.device_time()?)))?;
         require_equal(&to.view(tail..)?.to_vec()?, &values[tail..])?;
         Ok(samples)
     };
@@ -145,7 +145,7 @@ fn add_min_rate(queue: &Queue) -> Result<f64> {
     let (mut values, clock) = (Buffer::from_slice(queue, &expected)?, Clock::of(queue)?);
     let run = |values: &mut Buffer<u32>| {
         // SAFETY: the buffer has `chains` vectors for each work-item.
-        clock.time(queue, || Ok(unsafe { kernel.launch([groups], &[&*values, &STEP, &rounds]) }?.device_time()?))
+        clock.time(Some(queue), || Ok(unsafe { kernel.launch([groups], &[&*values, &STEP, &rounds]) }?.device_time()?))
     };
     let samples = Samples::take(&mut values, |values| Ok(values.write(&expected)?), run)?;
     // Each value meets only its partner, so the first round settles it.

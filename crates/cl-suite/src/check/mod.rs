@@ -125,7 +125,12 @@ impl Outcome {
 /// Runs and verifies a case in this process. `on_repeat` is called before each run of a burn-in, as a sign of life.
 ///
 /// Only an id that names no case is an error.
-pub fn run(id: &CaseId, queue: &Queue, options: &Options, mut on_repeat: impl FnMut()) -> Result<Outcome> {
+pub fn run(id: &CaseId, queue: &Queue, options: &Options, on_repeat: impl FnMut()) -> Result<Outcome> {
+    run_on(id, Some(queue), options, on_repeat)
+}
+
+/// As [`run`], where there may be no device. Only the cases of the host's own code are then supported.
+pub fn run_on(id: &CaseId, queue: Option<&Queue>, options: &Options, mut on_repeat: impl FnMut()) -> Result<Outcome> {
     let mut timer = LapTimer::start();
     let mut runs = 1;
     let verdict = first_run(id, queue, options, &mut timer).and_then(|(mut case, outcome)| {
@@ -146,8 +151,8 @@ pub fn run(id: &CaseId, queue: &Queue, options: &Options, mut on_repeat: impl Fn
     Ok(Outcome { runs, total_seconds: timer.total().as_secs_f64(), ..outcome })
 }
 
-fn first_run(id: &CaseId, queue: &Queue, options: &Options, timer: &mut LapTimer) -> Result<(Case, Outcome)> {
-    let mut case = Case::prepare(id, queue, options.seed)?;
+fn first_run(id: &CaseId, queue: Option<&Queue>, options: &Options, timer: &mut LapTimer) -> Result<(Case, Outcome)> {
+    let mut case = Case::prepare_within(id, queue, options.seed, u128::MAX)?;
     if options.warm_up {
         case.run()?;
         case.reset()?;
@@ -157,6 +162,9 @@ fn first_run(id: &CaseId, queue: &Queue, options: &Options, timer: &mut LapTimer
     times.sort();
     let median = times[times.len() / 2].as_secs_f64();
     let error = case.verify()?;
+    if id.has("cuda") {
+        hold_against_opencl(&mut case, Case::prepare_within(&id.without("cuda"), queue, options.seed, u128::MAX)?)?;
+    }
     let (rate, unit) = id.work()?.rate(median).unzip();
     let outcome = Outcome {
         id: id.to_string(),
@@ -174,6 +182,17 @@ fn first_run(id: &CaseId, queue: &Queue, options: &Options, timer: &mut LapTimer
         unit,
     };
     Ok((case, outcome))
+}
+
+/// Both drivers launch the same kernels, so any difference is a fault in how one of them does it.
+fn hold_against_opencl(through_cuda: &mut Case, mut through_opencl: Case) -> Result<()> {
+    through_opencl.run()?;
+    through_opencl.inspect()?;
+    if through_cuda.digests() == through_opencl.digests() {
+        return Ok(());
+    }
+    let (ours, theirs) = (through_cuda.variant(), through_opencl.variant());
+    Err(Problem::Wrong(format!("the bits differ between CUDA's launch of {ours} and OpenCL's of {theirs}")))
 }
 
 /// A result with the bits of the first needs no reference, which keeps the device busy in a burn-in.

@@ -23,6 +23,17 @@ pub struct DeviceSummary {
 }
 
 impl DeviceSummary {
+    /// What stands in for a device where there is none, and only the host's own code is checked.
+    pub fn of_the_host() -> Self {
+        Self {
+            index: 0,
+            name: "the host's own code".to_owned(),
+            kind: DeviceKind::Cpu.to_string(),
+            platform: "no OpenCL".to_owned(),
+            driver_version: "none".to_owned(),
+        }
+    }
+
     /// The summary of `device`.
     pub fn of(device: &Device) -> Self {
         Self {
@@ -82,6 +93,11 @@ impl Report {
         }
         let repeat = outcome.status.is_failure().then(|| self.repeat_command(device, &outcome));
         self.cases.push(Row { outcome, device: device.name.clone(), device_index: device.index, repeat });
+    }
+
+    /// Whether it has no outcome.
+    pub fn is_empty(&self) -> bool {
+        self.cases.is_empty()
     }
 
     /// Whether something ran, and nothing failed.

@@ -68,45 +68,62 @@ fn duration(text: &str) -> Result<Duration> {
 pub(crate) fn run(args: Args) -> Result<ExitCode> {
     let junit = args.junit.as_deref().map(Output::create).transpose()?;
     let mut supervisor = Supervisor::new(args.timeout);
-    let devices = supervisor.devices(args.device.selector())?;
-    if args.list {
-        let lists = devices.iter().map(|device| args.cases(&mut supervisor, device));
-        return super::print_ids(cl_suite::without_repeats(lists.collect::<Result<Vec<_>>>()?.concat()), args.json);
-    }
     let options = Options { seed: args.seed, warm_up: !args.small, repeat: args.repeat, duration: Duration::ZERO };
     let mut report = Report::new(&options);
+    let devices = match supervisor.devices(args.device.selector()) {
+        Err(no_devices) if DriverFailure::is_for_want_of_devices(&no_devices) && !args.list => {
+            check_device(&args, options, &mut supervisor, None, &mut report)?;
+            if !report.is_empty() {
+                publish(&args, &report, junit)?;
+            }
+            return Err(no_devices);
+        }
+        listed => listed?,
+    };
+    if args.list {
+        let lists = devices.iter().map(|device| args.cases(&mut supervisor, Some(device.index)));
+        return super::print_ids(cl_suite::without_repeats(lists.collect::<Result<Vec<_>>>()?.concat()), args.json);
+    }
     for device in &devices {
-        check_device(&args, options, &mut supervisor, device, &mut report)?;
+        check_device(&args, options, &mut supervisor, Some(device), &mut report)?;
         supervisor.retire_child();
     }
-    if args.json { terminal::print_json(&report) } else { terminal::print(&report) }?;
+    publish(&args, &report, junit)?;
+    Ok(exit::verdict(report.succeeded()))
+}
+
+fn publish(args: &Args, report: &Report, junit: Option<Output>) -> Result<()> {
+    if args.json { terminal::print_json(report) } else { terminal::print(report) }?;
     if let Some(mut file) = junit {
         file.fill(|writer| Ok(writer.write_all(report.junit()?.as_bytes())?))?;
         file.commit()?;
     }
-    Ok(exit::verdict(report.succeeded()))
+    Ok(())
 }
 
 impl Args {
-    fn cases(&self, supervisor: &mut Supervisor, device: &DeviceSummary) -> Result<Vec<CaseId>> {
+    fn cases(&self, supervisor: &mut Supervisor, device: Option<usize>) -> Result<Vec<CaseId>> {
         let set = match (self.full, self.small) {
             (true, _) => Set::Full,
             (_, true) => Set::Sanitize,
             _ => Set::Quick,
         };
-        supervisor.cases(device.index, set, &self.filters)
+        supervisor.cases(device, set, &self.filters)
     }
 }
 
+/// With no device, it checks the host's own code.
 fn check_device(
     args: &Args,
     mut options: Options,
     supervisor: &mut Supervisor,
-    device: &DeviceSummary,
+    device: Option<&DeviceSummary>,
     report: &mut Report,
 ) -> Result<()> {
     let started = Instant::now();
-    let ids = match args.cases(supervisor, device) {
+    let (index, host) = (device.map(|device| device.index), DeviceSummary::of_the_host());
+    let device = device.unwrap_or(&host);
+    let ids = match args.cases(supervisor, index) {
         Ok(ids) => ids,
         Err(error) => {
             report.add(device, DriverFailure::outcome(error, "open the device", started)?);
@@ -117,7 +134,7 @@ fn check_device(
     for (done, id) in ids.iter().enumerate() {
         let time_left = args.duration.unwrap_or_default().saturating_sub(started.elapsed());
         options.duration = time_left / (ids.len() - done) as u32;
-        let outcome = supervisor.run(device.index, id, options)?;
+        let outcome = supervisor.run(index, id, options)?;
         if outcome.status.is_failure() {
             // At once, since a long run may be stopped before its report.
             progress.suspend(|| terminal::note(format_args!("{}: {id}", outcome.status.words())));

@@ -3,7 +3,7 @@
 use std::process::ExitCode;
 
 use anyhow::Result;
-use cl_core::{Device, DeviceInfo, PassedOver};
+use cl_core::{Device, DeviceInfo, PassedOver, cuda};
 use serde::Serialize;
 
 use crate::device::DeviceArg;
@@ -39,7 +39,10 @@ struct Entry<'a> {
 }
 
 pub(crate) fn run(args: Args) -> Result<ExitCode> {
-    let all = Device::all()?;
+    let cards = cuda::unusable_cards();
+    let all =
+        Device::all().inspect_err(|_| cards.iter().for_each(|card| terminal::note(format_args!("note: {card}"))))?;
+    let passed_over = [Device::passed_over(), cards].concat();
     // A selector that matches nothing must not hide the list that would put it right.
     let selected = Device::select(args.device.selector()).ok();
     let devices = all.iter().map(|device| Entry {
@@ -48,13 +51,13 @@ pub(crate) fn run(args: Args) -> Result<ExitCode> {
         info: device.info(),
     });
     if args.json {
-        terminal::print_json(&Listing { devices: devices.collect(), passed_over: Device::passed_over() })?;
+        terminal::print_json(&Listing { devices: devices.collect(), passed_over })?;
     } else {
         let mark = |device: &Device| if Some(device) == selected.as_ref() { " (selected)" } else { "" };
         for device in &all {
             terminal::print(format!("{}: {device}{}", device.index(), mark(device)))?;
         }
-        Device::passed_over().iter().try_for_each(terminal::print)?;
+        passed_over.iter().try_for_each(terminal::print)?;
         for device in &all {
             let report = device.info().to_string().replace('\n', "\n  ");
             terminal::print(format!("\nDevice {}{}\n  {report}", device.index(), mark(device)))?;

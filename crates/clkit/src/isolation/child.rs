@@ -4,7 +4,7 @@ use std::sync::mpsc;
 use std::{io, process, thread};
 
 use anyhow::Result;
-use cl_core::{Device, Queue};
+use cl_core::{Device, Queue, cuda};
 use cl_suite::check::{self, DeviceSummary};
 
 use super::{REPLY_MARK, Reply, Request};
@@ -42,6 +42,10 @@ fn answer(request: Request, queues: &mut HashMap<usize, Queue>) -> Result<Reply>
     };
     Ok(match request {
         Request::Devices { selector } => {
+            cuda::unusable_cards().iter().for_each(|card| terminal::note(format_args!("note: {card}")));
+            if let Err(error) = Device::all() {
+                return Ok(Reply::NoDevices(error.to_string()));
+            }
             let all = selector.trim().eq_ignore_ascii_case("all");
             let devices = if all { Device::all()? } else { vec![Device::select(&selector)?] };
             if all {
@@ -49,9 +53,13 @@ fn answer(request: Request, queues: &mut HashMap<usize, Queue>) -> Result<Reply>
             }
             Reply::Devices(devices.iter().map(DeviceSummary::of).collect())
         }
-        Request::Cases { device, set, filters } => Reply::Cases(cl_suite::select(set, &queue_on(device)?, &filters)?),
+        Request::Cases { device, set, filters } => Reply::Cases(match device {
+            Some(device) => cl_suite::select(set, &queue_on(device)?, &filters)?,
+            None => cl_suite::select_without_a_device(set, &filters)?,
+        }),
         Request::Run { device, id, options } => {
-            Reply::Outcome(check::run(&id, &queue_on(device)?, &options, || drop(send(&Reply::Alive)))?)
+            let queue = device.map(queue_on).transpose()?;
+            Reply::Outcome(check::run_on(&id, queue.as_ref(), &options, || drop(send(&Reply::Alive)))?)
         }
     })
 }

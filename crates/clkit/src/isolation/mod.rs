@@ -20,14 +20,27 @@ const REPLY_MARK: &str = "\u{1e}clkit ";
 
 #[derive(Debug, Serialize, Deserialize)]
 enum Request {
-    Devices { selector: String },
-    Cases { device: usize, set: Set, filters: Vec<String> },
-    Run { device: usize, id: CaseId, options: Options },
+    Devices {
+        selector: String,
+    },
+    /// In these two, no device is the host alone.
+    Cases {
+        device: Option<usize>,
+        set: Set,
+        filters: Vec<String>,
+    },
+    Run {
+        device: Option<usize>,
+        id: CaseId,
+        options: Options,
+    },
 }
 
 #[derive(Debug, Serialize, Deserialize)]
 enum Reply {
     Devices(Vec<DeviceSummary>),
+    /// The machine has none at all, for this reason.
+    NoDevices(String),
     Cases(Vec<CaseId>),
     Outcome(Outcome),
     /// A burn-in is still going.

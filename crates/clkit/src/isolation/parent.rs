@@ -22,6 +22,7 @@ pub(crate) struct DriverFailure {
     message: String,
     /// Runs of a burn-in that began after the first.
     repeats: u64,
+    is_for_want_of_devices: bool,
 }
 
 impl DriverFailure {
@@ -29,9 +30,14 @@ impl DriverFailure {
         matches!(error.downcast_ref(), Some(Self { status: Status::Crashed | Status::TimedOut, .. }))
     }
 
+    /// Whether the error is that the machine has no device at all.
+    pub(crate) fn is_for_want_of_devices(error: &anyhow::Error) -> bool {
+        matches!(error.downcast_ref(), Some(Self { is_for_want_of_devices: true, .. }))
+    }
+
     /// The outcome of the case that it stopped; any other error is handed on.
     pub(crate) fn outcome(error: anyhow::Error, id: &str, started: Instant) -> Result<Outcome> {
-        let Self { status, message, repeats } = error.downcast()?;
+        let Self { status, message, repeats, .. } = error.downcast()?;
         Ok(Outcome { runs: repeats + 1, ..Outcome::stopped(id, status, message, started.elapsed()) })
     }
 }
@@ -83,18 +89,21 @@ impl Supervisor {
     fn list_devices(&mut self, selector: &str) -> Result<Vec<DeviceSummary>> {
         match self.ask(&Request::Devices { selector: selector.to_owned() })? {
             Reply::Devices(devices) => Ok(devices),
+            Reply::NoDevices(message) => {
+                Err(DriverFailure { status: Status::Failed, message, repeats: 0, is_for_want_of_devices: true }.into())
+            }
             reply => bail!("unexpected {reply:?}"),
         }
     }
 
-    pub(crate) fn cases(&mut self, device: usize, set: Set, filters: &[String]) -> Result<Vec<CaseId>> {
+    pub(crate) fn cases(&mut self, device: Option<usize>, set: Set, filters: &[String]) -> Result<Vec<CaseId>> {
         match self.ask(&Request::Cases { device, set, filters: filters.to_vec() })? {
             Reply::Cases(cases) => Ok(cases),
             reply => bail!("unexpected {reply:?}"),
         }
     }
 
-    pub(crate) fn run(&mut self, device: usize, id: &CaseId, options: Options) -> Result<Outcome> {
+    pub(crate) fn run(&mut self, device: Option<usize>, id: &CaseId, options: Options) -> Result<Outcome> {
         let started = Instant::now();
         let outcome = match self.ask(&Request::Run { device, id: id.clone(), options }) {
             Ok(Reply::Outcome(outcome)) => outcome,
@@ -139,7 +148,7 @@ impl Supervisor {
                 }
             }
         };
-        Err(DriverFailure { status, message, repeats }.into())
+        Err(DriverFailure { status, message, repeats, is_for_want_of_devices: false }.into())
     }
 }
 

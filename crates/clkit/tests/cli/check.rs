@@ -59,9 +59,14 @@ fn no_device_exits_with_3_and_says_what_to_do() {
     let folder = Folder::new();
     folder.run("check --device no-such-card").exits(3).says("the devices are: 0: ");
     if cfg!(target_os = "linux") {
-        let without =
-            Run::of(folder.command("check").env("OCL_ICD_VENDORS", folder.path("")).env_remove("OCL_ICD_FILENAMES"));
-        without.exits(3).says("Install your GPU vendor's driver, or PoCL");
+        let without = |arguments| {
+            let mut command = folder.command(arguments);
+            let check = Run::of(command.env("OCL_ICD_VENDORS", folder.path("")).env_remove("OCL_ICD_FILENAMES"));
+            check.exits(3).says("Install your GPU vendor's driver, or PoCL")
+        };
+        without("check").prints("the host's own code").prints("/host-code").prints(" passed, 0 failed");
+        assert_eq!(without("check fwht/f64/3x12/host-code --json").json()["passed"], 1);
+        assert_eq!(without("check add/f32/9").stdout, "");
     }
 }
 

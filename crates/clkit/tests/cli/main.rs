@@ -16,6 +16,7 @@ mod help;
 mod memory;
 mod npy;
 mod outputs;
+mod pretend_card;
 mod reading;
 mod real_files;
 mod support;
