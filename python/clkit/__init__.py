@@ -2,7 +2,7 @@
 
 - `Network` and `read_graph`: distance tables, routes and statistics. They need no OpenCL driver.
 - `clkit.csgraph`: SciPy's shortest-path functions. networkx takes `backend="clkit"`.
-- `fwht`, `add` and `transpose`: on NumPy arrays, CPU tensors and `DeviceArray`s.
+- `fwht`, `Rotation`, `add` and `transpose`: on NumPy arrays and CPU tensors with no driver, and on `DeviceArray`s.
 - `clkit.testing.assert_close`: says why two arrays differ. It needs no driver either.
 """
 
@@ -18,6 +18,7 @@ __all__ = [
     "Nearest",
     "NegativeCycleError",
     "Network",
+    "Rotation",
     "Solution",
     "Statistics",
     "UnknownNodeError",
@@ -42,6 +43,7 @@ if TYPE_CHECKING:
     from ._network import Network
     from ._nodes import GraphWarning, UnknownNodeError
     from ._reading import read_graph
+    from ._rotation import Rotation
 
     __version__: str
 else:
@@ -56,6 +58,7 @@ else:
         "_network": ["Network"],
         "_nodes": ["GraphWarning", "UnknownNodeError"],
         "_reading": ["read_graph"],
+        "_rotation": ["Rotation"],
     }
 
     def __getattr__(name: str) -> object:

@@ -2,31 +2,21 @@
 
 from __future__ import annotations
 
-import operator
 from collections.abc import Iterable
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from . import _dispatch, _host, _native
+from . import _dispatch, _native, _transform
+from ._device_array import DeviceArray
 from ._devices import DeviceLike
 from ._dispatch import Operation
-from ._query import at_least_one
+from ._native import fwht_if_plain
 
 _ADD = Operation(_native.add, works_in_place=True, whole_axes=0)
 _TRANSPOSE = Operation(_native.transpose, works_in_place=False, whole_axes=2)
-
-
-class _Transform(NamedTuple):
-    axes: list[int]
-    block: int | None
-    order: str
-    scale: float | str | None
-    inverse: bool
-    signs: tuple[str, tuple[int, ...], NDArray[np.uint8]] | None
-    factor: tuple[str, tuple[int, ...], NDArray[np.uint8]] | None
 
 
 def fwht(
@@ -40,6 +30,8 @@ def fwht(
     factor: ArrayLike | None = None,
     out: Any = None,
     *,
+    adjoint: bool = False,
+    pad: bool = False,
     device: DeviceLike = None,
 ) -> Any:
     """The Walsh-Hadamard transform, in the input's type.
@@ -54,34 +46,56 @@ def fwht(
         block: Transform each run of this many values along the axis by itself.
         signs: A vector of 1 and -1, as long as the axis or else the block, that multiplies each input.
         factor: A square Hadamard matrix F, for the transform F ⊗ H. The default is Paley's, where one is needed.
-        out: An array of the input's shape and type. It may be `x`.
-        device: See `devices`.
+        out: An array of the result's shape and type. It may be `x`.
+        adjoint: Multiply by the transposed matrix, with the same scale.
+        pad: Add zeros up to a power of two (with `factor`, its order times one; with `block`, whole blocks). The
+            result keeps that length, and so do `signs`.
+        device: See `devices`. By default, arrays on the host are transformed by its own cores, with no driver.
 
     Like `add` and `transpose`, it takes NumPy arrays of any strides, CPU tensors that have `__dlpack__`, or
     `DeviceArray`s. It returns `out` if that is given, a `DeviceArray` for such an input, and otherwise a NumPy array.
+    For tensors that need gradients, or that lie on a GPU, there is `clkit.torch`.
 
     >>> fwht([1, 0, 1, 0, 0, 1, 1, 0])
     array([ 4.,  2.,  0., -2.,  0.,  2.,  0.,  2.])
     """
-    array = _dispatch.as_array(x)
-    if array is not x and isinstance(x, list | tuple | range) and array.dtype.kind in "biu":
-        array = np.asarray(array, np.float64)
-    target = None if out is None else _dispatch.checked_output(out, array.shape, array)
+    if device is None and not pad:
+        result = fwht_if_plain(((axis,), block, order, scale, inverse, adjoint, signs, factor), x, out)
+        if result is not None:
+            return result
+
+    array = _dispatch.as_floats_or_array(x)
+    axes = _transform.axes_from(axis, array.ndim)
+    arguments = _transform.arguments(axes, order, scale, inverse, adjoint, block, signs, factor)
+    shape = _transform.padded_shape(array.shape, axes, block, arguments.factor) if pad else array.shape
+    target = None if out is None else _dispatch.checked_output(out, shape, array)
+    if shape != array.shape and block is not None:
+        array = _with_zeros(array, shape)
+    elif shape != array.shape:
+        # The compiled code pads one axis as it reads it.
+        for each in axes[:-1]:
+            longer = (*array.shape[:each], shape[each], *array.shape[each + 1 :])
+            array = _fwht(array, arguments._replace(axes=[each]), longer, None, device)
+        arguments = arguments._replace(axes=axes[-1:])
+    result = _fwht(array, arguments, shape, target, device)
+    return result if out is None else out
+
+
+def _fwht(array: Any, arguments: _transform.Arguments, shape: tuple[int, ...], target: Any, device: DeviceLike) -> Any:
     layout = _dispatch.memory_order(array if target is None else target)
     # From the end, since a slab merges the axes before them.
-    axes = [(each if layout is None else layout.index(each)) - array.ndim for each in _axes(axis, array.ndim)]
-    transform = _Transform(
-        axes,
-        None if block is None else at_least_one(block, "block"),
-        order,
-        scale,
-        bool(inverse),
-        None if signs is None else _host.operand(_host.plain(_host.as_numpy(signs))),
-        None if factor is None else _host.operand(_host.plain(_host.as_numpy(factor))),
-    )
-    operation = Operation(partial(_native.fwht, transform), works_in_place=True, whole_axes=-min(axes, default=0))
-    result = _dispatch.run(operation, [array], array.shape, target, device, layout)
-    return result if out is None else out
+    axes = [(each if layout is None else layout.index(each)) - array.ndim for each in arguments.axes]
+    call = partial(_native.fwht, arguments._replace(axes=axes))
+    operation = Operation(call, works_in_place=shape == array.shape, whole_axes=-min(axes, default=0))
+    return _dispatch.run(operation, [array], shape, target, device, layout)
+
+
+def _with_zeros(array: NDArray[Any] | DeviceArray, shape: tuple[int, ...]) -> NDArray[Any]:
+    if isinstance(array, DeviceArray):
+        raise ValueError("a DeviceArray cannot be padded to whole blocks: pad it before clkit.to_device")
+    padded = np.zeros(shape, array.dtype)
+    padded[tuple(map(slice, array.shape))] = array
+    return padded
 
 
 def add(a: Any, b: Any, out: Any = None, *, device: DeviceLike = None) -> Any:
@@ -119,14 +133,3 @@ def transpose(x: Any, out: Any = None, *, device: DeviceLike = None) -> Any:
     target = None if out is None else _dispatch.checked_output(out, shape, array)
     result = _dispatch.run(_TRANSPOSE, [array], shape, target, device)
     return result if out is None else out
-
-
-def _axes(given: int | Iterable[int], rank: int) -> list[int]:
-    """The axes, from 0."""
-    if isinstance(given, int) and -rank <= given < rank:
-        return [given % rank]
-    axes = [operator.index(axis) for axis in (given if isinstance(given, Iterable) else [given])]
-    for axis in axes:
-        if not -rank <= axis < rank:
-            raise np.exceptions.AxisError(axis, rank)
-    return [axis % rank for axis in axes]

@@ -4,16 +4,21 @@ from __future__ import annotations
 
 import atexit
 import math
+from collections import Counter
 from functools import cache
 from typing import Any
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from . import _calls, _host, _native
+from . import _host, _native, _tensors
 from ._devices import Device, DeviceLike, devices, selector
 
-_QUICK_BYTES = 16 << 20
+# A dropped array's memory is freed only once the work that uses it is done, and a loop can enqueue far ahead of the
+# device. So a new array first waits for the queue, if much has been dropped since the last such wait.
+_MOST_DROPPED_ARRAYS = 2
+_HARMLESS_BYTES = 8 << 20
+_dropped_bytes: Counter[str] = Counter()
 
 
 class DeviceArray:
@@ -44,7 +49,13 @@ class DeviceArray:
         array._type_name = _host.type_name(dtype)
         array._buffer = _native.DeviceBuffer(array.nbytes, array._device)
         _finish_queues_at_exit()
+        if _dropped_bytes[array._device] > max(_MOST_DROPPED_ARRAYS * array.nbytes, _HARMLESS_BYTES):
+            array.wait()
         return array
+
+    def __del__(self) -> None:
+        if hasattr(self, "_buffer"):
+            _dropped_bytes[self._device] += self.nbytes
 
     @property
     def shape(self) -> tuple[int, ...]:
@@ -78,7 +89,8 @@ class DeviceArray:
 
     def wait(self) -> None:
         """Waits for all the work that is enqueued on its device."""
-        _calls.run(lambda _: self._buffer.wait(), is_quick=False)
+        _dropped_bytes[self._device] = 0
+        self._buffer.wait()
 
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
         if copy is False:
@@ -94,7 +106,7 @@ class DeviceArray:
 
     def _download(self, dtype: np.dtype[Any]) -> NDArray[Any]:
         values = np.empty(self._shape, dtype)
-        _calls.run(lambda _: self._buffer.read(_host.as_bytes(values)), is_quick=self.nbytes <= _QUICK_BYTES)
+        self._buffer.read(_host.as_bytes(values))
         return values
 
     def _empty_like(self, shape: tuple[int, ...]) -> DeviceArray:
@@ -108,9 +120,10 @@ def to_device(x: Any, device: DeviceLike = None) -> DeviceArray:
     """Copies an array to a device. A `DeviceArray` that is already there is returned as it is."""
     if isinstance(x, DeviceArray) and (device is None or str(_native.device_index(selector(device))) == x._device):
         return x
+    _tensors.check_needs_no_gradient(x)
     values = _host.plain(_host.as_numpy(x))
     array = DeviceArray._empty(values.shape, values.dtype, _native.device_index(selector(device)))
-    _calls.run(lambda _: array._buffer.write(_host.as_bytes(values)), is_quick=values.nbytes <= _QUICK_BYTES)
+    array._buffer.write(_host.as_bytes(values))
     return array
 
 

@@ -39,10 +39,11 @@ DeviceLike: TypeAlias = Device | int | str | None
 
 
 def devices() -> list[Device]:
-    """The usable OpenCL devices. If there is none, a `DeviceError` says what to install.
+    """The usable OpenCL devices. Without a driver the list is empty.
 
     Any `device=` argument takes one of these, its index, "gpu", "cpu", or part of a name. The default is the device
-    that the variable CLKIT_DEVICE names in that way, or else the best.
+    that the variable CLKIT_DEVICE names in that way. If it names none, `fwht`, `add` and `transpose` use the host's own
+    cores for arrays on the host, and `to_device` takes the best device.
     """
     return [Device(**fields) for fields in _native.devices()]
 

@@ -7,12 +7,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _calls, _host, _native
+from . import _host, _native, _tensors
 from ._device_array import DeviceArray
 from ._devices import DeviceLike, selector
 
-_QUICK_BYTES = 16 << 20
-# A kernel cannot be interrupted, so a larger array is done in slabs.
+# A device's kernel cannot be interrupted, so a larger array is done in slabs.
 _SLAB_BYTES = 256 << 20
 
 
@@ -26,13 +25,24 @@ class Operation(NamedTuple):
 
 
 def as_array(given: Any) -> NDArray[Any] | DeviceArray:
-    return given if isinstance(given, DeviceArray) else _host.as_numpy(given)
+    if type(given) is np.ndarray or isinstance(given, DeviceArray):
+        return given
+    _tensors.check_needs_no_gradient(given)
+    return _host.as_numpy(given)
+
+
+def as_floats_or_array(given: Any) -> NDArray[Any] | DeviceArray:
+    """As `as_array`, but that Python's integers become float64."""
+    array = as_array(given)
+    is_list_of_integers = isinstance(given, list | tuple | range) and array.dtype.kind in "biu"
+    return np.asarray(array, np.float64) if is_list_of_integers else array
 
 
 def checked_output(out: Any, shape: tuple[int, ...], first: NDArray[Any] | DeviceArray) -> Any:
-    """`out` as an array that can receive a result of this shape, and of the first input's type and place."""
+    """`out` as an array that is about to receive a result of this shape, of the first input's type and place."""
     if not (isinstance(out, np.ndarray | DeviceArray) or hasattr(out, "__dlpack__")):
         raise TypeError(f"out must be an array, not {type(out).__name__}")
+    _tensors.check_can_be_written(out)
     target = as_array(out)
     check_same_place(first, target)
     if target.shape != shape:
@@ -41,6 +51,9 @@ def checked_output(out: Any, shape: tuple[int, ...], first: NDArray[Any] | Devic
         raise TypeError(f"out holds {type_name(target)}, and the result is {type_name(first)}")
     if isinstance(target, np.ndarray) and not target.flags.writeable:
         raise ValueError("out is read-only")
+    if isinstance(target, np.ndarray) and not target.flags.c_contiguous and _host.overlaps_itself(target):
+        raise ValueError("several elements of out share their memory, as in an expanded tensor: pass a copy of it")
+    _tensors.note_write(out)
     return target
 
 
@@ -82,11 +95,12 @@ def run(
     if order is None:
         return _on_host(operation, inputs, shape, target, selector(device))
     inputs, target = [each.transpose(order) for each in inputs], None if target is None else target.transpose(order)
-    return _on_host(operation, inputs, inputs[0].shape, target, selector(device)).transpose(np.argsort(order))
+    shape = tuple(shape[axis] for axis in order)
+    return _on_host(operation, inputs, shape, target, selector(device)).transpose(np.argsort(order))
 
 
 def _is_small_and_plain(array: NDArray[Any]) -> bool:
-    return array.nbytes <= _QUICK_BYTES and _host.is_plain(array)
+    return array.nbytes <= _SLAB_BYTES and _host.is_plain(array)
 
 
 def _on_device(
@@ -132,7 +146,7 @@ def _on_host(
     in_place = operation.works_in_place and _is_same_memory(first, result)
     arrays = [None if in_place else apart(first), *map(apart, others), result]
     for slab in _slabs(arrays, result, operation.whole_axes):
-        _run_slab(operation, slab, device, is_users=result is target)
+        operation.call(*(None if array is None else _host.operand(array) for array in slab), device)
     if target is not None and result is not target:
         target[...] = result
     return result
@@ -151,9 +165,3 @@ def _slabs(arrays: list[Any], result: NDArray[Any], whole_axes: int) -> list[lis
     step = max(_SLAB_BYTES // (result.nbytes // count), 1)
     stacks = [None if array is None else array.reshape(count, *array.shape[leading_axes:]) for array in arrays]
     return [[None if stack is None else stack[at : at + step] for stack in stacks] for at in range(0, count, step)]
-
-
-def _run_slab(operation: Operation, arrays: list[Any], device: str | None, is_users: bool) -> None:
-    operands = [None if array is None else _host.operand(array) for array in arrays]
-    is_quick = arrays[-1].nbytes <= _QUICK_BYTES
-    _calls.run(lambda _: operation.call(*operands, device), is_quick=is_quick, writes_to_users_array=is_users)

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _native
+from . import _native, _tensors
 
 # Stands for bfloat16 that came by DLPack, so that ml_dtypes is needed only to return such an array.
 BFLOAT16_BITS = np.dtype([("bfloat16", np.uint16)])
@@ -24,7 +24,8 @@ def as_numpy(given: Any) -> NDArray[Any]:
     if isinstance(given, np.ndarray) or not hasattr(given, "__dlpack__"):
         return converted(given)
     if given.__dlpack_device__()[0] not in _DLPACK_HOST_MEMORY:
-        raise TypeError(f"the {type(given).__name__} is not in the host's memory; copy it there, as with .cpu()")
+        advice = ", as with .cpu(), or use clkit.torch" if _tensors.is_tensor(given) else ""
+        raise TypeError(f"the {type(given).__name__} is not in the host's memory: copy it there{advice}")
     # PyTorch exports no tensor that has a gradient, or a conjugation or negation that is still to be done.
     for step in ("detach", "resolve_conj", "resolve_neg"):
         given = getattr(given, step)() if hasattr(given, step) else given
@@ -101,6 +102,17 @@ def as_bytes(array: NDArray[Any]) -> NDArray[np.uint8]:
     return array.ravel().view(np.uint8)
 
 
-def operand(array: NDArray[Any]) -> tuple[str, tuple[int, ...], NDArray[np.uint8]]:
-    """A plain array as the compiled code takes it."""
-    return type_name(array.dtype), array.shape, as_bytes(array)
+def operand(array: NDArray[Any]) -> NDArray[Any]:
+    """A plain array, once its type is known to be one that the compiled code takes."""
+    type_name(array.dtype)
+    return array
+
+
+def overlaps_itself(array: NDArray[Any]) -> bool:
+    """Whether two of its elements may share memory. No slice or transposition of a plain array does."""
+    covered = array.itemsize
+    for stride, length in sorted(zip(map(abs, array.strides), array.shape, strict=True)):
+        if length > 1 and stride < covered:
+            return array.size > 0
+        covered += stride * max(length - 1, 0)
+    return False

@@ -7,12 +7,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _calls, _host, _native
+from . import _host, _native
 from ._device_array import DeviceArray
 
 __all__ = ["assert_close"]
-
-_QUICK_BYTES = 1 << 20
 
 
 def __dir__() -> list[str]:
@@ -39,9 +37,7 @@ def assert_close(
             raise ValueError(f"{name} must be zero or more, not {bound}")
     result, reference = _on_host(actual), _on_host(expected)
     operands = _host.operand(result), _host.operand(reference)
-    report = _calls.run(
-        lambda _: _native.compare(*operands, rtol, atol, bool(equal_nan)), is_quick=result.nbytes <= _QUICK_BYTES
-    )
+    report = _native.compare(*operands, rtol, atol, bool(equal_nan))
     if report is not None:
         raise AssertionError(report)
 

@@ -1,124 +1,113 @@
 //! The array functions. Where the first input is `None`, they work in place on the output.
 
-use clkit::cl_fwht::{Order, Scale};
+use std::ptr;
+
+use clkit::cl_core::host::Cores;
 use clkit::cl_verify::Tolerance;
 use clkit::comparison::ArrayComparison;
-use clkit::compute::{self, Hadamard, Processor};
-use pyo3::exceptions::PyValueError;
+use numpy::npyffi::NPY_ORDER;
+use numpy::{PY_ARRAY_API, PyUntypedArray, PyUntypedArrayMethods};
 use pyo3::prelude::*;
-use pyo3::types::PyBool;
 
-use crate::devices::processor;
+use crate::calls;
 use crate::errors::from_compute;
-use crate::operand::{Given, Reading};
-
-/// The fields of `clkit._arrays._Transform`.
-#[derive(FromPyObject)]
-pub(crate) struct Transform<'py> {
-    axes: Vec<isize>,
-    block: Option<usize>,
-    order: Bound<'py, PyAny>,
-    scale: Bound<'py, PyAny>,
-    inverse: bool,
-    signs: Option<Given<'py>>,
-    factor: Option<Given<'py>>,
-}
-
-impl Transform<'_> {
-    fn into_hadamard(self) -> PyResult<Hadamard> {
-        let mut hadamard = Hadamard::new()
-            .with_axes(&self.axes)
-            .with_order(order(&self.order)?)
-            .with_scale(scale(&self.scale)?)
-            .with_inverse(self.inverse);
-        if let Some(block) = self.block {
-            hadamard = hadamard.with_block(block);
-        }
-        if let Some(signs) = self.signs {
-            hadamard = hadamard.with_signs(&compute::signs_from(signs.reading()?.operand()?).map_err(from_compute)?);
-        }
-        if let Some(factor) = self.factor {
-            hadamard = hadamard.with_factor(compute::factor_from(factor.reading()?.operand()?).map_err(from_compute)?);
-        }
-        Ok(hadamard)
-    }
-}
-
-fn order(given: &Bound<'_, PyAny>) -> PyResult<Order> {
-    match given.extract() {
-        Ok("natural") => Ok(Order::Natural),
-        Ok("sequency") => Ok(Order::Sequency),
-        Ok("dyadic") => Ok(Order::Dyadic),
-        _ => Err(PyValueError::new_err(format!("order is 'natural', 'sequency' or 'dyadic', not {given:?}"))),
-    }
-}
-
-fn scale(given: &Bound<'_, PyAny>) -> PyResult<Scale> {
-    let unknown = || PyValueError::new_err(format!("scale is None, 'ortho', 'length' or a number, not {given:?}"));
-    match given.extract::<Option<&str>>() {
-        Ok(None) => Ok(Scale::None),
-        Ok(Some("ortho")) => Ok(Scale::Orthonormal),
-        Ok(Some("length")) => Ok(Scale::Length),
-        // `True` would count as 1, where the caller surely wants some scaling.
-        _ if given.is_instance_of::<PyBool>() => Err(unknown()),
-        _ => given.extract().map(Scale::By).map_err(|_| unknown()),
-    }
-}
+use crate::operand::{Given, Input, Output, Plain};
+use crate::running::{length_of_work_on, named_device, run};
+use crate::settings::Arguments;
 
 #[pyfunction]
 pub(crate) fn fwht(
     py: Python<'_>,
-    transform: Transform<'_>,
-    input: Option<Given<'_>>,
-    output: Given<'_>,
+    arguments: Arguments<'_>,
+    input: Option<Input<'_>>,
+    output: Output<'_>,
     device: Option<&str>,
 ) -> PyResult<()> {
-    let hadamard = transform.into_hadamard()?;
-    let (input, mut output) = (input.map(Given::reading).transpose()?, output.writing()?);
-    let (input, output) = (input.as_ref().map(Reading::operand).transpose()?, output.operand()?);
-    run_on(py, device, |processor| match input {
-        Some(input) => processor.fwht(&hadamard, input, output),
-        None => processor.fwht_in_place(&hadamard, output),
+    fwht_on(py, arguments, input, output, named_device(device))
+}
+
+/// All of `fwht` in one step, for the usual call: plain NumPy arrays, one axis, and no device. For any other it gives
+/// `None` and does nothing. On a short row, the package's own steps would take many times as long as the transform.
+#[pyfunction]
+pub(crate) fn fwht_if_plain<'py>(
+    arguments: &Bound<'py, PyAny>,
+    x: &Bound<'py, PyAny>,
+    out: Option<Bound<'py, PyAny>>,
+) -> PyResult<Option<Bound<'py, PyAny>>> {
+    let (Ok(arguments), Some(input)) = (arguments.extract::<Arguments>(), Plain::of_exact(x)) else { return Ok(None) };
+    if named_device(None).is_some() || !arguments.suit(input.shape()) {
+        return Ok(None);
+    }
+    let out = out.map_or_else(|| empty_like(x.cast()?), Ok)?;
+    let is_alike = |output: &Plain| (output.dtype(), output.shape()) == (input.dtype(), input.shape());
+    let Some(output) = Plain::of_exact(&out).filter(|output| is_alike(output) && output.is_writable()) else {
+        return Ok(None);
+    };
+    let is_in_place = input.addresses() == output.addresses();
+    if !is_in_place && input.overlaps(&output) {
+        return Ok(None);
+    }
+    fwht_on(x.py(), arguments, (!is_in_place).then_some(Given::Host(input)), Given::Host(output), None)?;
+    Ok(Some(out))
+}
+
+fn empty_like<'py>(array: &Bound<'py, PyUntypedArray>) -> PyResult<Bound<'py, PyAny>> {
+    let (py, order) = (array.py(), NPY_ORDER::NPY_CORDER);
+    // SAFETY: the array is live, a null type means its own, and the result is a new reference or null with an exception.
+    unsafe {
+        let new = PY_ARRAY_API.PyArray_NewLikeArray(py, array.as_array_ptr(), order, ptr::null_mut(), 0);
+        Bound::from_owned_ptr_or_err(py, new)
+    }
+}
+
+fn fwht_on(
+    py: Python<'_>,
+    arguments: Arguments<'_>,
+    input: Option<Input<'_>>,
+    mut output: Output<'_>,
+    device: Option<String>,
+) -> PyResult<()> {
+    let (hadamard, bytes) = (arguments.into_hadamard()?, output.host_bytes());
+    let (output, input) = (output.operand(&[input.as_ref()])?, input.as_ref().map(Input::operand).transpose()?);
+    run(py, device, Cores::all(), bytes, |runner| match input {
+        Some(input) => runner.fwht(&hadamard, input, output),
+        None => runner.fwht_in_place(&hadamard, output),
     })
 }
 
 #[pyfunction]
 pub(crate) fn add(
     py: Python<'_>,
-    a: Option<Given<'_>>,
-    b: Given<'_>,
-    sum: Given<'_>,
+    a: Option<Input<'_>>,
+    b: Input<'_>,
+    mut sum: Output<'_>,
     device: Option<&str>,
 ) -> PyResult<()> {
-    let (a, b, mut sum) = (a.map(Given::reading).transpose()?, b.reading()?, sum.writing()?);
-    let (a, b, sum) = (a.as_ref().map(Reading::operand).transpose()?, b.operand()?, sum.operand()?);
-    run_on(py, device, |processor| match a {
-        Some(a) => processor.add(a, b, sum),
-        None => processor.add_in_place(sum, b),
+    let (bytes, sum) = (b.host_bytes(), sum.operand(&[a.as_ref(), Some(&b)])?);
+    let (a, b) = (a.as_ref().map(Input::operand).transpose()?, b.operand()?);
+    run(py, named_device(device), Cores::all(), bytes, |runner| match a {
+        Some(a) => runner.add(a, b, sum),
+        None => runner.add_in_place(sum, b),
     })
 }
 
 #[pyfunction]
-pub(crate) fn transpose(py: Python<'_>, input: Given<'_>, output: Given<'_>, device: Option<&str>) -> PyResult<()> {
-    let (input, mut output) = (input.reading()?, output.writing()?);
-    let (input, output) = (input.operand()?, output.operand()?);
-    run_on(py, device, |processor| processor.transpose(input, output))
-}
-
-fn run_on(
+pub(crate) fn transpose(
     py: Python<'_>,
+    input: Input<'_>,
+    mut output: Output<'_>,
     device: Option<&str>,
-    call: impl FnOnce(&Processor) -> compute::Result<()> + Send,
 ) -> PyResult<()> {
-    py.detach(|| call(&*processor(device)?)).map_err(from_compute)
+    let (bytes, output, input) = (input.host_bytes(), output.operand(&[Some(&input)])?, input.operand()?);
+    run(py, named_device(device), Cores::all(), bytes, |runner| runner.transpose(input, output))
 }
 
 /// The report, or `None` if the arrays are close.
 #[pyfunction]
 pub(crate) fn compare(
     py: Python<'_>,
-    actual: Given<'_>,
-    expected: Given<'_>,
+    actual: Plain<'_>,
+    expected: Plain<'_>,
     relative: Option<f64>,
     absolute: Option<f64>,
     nan_equal: bool,
@@ -128,11 +117,11 @@ pub(crate) fn compare(
     tolerance = absolute.map_or(tolerance, |bound| tolerance.with_absolute(bound));
     tolerance = if nan_equal { tolerance.with_nan_equal() } else { tolerance };
 
-    let (actual, expected) = (actual.reading()?, expected.reading()?);
+    let length = length_of_work_on(actual.bytes().len());
     let (actual, expected) = (actual.operand()?, expected.operand()?);
-    let report = || {
+    let report = |_: &_| {
         let comparison = ArrayComparison::new(actual, expected, tolerance)?;
         Ok((!comparison.passed()).then(|| comparison.to_string()))
     };
-    py.detach(report).map_err(from_compute)
+    calls::run(py, length, report)?.map_err(from_compute)
 }

@@ -48,7 +48,10 @@ pub(crate) fn devices(py: Python<'_>) -> PyResult<Vec<Description>> {
         memory: device.info().global_memory,
         report: device.info().to_string(),
     };
-    Ok(py.detach(Device::all).map_err(from_core)?.iter().map(describe).collect())
+    match py.detach(Device::all) {
+        Err(cl_core::Error::NoRuntime { .. }) => Ok(Vec::new()),
+        found => Ok(found.map_err(from_core)?.iter().map(describe).collect()),
+    }
 }
 
 #[pyfunction]

@@ -20,7 +20,7 @@ pub(crate) fn from_core(error: cl_core::Error) -> PyErr {
     match error {
         cl_core::Error::InvalidInput(_) => PyValueError::new_err(message),
         cl_core::Error::TooLarge { .. } | cl_core::Error::OutOfMemory(_) => PyMemoryError::new_err(message),
-        cl_core::Error::Overflow(_) => PyOverflowError::new_err(message),
+        cl_core::Error::Overflow(_) => PyOverflowError::new_err(message.replace("i32", "int32")),
         _ => DeviceError::new_err(message),
     }
 }

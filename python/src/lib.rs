@@ -14,13 +14,16 @@ mod network;
 mod operand;
 mod query;
 mod reading;
+mod running;
+mod settings;
+mod transform;
 
 use pyo3::prelude::*;
 
 #[pymodule(name = "_native")]
 mod native {
     #[pymodule_export]
-    use crate::arrays::{add, compare, fwht, transpose};
+    use crate::arrays::{add, compare, fwht, fwht_if_plain, transpose};
     #[pymodule_export]
     use crate::devices::{DeviceBuffer, device_index, devices, finish_queues};
     #[pymodule_export]
@@ -31,6 +34,8 @@ mod native {
     use crate::network::Network;
     #[pymodule_export]
     use crate::reading::{GraphFile, check_setting_name};
+    #[pymodule_export]
+    use crate::transform::{Transform, padded_length, steps};
 
     #[pymodule_export]
     #[allow(non_upper_case_globals, reason = "it is the name that Python uses")]

@@ -1,6 +1,7 @@
 """What the package does to its process. Each test has an interpreter of its own."""
 
 import os
+import sys
 
 import pytest
 
@@ -26,7 +27,9 @@ def test_without_a_driver_or_scipy(run_python, tmp_path):
         clkit.testing.assert_close(clkit.csgraph.floyd_warshall([[0, 2], [3, 0]]), [[0, 2], [3, 0]])
         with pytest.raises(clkit.NegativeCycleError):
             clkit.csgraph.johnson([[0, 2], [-3, 0]])
-        for call in (clkit.devices, lambda: clkit.fwht([1.0, 2.0]), lambda: clkit.to_device([1.0])):
+        assert clkit.devices() == [] and clkit.fwht([1.0, 2.0]).tolist() == [3, -1]
+        assert clkit.transpose(clkit.add([[1, 2]], [[3, 4]])).tolist() == [[4], [6]]
+        for call in (lambda: clkit.fwht([1.0, 2.0], device="cpu"), lambda: clkit.to_device([1.0])):
             with pytest.raises(clkit.DeviceError, match="Install"):
                 call()
     """
@@ -58,6 +61,39 @@ def test_ctrl_c_stops_a_long_call_that_holds_no_gil(run_python):
     """)
 
 
+def test_nothing_touches_an_array_after_ctrl_c(run_python):
+    script = """
+        import signal, threading, time
+        import clkit, numpy as np, pytest
+
+        # One call of a few seconds, since its factor is large.
+        x = np.ones((1020 * 32, 4096), np.float32)
+        threading.Timer(0.05, signal.raise_signal, [signal.SIGINT]).start()
+        with pytest.raises(KeyboardInterrupt):
+            clkit.fwht(x, axis=0, out=x)
+        then = x[::1020].copy()
+        time.sleep(0.2)
+        assert np.array_equal(x[::1020], then) and threading.active_count() == 1
+    """
+    run_python(script, CLKIT_DEVICE="")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems count memory in other units")
+def test_a_loop_on_device_arrays_holds_a_few_of_them(run_python):
+    run_python("""
+        import resource
+        import clkit, numpy as np
+
+        x = clkit.to_device(np.zeros(1 << 20, np.float32))
+        clkit.add(x, x).wait()
+        before = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+        for _ in range(200):
+            x = clkit.add(x, x)
+        x.wait()
+        assert resource.getrusage(resource.RUSAGE_SELF).ru_maxrss - before < 10 * x.nbytes / 1024
+    """)
+
+
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="this system has no fork")
 def test_a_forked_child_works_or_says_what_to_do(run_python):
     script = r"""
@@ -81,13 +117,17 @@ def test_a_forked_child_works_or_says_what_to_do(run_python):
             global on_device
             assert read().table(0, 9).item() == network.table(0, 9).item() == 18
             assert small.table().sum() == 2
-            for call in (lambda: clkit.add(ones, ones), lambda: np.asarray(on_device), lambda: clkit.fwht(on_device)):
+            assert clkit.fwht(many)[:, 0].sum() == many.size
+            named = lambda: clkit.add(ones, ones, device=0)
+            for call in (named, lambda: np.asarray(on_device), lambda: clkit.fwht(on_device)):
                 with pytest.raises(clkit.DeviceError, match="spawn"):
                     call()
             del on_device
 
         network, ones = read(), np.ones(8, np.float32)
         network.table(0)
+        many = np.ones((256, 4096), np.float32)
+        clkit.fwht(many)
         in_child(before_the_driver)
         on_device, small = clkit.to_device(ones), clkit.Network(np.ones((2, 2)) + np.eye(2) / 2, number_type=float)
         small.table(method="floyd-warshall", place="device")

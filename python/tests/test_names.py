@@ -8,8 +8,8 @@ def test_only_these_names_are_public():
         return " ".join(name for name in dir(holder) if not name.startswith("_"))
 
     assert public(clkit) == (
-        "Device DeviceArray DeviceError Edges GraphWarning Nearest NegativeCycleError Network Solution Statistics "
-        "UnknownNodeError add csgraph devices fwht read_graph testing to_device transpose"
+        "Device DeviceArray DeviceError Edges GraphWarning Nearest NegativeCycleError Network Rotation Solution "
+        "Statistics UnknownNodeError add csgraph devices fwht read_graph testing to_device transpose"
     )
     assert public(clkit.Network) == (
         "blocks components cost edges ends_only estimate from_edges nearest nodes notes number_type prepare route "

@@ -5,8 +5,8 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 
-use crate::compute::{self, Processor};
-use crate::device::DeviceArg;
+use crate::compute::{self, Runner};
+use crate::device::OptionalDeviceArg;
 use crate::npy;
 
 /// Add two arrays, element by element
@@ -30,7 +30,7 @@ pub(crate) struct Args {
     output: PathBuf,
 
     #[command(flatten)]
-    device: DeviceArg,
+    device: OptionalDeviceArg,
 }
 
 pub(crate) fn run(args: Args) -> Result<ExitCode> {
@@ -39,7 +39,7 @@ pub(crate) fn run(args: Args) -> Result<ExitCode> {
     npy::ensure_room("adding two such arrays", &[a.header.element_bytes(); 2])?;
     let (mut a, b) = (a.read()?, npy::read(&args.b)?);
     compute::check_addition((&args.a.to_string_lossy(), (&a).into()), (&args.b.to_string_lossy(), (&b).into()))?;
-    Processor::new(args.device.queue()?).add_in_place((&mut a).into(), (&b).into())?;
+    Runner::on(args.device.processor()?.as_ref()).add_in_place((&mut a).into(), (&b).into())?;
     npy::write(output, &a)?;
     Ok(ExitCode::SUCCESS)
 }

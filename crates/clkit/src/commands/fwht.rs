@@ -9,9 +9,9 @@ use cl_fwht::{Order, Queue, Scale, bf16, f16};
 use clap::ValueEnum;
 
 use crate::array::{Array, Dtype};
-use crate::compute::{self, Hadamard, Operand, Processor};
-use crate::device::DeviceArg;
-use crate::npy;
+use crate::compute::{self, Hadamard, Operand, Processor, Runner};
+use crate::device::OptionalDeviceArg;
+use crate::{npy, output};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -41,6 +41,9 @@ pub(super) struct Args {
     /// Undo the transform that the other flags describe
     #[arg(long)]
     inverse: bool,
+    /// Multiply by the transposed matrix, with the same scale
+    #[arg(long)]
+    adjoint: bool,
     /// The axis to transform, from 0; negative numbers count from the end. Repeat it to transform each axis in turn
     #[arg(long, value_name = "N", default_value = "-1", allow_negative_numbers = true)]
     axis: Vec<isize>,
@@ -61,7 +64,7 @@ pub(super) struct Args {
     #[arg(long, value_parser = ["bf16"])]
     dtype: Option<String>,
     #[command(flatten)]
-    device: DeviceArg,
+    device: OptionalDeviceArg,
 }
 
 #[derive(Debug, Clone, Copy, ValueEnum)]
@@ -81,19 +84,21 @@ fn parse_scale(text: &str) -> Result<Scale, &'static str> {
 }
 
 pub(super) fn run(args: Args) -> Result<ExitCode> {
+    output::ensure_apart(&args.output, args.signs.iter().chain(&args.factor).map(PathBuf::as_path))?;
     let output = npy::create(&args.output)?;
     let input = args.read_input()?;
     let hadamard = args.hadamard()?;
     let shape = args.output_shape(&hadamard, &input).map_err(|error| args.explain(error, input.dtype()))?;
-    let processor = Processor::new(args.device.queue()?);
+    let processor = args.device.processor()?;
+    let queue = processor.as_ref().map(Processor::queue);
     let data = (0..shape.len()).try_fold(input, |data, axis| padded(data, axis, shape[axis]))?;
-    args.ensure_room_for_scratch(processor.queue(), &data)?;
+    args.ensure_room_for_scratch(queue, &data)?;
 
     let transform = |mut data: Array| {
-        processor.fwht_in_place(&hadamard, (&mut data).into())?;
+        Runner::on(processor.as_ref()).fwht_in_place(&hadamard, (&mut data).into())?;
         Ok(data)
     };
-    let result = match (data.dtype(), args.is_smaller_in_f32(processor.queue(), &shape)) {
+    let result = match (data.dtype(), args.is_smaller_in_f32(queue, &shape)) {
         (Dtype::F16, true) => in_f32(data, f16::to_f32, transform, f16::from_f32),
         (Dtype::Bf16, true) => in_f32(data, bf16::to_f32, transform, bf16::from_f32),
         _ => transform(data),
@@ -129,6 +134,10 @@ fn padded(input: Array, axis: usize, length: usize) -> Result<Array> {
     Ok(output)
 }
 
+fn works_in_host_memory(queue: Option<&Queue>) -> bool {
+    queue.is_none_or(|queue| queue.limits().shares_host_memory)
+}
+
 fn bytes(dtype: Dtype, shape: &[usize]) -> u64 {
     shape.iter().fold(dtype.size() as u64, |bytes, &length| bytes.saturating_mul(length as u64))
 }
@@ -154,16 +163,15 @@ impl Args {
 
     /// Whether a 16-bit plan would hold the whole array again, as `f32` in the host's memory. It does for one long
     /// vector, or for a few long columns.
-    fn is_smaller_in_f32(&self, queue: &Queue, shape: &[usize]) -> bool {
-        let fits = bytes(Dtype::F32, shape) <= queue.limits().max_allocation;
+    fn is_smaller_in_f32(&self, queue: Option<&Queue>, shape: &[usize]) -> bool {
+        let fits = queue.is_none_or(|queue| bytes(Dtype::F32, shape) <= queue.limits().max_allocation);
         let is_one_plain_pass = self.axis.len() == 1 && matches!(self.order, OrderArg::Natural);
-        self.is_long(shape) && fits && queue.limits().shares_host_memory && is_one_plain_pass
+        self.is_long(shape) && fits && works_in_host_memory(queue) && is_one_plain_pass
     }
 
-    /// On a device that shares the host's memory, a long vector is held as `f32` if it has 16 bits, and again if it is
-    /// reordered.
-    fn ensure_room_for_scratch(&self, queue: &Queue, data: &Array) -> Result<()> {
-        if !queue.limits().shares_host_memory || !self.is_long(data.shape()) {
+    /// In the host's memory, a long vector is held as `f32` if it has 16 bits, and again if it is reordered.
+    fn ensure_room_for_scratch(&self, queue: Option<&Queue>, data: &Array) -> Result<()> {
+        if !works_in_host_memory(queue) || !self.is_long(data.shape()) {
             return Ok(());
         }
         let own = bytes(data.dtype(), data.shape());
@@ -178,8 +186,11 @@ impl Args {
             OrderArg::Sequency => Order::Sequency,
             OrderArg::Dyadic => Order::Dyadic,
         };
-        let mut hadamard =
-            Hadamard::new().with_axes(&self.axis).with_order(order).with_scale(self.scale).with_inverse(self.inverse);
+        let mut hadamard = Hadamard::along(self.axis.clone())
+            .with_order(order)
+            .with_scale(self.scale)
+            .with_inverse(self.inverse)
+            .with_adjoint(self.adjoint);
         if let Some(block) = self.block {
             hadamard = hadamard.with_block(block);
         }

@@ -6,8 +6,8 @@ use std::process::ExitCode;
 use anyhow::{Context, Result};
 
 use crate::array::Array;
-use crate::compute::{self, Processor};
-use crate::device::DeviceArg;
+use crate::compute::{self, Runner};
+use crate::device::OptionalDeviceArg;
 use crate::npy;
 
 /// Swap an array's last two axes
@@ -27,7 +27,7 @@ pub(crate) struct Args {
     output: PathBuf,
 
     #[command(flatten)]
-    device: DeviceArg,
+    device: OptionalDeviceArg,
 }
 
 pub(crate) fn run(args: Args) -> Result<ExitCode> {
@@ -37,7 +37,7 @@ pub(crate) fn run(args: Args) -> Result<ExitCode> {
     let input = input.read()?;
     let shape = compute::transposed_shape(input.shape()).with_context(|| args.input.display().to_string())?;
     let mut result = Array::zeroed(input.dtype(), &shape)?;
-    Processor::new(args.device.queue()?).transpose((&input).into(), (&mut result).into())?;
+    Runner::on(args.device.processor()?.as_ref()).transpose((&input).into(), (&mut result).into())?;
     drop(input);
     npy::write(output, &result)?;
     Ok(ExitCode::SUCCESS)

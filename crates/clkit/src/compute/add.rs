@@ -8,7 +8,7 @@ use cl_vector_add::Plan;
 use super::operand::Memory::{Device, Host};
 use super::operand::{Form, values, values_mut};
 use super::processor::Task;
-use super::{Error, Operand, OperandMut, Processor, Result};
+use super::{Error, Operand, OperandMut, Processor, Result, Runner, host_add};
 
 /// Fails unless two arrays, each with a name for the message, can be added. It needs no device.
 pub fn check_addition(a: (&str, Operand<'_>), b: (&str, Operand<'_>)) -> Result<()> {
@@ -31,7 +31,7 @@ fn check_forms((a_name, a): (&str, Form<'_>), (b_name, b): (&str, Form<'_>)) -> 
     }
 }
 
-impl Processor {
+impl Runner<'_> {
     /// `sum = a + b`, for arrays of one shape and of one type other than bool. Integers wrap.
     pub fn add(&self, a: Operand<'_>, b: Operand<'_>, sum: OperandMut<'_>) -> Result<()> {
         check_forms(("a", a.form), ("b", b.form))?;
@@ -47,10 +47,17 @@ impl Processor {
 
     /// Without `a`, the sum is also the first term.
     fn add_any(&self, a: Option<Operand<'_>>, b: Operand<'_>, sum: OperandMut<'_>) -> Result<()> {
-        with_real_type!(b.dtype().part(), T => self.add_as::<T>(a, b, sum), _ => unreachable!("bool was refused"))
+        let part = b.dtype().part();
+        if let Some(device) = self.device {
+            return with_real_type!(part, T => device.add::<T>(a, b, sum), _ => unreachable!("bool was refused"));
+        }
+        let a = a.map(|a| a.host_values()).transpose()?;
+        Ok(host_add::add(self.cores, part, a, b.host_values()?, sum.into_host_bytes()?)?)
     }
+}
 
-    fn add_as<T: Number + Pod>(&self, a: Option<Operand<'_>>, b: Operand<'_>, sum: OperandMut<'_>) -> Result<()> {
+impl Processor {
+    fn add<T: Number + Pod>(&self, a: Option<Operand<'_>>, b: Operand<'_>, sum: OperandMut<'_>) -> Result<()> {
         let plan = self.plan(Task::Add, Plan::<T>::new)?;
         match (a.map(|a| a.memory), b.memory, sum.memory) {
             (Some(Host(a)), Host(b), Host(sum)) => plan.run(values(a), values(b), values_mut(sum))?,

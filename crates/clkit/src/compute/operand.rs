@@ -10,14 +10,14 @@ use super::{Error, Result};
 #[derive(Debug, Clone, Copy)]
 pub struct Operand<'a> {
     pub(super) form: Form<'a>,
-    pub(super) memory: Memory<&'a [u8], View<'a, u8>>,
+    pub(super) memory: ReadMemory<'a>,
 }
 
 /// An array to write, laid out as an [`Operand`] is.
 #[derive(Debug)]
 pub struct OperandMut<'a> {
     pub(super) form: Form<'a>,
-    pub(super) memory: Memory<&'a mut [u8], ViewMut<'a, u8>>,
+    pub(super) memory: WriteMemory<'a>,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -25,6 +25,9 @@ pub(super) enum Memory<H, D> {
     Host(H),
     Device(D),
 }
+
+pub(super) type ReadMemory<'a> = Memory<&'a [u8], View<'a, u8>>;
+pub(super) type WriteMemory<'a> = Memory<&'a mut [u8], ViewMut<'a, u8>>;
 
 /// A type and a shape, of which no product overflows.
 #[derive(Debug, Clone, Copy)]
@@ -74,6 +77,10 @@ impl<'a> OperandMut<'a> {
     /// As [`Operand::on_device`].
     pub fn on_device(dtype: Dtype, shape: &'a [usize], bytes: ViewMut<'a, u8>) -> Result<Self> {
         Ok(Self { form: Form::filling(dtype, shape, bytes.len())?, memory: Memory::Device(bytes) })
+    }
+
+    pub(super) fn into_host_bytes(self) -> Result<&'a mut [u8]> {
+        if let Memory::Host(bytes) = self.memory { Ok(bytes) } else { Err(Error::in_two_places()) }
     }
 }
 

@@ -1,44 +1,41 @@
 //! A queue, and the plans that were last used on it.
 
-use std::any::Any;
-use std::collections::VecDeque;
+use std::any::{Any, TypeId};
+use std::num::NonZero;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use cl_core::Queue;
+use lru::LruCache;
 
 use super::Result;
 
 /// A plan can hold scratch memory, so few are kept. The queue keeps every program, so a plan is quick to make again.
-const KEPT_PLANS: usize = 16;
+const KEPT_PLANS: NonZero<usize> = NonZero::new(16).unwrap();
 
-/// Runs the array algorithms on one queue, and keeps their recent plans. Threads may share it.
-///
-/// A call on host arrays blocks until it is done. One on device arrays, which must belong to its queue, only enqueues.
+type Plans = LruCache<(TypeId, Task), Arc<dyn Any + Send + Sync>>;
+
+/// A device's queue, and the recent plans of the array algorithms on it. Threads may share it.
 #[derive(Debug)]
 pub struct Processor {
     queue: Queue,
-    /// The last used comes first.
-    plans: Mutex<VecDeque<Kept>>,
+    plans: Mutex<Plans>,
 }
 
 /// What a plan was made for, beside its own type.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Hash)]
 pub(super) enum Task {
     Add,
-    Transpose(cl_transpose::Spec),
+    Transpose { batch: usize, rows: usize, columns: usize },
     Fwht(cl_fwht::Spec),
 }
 
-#[derive(Debug)]
-struct Kept {
-    task: Task,
-    plan: Arc<dyn Any + Send + Sync>,
-}
+/// Only a scale of NaN is unequal to itself, and no plan has one.
+impl Eq for Task {}
 
 impl Processor {
     /// A processor with no plans yet.
     pub fn new(queue: Queue) -> Self {
-        Self { queue, plans: Mutex::default() }
+        Self { queue, plans: Mutex::new(LruCache::new(KEPT_PLANS)) }
     }
 
     /// The queue that it runs on.
@@ -52,27 +49,17 @@ impl Processor {
         task: Task,
         build: impl FnOnce(&Queue) -> cl_core::Result<P>,
     ) -> Result<Arc<P>> {
-        if let Some(plan) = self.find(&task) {
+        let key = (TypeId::of::<P>(), task);
+        if let Some(plan) = self.plans().get(&key).and_then(|plan| plan.clone().downcast().ok()) {
             return Ok(plan);
         }
         // Without the lock, since a driver can compile for seconds.
         let plan = Arc::new(build(&self.queue)?);
-        let mut plans = self.plans();
-        plans.push_front(Kept { task, plan: plan.clone() });
-        plans.truncate(KEPT_PLANS);
+        self.plans().put(key, plan.clone());
         Ok(plan)
     }
 
-    fn find<P: Any + Send + Sync>(&self, task: &Task) -> Option<Arc<P>> {
-        let mut plans = self.plans();
-        let position = plans.iter().position(|kept| kept.plan.is::<P>() && kept.task == *task)?;
-        let kept = plans.remove(position)?;
-        let plan = kept.plan.clone();
-        plans.push_front(kept);
-        plan.downcast().ok()
-    }
-
-    fn plans(&self) -> MutexGuard<'_, VecDeque<Kept>> {
+    fn plans(&self) -> MutexGuard<'_, Plans> {
         self.plans.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
@@ -84,9 +71,9 @@ mod tests {
     #[test]
     fn keeps_the_recent_plans_by_type_and_task() {
         let processor = Processor::new(Queue::new().unwrap());
-        let task = |rows| Task::Transpose(cl_transpose::Spec::new(rows, 1));
+        let task = |rows| Task::Transpose { batch: 1, rows, columns: 1 };
         let plan = |rows, new: usize| *processor.plan(task(rows), |_| Ok(new)).unwrap();
-        (0..KEPT_PLANS).for_each(|rows| assert_eq!(plan(rows, rows), rows));
+        (0..KEPT_PLANS.get()).for_each(|rows| assert_eq!(plan(rows, rows), rows));
         assert_eq!(plan(0, 99), 0);
         assert_eq!(*processor.plan(task(0), |_| Ok("another type")).unwrap(), "another type");
         assert_eq!((plan(0, 99), plan(1, 99)), (0, 99), "the least recently used has gone");

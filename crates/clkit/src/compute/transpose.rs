@@ -7,7 +7,7 @@ use cl_transpose::{Element, Plan, Spec};
 use super::operand::Memory::{Device, Host};
 use super::operand::{Form, values, values_mut};
 use super::processor::Task;
-use super::{Error, Operand, OperandMut, Processor, Result};
+use super::{Error, Operand, OperandMut, Result, Runner, host_transpose};
 
 /// A shape with its last two axes swapped.
 pub fn transposed_shape(shape: &[usize]) -> Result<Vec<usize>> {
@@ -22,11 +22,10 @@ fn matrices(shape: &[usize]) -> Result<(&[usize], usize, usize)> {
     }
 }
 
-impl Processor {
+impl Runner<'_> {
     /// Swaps an array's last two axes. Those before them are a batch, and elements of any type move bit for bit.
     pub fn transpose(&self, input: Operand<'_>, output: OperandMut<'_>) -> Result<()> {
         output.form.check_holds(Form { dtype: input.dtype(), shape: &transposed_shape(input.shape())? })?;
-        let (batch, rows, columns) = matrices(input.shape())?;
         let transpose = match (input.dtype(), input.dtype().size()) {
             // These are aligned only to their parts.
             (Dtype::Complex64, _) => Self::transpose_as::<[u32; 2]>,
@@ -36,11 +35,18 @@ impl Processor {
             (_, 4) => Self::transpose_as::<u32>,
             _ => Self::transpose_as::<u64>,
         };
-        transpose(self, Spec::new(rows, columns).with_batch(batch.iter().product()), input, output)
+        transpose(self, input, output)
     }
 
-    fn transpose_as<T: Element + Pod>(&self, spec: Spec, input: Operand<'_>, output: OperandMut<'_>) -> Result<()> {
-        let plan = self.plan(Task::Transpose(spec), |queue| Plan::<T>::new(queue, &spec))?;
+    fn transpose_as<T: Element + Pod>(&self, input: Operand<'_>, output: OperandMut<'_>) -> Result<()> {
+        let (batch, rows, columns) = matrices(input.shape())?;
+        let Some(device) = self.device else {
+            let (input, output) = (input.host_values::<T>()?, values_mut(output.into_host_bytes()?));
+            return Ok(host_transpose::transpose(self.cores, [rows, columns], input, output)?);
+        };
+        let batch = batch.iter().product();
+        let spec = Spec::new(rows, columns).with_batch(batch);
+        let plan = device.plan(Task::Transpose { batch, rows, columns }, |queue| Plan::<T>::new(queue, &spec))?;
         match (input.memory, output.memory) {
             (Host(input), Host(output)) => plan.run(values(input), values_mut(output))?,
             (Device(input), Device(output)) => _ = plan.enqueue(input.cast()?, output.cast()?)?,

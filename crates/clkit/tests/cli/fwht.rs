@@ -3,7 +3,7 @@
 use clkit::array::Dtype;
 use half::bf16;
 
-use crate::support::{Folder, raw_npy};
+use crate::support::{Folder, Run, raw_npy};
 
 /// Transforms `in.npy`, and returns the output's shape and values.
 fn output(folder: &Folder, flags: &str) -> (Vec<usize>, Vec<f32>) {
@@ -110,6 +110,39 @@ fn outputs_keep_the_type() {
     folder.run("fwht in.npy -o out.npy").exits(0);
     assert_eq!(folder.npy("out.npy").values::<i32>(), [16_777_217, 16_777_215]);
     folder.run("fwht in.npy -o out.npy --inverse").exits(2).says("i32 may not hold");
+}
+
+#[test]
+fn the_adjoint_has_its_signs_last() {
+    let folder = with_input(&[2], &[1.0, 2.0]);
+    folder.write_npy("signs.npy", Dtype::I8, &[2], &[1i8, -1]);
+    assert_eq!(output(&folder, "--signs signs.npy --adjoint").1, [3.0, 1.0]);
+    folder.run("fwht in.npy -o signs.npy --signs signs.npy").exits(2).says("signs.npy");
+}
+
+#[test]
+fn only_a_named_device_needs_a_driver() {
+    let folder = with_input(&[1, 2], &[1.0, 2.0]);
+    let without_a_driver = |arguments: &str| {
+        let mut command = folder.command(arguments);
+        Run::of(command.env("OCL_ICD_VENDORS", folder.path("")).env("OCL_ICD_FILENAMES", "").env("CLKIT_DEVICE", ""))
+    };
+    for (command, expected) in [("fwht", [3.0, -1.0]), ("transpose", [1.0, 2.0]), ("add in.npy", [2.0, 4.0])] {
+        without_a_driver(&format!("{command} in.npy -o host.npy")).exits(0);
+        without_a_driver(&format!("{command} in.npy -o device.npy --device cpu")).exits(3);
+        folder.run(&format!("{command} in.npy -o device.npy --device 0")).exits(0);
+        for name in ["host.npy", "device.npy"] {
+            assert_eq!(folder.npy(name).values::<f32>(), expected, "{command}, {name}");
+        }
+    }
+}
+
+#[test]
+fn integers_that_overflow_are_refused() {
+    let folder = Folder::new();
+    folder.write_npy("in.npy", Dtype::I32, &[2], &[i32::MAX, 1]);
+    folder.run("fwht in.npy -o in.npy").exits(2).says("does not fit in i32");
+    assert_eq!(folder.npy("in.npy").values::<i32>(), [i32::MAX, 1]);
 }
 
 #[test]
