@@ -8,6 +8,8 @@ use crate::{Result, machine};
 
 /// The parent of a group whose arcs all lead to the core, or that has none.
 pub(crate) const TOP: u32 = u32::MAX;
+/// The groups lie scattered in the order, so their lists are fetched this many ahead.
+const FETCHED_AHEAD: usize = 16;
 
 /// Nodes that were eliminated together. Its *front* is its boundary and then its own nodes, in rising rank. Each own
 /// node has an arc to everything before it in the front.
@@ -113,7 +115,11 @@ impl Forest {
 
         let mut size = Size { core: core.len(), ..Size::default() };
         let mut boundaries = machine::reserved(order.listed.len())?;
-        for group in &mut groups {
+        for index in 0..groups.len() {
+            if let Some(coming) = groups.get(index + FETCHED_AHEAD) {
+                machine::prefetch(order.listed.as_ptr().wrapping_add(coming.boundary_start));
+            }
+            let group = &mut groups[index];
             let listed = &order.listed[group.boundary_start..][..group.boundary_len as usize];
             (group.boundary_start, group.first_arc) = (boundaries.len(), size.arcs);
             boundaries.extend(listed.iter().map(|&node| ranks[node as usize]));

@@ -1,306 +1,148 @@
-//! Choosing the order of elimination, by least degree. It looks at the edges' ends alone, and not at their direction.
+//! Choosing the order of elimination, by least degree.
 //!
 //! A round takes every node of low degree that is no neighbour of one taken before it in that round. That halves a path
 //! in each round, where taking the nodes one by one would make a chain of it.
+//!
+//! Rounds over a whole large graph spend their time waiting for memory. So where neighbours have nearby numbers, the
+//! early rounds go in *stages*: one block of nodes after another is eliminated up to the stage's degree, in the cache.
 
-use super::order::{Order, Taken};
-use crate::adjacency::Adjacency;
-use crate::{Result, estimate, machine};
+use std::collections::VecDeque;
 
-/// The mark of an eliminated node.
-const GONE: u32 = u32::MAX;
-/// The degree of a hub. It has no list, since every neighbour's elimination would read it, and it stays in the core.
-const HUB: u32 = u32::MAX;
+use super::lists::{HUB, Lists};
+
 /// A round that takes less than this part of the nodes raises the degree that the next one allows.
 const GOOD_ROUND: usize = 32;
 /// Fewer nodes than this are eliminated however dense they are, since a pruned core is swept faster.
 const LEAST_CORE: usize = 500;
 /// Once each node is joined to this part of the rest, Floyd-Warshall is the faster way on.
 const DENSE_SHARE: usize = 3;
-/// The shortcuts have blown up when the lists have this many more entries for each node, or for each of the first entries.
-/// A square grid peaks at about 30 a node.
-const MOST_ENTRIES_A_NODE: usize = 96;
-const MOST_GROWTH: usize = 8;
-/// Lists this short are never too long.
-const ALWAYS_ALLOWED: usize = 4 << 20;
 /// Entries that are read between two looks at the budget.
 const READ_AT_A_TIME: u64 = 1 << 18;
-
-#[derive(Clone, Copy, Default)]
-struct Node {
-    /// Its list in the arena, which may still have eliminated nodes.
-    start: usize,
-    len: u32,
-    room: u32,
-    degree: u32,
-    /// The last round in which a neighbour was taken.
-    touched: u32,
-}
+/// The degree that each stage goes up to. With fewer stages, there are more shortcuts.
+const STAGES: [usize; 4] = [2, 4, 10, 24];
+/// The nodes of a block, whose lists fit in the second-level cache.
+const BLOCK: usize = 4096;
+/// Stages add a percent or two to the shortcuts, and save no time on fewer nodes than this.
+const STAGED_FROM: u32 = 1 << 17;
 
 pub(super) struct LeastDegree {
-    order: Order,
-    /// The nodes that were left after the last round.
-    left: Vec<u32>,
-    nodes: Vec<Node>,
-    arena: Vec<u32>,
-    /// A neighbour of the node in hand has `first_mark` plus its place among them.
-    marks: Vec<u32>,
-    first_mark: u32,
-    neighbours: Vec<u32>,
-    already_joined: Vec<bool>,
-    round: u32,
+    /// The stage in hand, and those to come. After them, one block has all that is left.
+    stages: &'static [usize],
+    /// The stage's nodes: those that are yet to come, the block in hand, and those that earlier blocks have left.
+    waiting: VecDeque<u32>,
+    block: Vec<u32>,
+    passed: Vec<u32>,
+    /// The most neighbours that a round allows: in a block's first, and now.
+    first_degree: usize,
+    most_degree: usize,
     /// The round's nodes, and room for sorting them.
     candidates: Vec<u32>,
     next_candidate: usize,
     by_degree: Vec<Vec<u32>>,
-    most_degree: usize,
-    entries: usize,
-    first_entries: usize,
-    most_entries: usize,
-    entries_read: u64,
 }
 
 impl LeastDegree {
-    pub(super) fn new<C: Copy>(forward: &Adjacency<C>, backward: &Adjacency<C>) -> Result<Self> {
-        let count = forward.nodes();
-        let hub_degree = (10 * count.isqrt()).max(1000);
-        let (mut nodes, mut marks) = (machine::reserved(count)?, machine::zeroed::<u32>(count)?);
-        let mut arena = machine::reserved(4 * (forward.edges() + count))?;
-        let mut entries = 0;
-        for node in 0..count as u32 {
-            let start = arena.len();
-            marks[node as usize] = node + 1;
-            for &other in forward.neighbours(node).iter().chain(backward.neighbours(node)) {
-                if std::mem::replace(&mut marks[other as usize], node + 1) != node + 1 {
-                    arena.push(other);
-                }
-            }
-            let len = arena.len() - start;
-            if len > hub_degree {
-                arena.truncate(start);
-                nodes.push(Node { degree: HUB, ..Node::default() });
-            } else {
-                arena.extend([0; 2]);
-                nodes.push(Node { start, len: len as u32, room: len as u32 + 2, degree: len as u32, touched: 0 });
-                entries += len;
-            }
-        }
-        marks.fill(0);
-        Ok(Self {
-            order: Order::with_room(count, 2 * (entries + count))?,
-            left: (0..count as u32).collect(),
-            nodes,
-            arena,
-            marks,
-            first_mark: 1,
-            neighbours: Vec::new(),
-            already_joined: Vec::new(),
-            round: 0,
+    pub(super) fn new(lists: &Lists) -> Self {
+        let mut this = Self {
+            stages: if lists.nodes() >= STAGED_FROM && is_numbered_locally(lists) { &STAGES } else { &[] },
+            waiting: (0..lists.nodes()).collect(),
+            block: Vec::new(),
+            passed: Vec::new(),
+            first_degree: 2,
+            most_degree: 2,
             candidates: Vec::new(),
             next_candidate: 0,
             by_degree: Vec::new(),
-            most_degree: 2,
-            entries,
-            first_entries: entries,
-            most_entries: entries + (MOST_ENTRIES_A_NODE * count).max(MOST_GROWTH * entries).max(ALWAYS_ALLOWED),
-            entries_read: 0,
-        })
-    }
-
-    /// A node's neighbours, each once, before any is eliminated. A hub lists none.
-    pub(super) fn first_neighbours(&self, node: u32) -> &[u32] {
-        let Node { start, len, .. } = self.nodes[node as usize];
-        &self.arena[start..][..len as usize]
-    }
-
-    pub(super) fn hubs(&self) -> Vec<u32> {
-        (0..).zip(&self.nodes).filter(|(_, node)| node.degree == HUB).map(|(hub, _)| hub).collect()
-    }
-
-    /// The order, and the core.
-    pub(super) fn finish(self) -> (Order, Vec<u32>) {
-        (self.order, self.left)
-    }
-
-    /// The estimated seconds that it has taken.
-    pub(super) fn work(&self) -> f64 {
-        estimate::ordering(self.nodes.len(), self.order.taken.len(), self.entries_read)
-    }
-
-    /// The entries of its order, and those that its lists have gained.
-    pub(super) fn grown_by(&self) -> usize {
-        self.order.listed.len() + self.entries.saturating_sub(self.first_entries)
+        };
+        this.take_next_block();
+        this
     }
 
     /// Eliminates nodes for a millisecond or so. Returns true once only the core is left.
-    pub(super) fn take_some(&mut self, core_degree: Option<usize>) -> bool {
-        let pause_at = self.entries_read + READ_AT_A_TIME;
-        while self.entries_read < pause_at {
-            let Some(&node) = self.candidates.get(self.next_candidate) else {
-                if self.begin_round(core_degree) {
-                    continue;
+    pub(super) fn take_some(&mut self, lists: &mut Lists, core_degree: Option<usize>) -> bool {
+        let pause_at = lists.entries_read + READ_AT_A_TIME;
+        while lists.entries_read < pause_at {
+            if let Some(&node) = self.candidates.get(self.next_candidate) {
+                lists.prefetch(&self.candidates[self.next_candidate..]);
+                self.next_candidate += 1;
+                if !lists.is_touched(node) && !lists.has_blown_up() {
+                    lists.eliminate(node);
                 }
-                return true;
-            };
-            self.prefetch(&self.candidates[self.next_candidate..]);
-            self.next_candidate += 1;
-            if self.nodes[node as usize].touched != self.round && !self.has_blown_up() {
-                self.eliminate(node);
+            } else if !self.begin_round(lists, core_degree) {
+                if self.stages.is_empty() {
+                    return true;
+                }
+                self.take_next_block();
             }
         }
         false
     }
 
-    /// Lists the nodes of low degree, with the lowest first. Returns false if what is left is the core.
-    fn begin_round(&mut self, core_degree: Option<usize>) -> bool {
-        let before = self.left.len();
-        self.left.retain(|&node| self.marks[node as usize] != GONE);
-        if self.round > 0 && (before - self.left.len()) * GOOD_ROUND < before {
+    pub(super) fn into_core(self) -> Vec<u32> {
+        self.block
+    }
+
+    fn take_next_block(&mut self) {
+        self.passed.append(&mut self.block);
+        if let (true, [degree, later @ ..]) = (self.waiting.is_empty(), self.stages) {
+            (self.first_degree, self.stages) = (*degree, later);
+            self.waiting = std::mem::take(&mut self.passed).into();
+        }
+        let count = if self.stages.is_empty() { usize::MAX } else { BLOCK };
+        self.block.extend(self.waiting.drain(..count.min(self.waiting.len())));
+        self.most_degree = self.first_degree;
+        self.candidates.clear();
+    }
+
+    /// Lists the block's nodes of low degree, with the lowest first. Returns false if the block is done.
+    fn begin_round(&mut self, lists: &mut Lists, core_degree: Option<usize>) -> bool {
+        let before = self.block.len();
+        keep_where(&mut self.block, |node| lists.is_left(node));
+        if !self.candidates.is_empty() && (before - self.block.len()) * GOOD_ROUND < before {
             self.most_degree += 1 + self.most_degree / 12;
         }
-        let least = self.left.iter().map(|&node| self.nodes[node as usize].degree).min().unwrap_or(HUB);
-        if least == HUB || self.is_core(least as usize, core_degree) {
+        let least = self.block.iter().map(|&node| lists.degree(node)).min().unwrap_or(HUB) as usize;
+        let highest = self.stages.first().copied().into_iter().chain(core_degree).min();
+        let is_dense = self.block.len() > LEAST_CORE && least.saturating_mul(DENSE_SHARE) > self.block.len();
+        if least == HUB as usize || highest.map_or(is_dense, |highest| least > highest) || lists.has_blown_up() {
             return false;
         }
-        self.round += 1;
-        self.most_degree = self.most_degree.max(least as usize).min(core_degree.unwrap_or(usize::MAX));
+
+        lists.begin_round();
+        self.most_degree = self.most_degree.max(least).min(highest.unwrap_or(usize::MAX));
         self.by_degree.resize_with(self.most_degree + 1, Vec::new);
-        for &node in &self.left {
-            if let Some(nodes) = self.by_degree.get_mut(self.nodes[node as usize].degree as usize) {
-                nodes.push(node);
-            }
-        }
-        self.candidates.clear();
+        self.candidates.clone_from(&self.block);
+        keep_where(&mut self.candidates, |node| lists.degree(node) as usize <= self.most_degree);
+        self.candidates.drain(..).for_each(|node| self.by_degree[lists.degree(node) as usize].push(node));
         self.by_degree.iter_mut().for_each(|nodes| self.candidates.append(nodes));
         self.next_candidate = 0;
         true
     }
+}
 
-    /// Starts to fetch what the coming candidates need: each step's addresses come from the step before.
-    #[inline]
-    fn prefetch(&self, coming: &[u32]) {
-        let [_, _, _, near, _, _, middle, _, _, far, ..] = *coming else { return };
-        let list = |node: u32| {
-            let Node { start, len, touched, .. } = self.nodes[node as usize];
-            &self.arena[start..][..if touched == self.round { 0 } else { len.min(8) as usize }]
-        };
-        machine::prefetch(list(far).as_ptr());
-        for &other in list(middle) {
-            machine::prefetch(&self.nodes[other as usize]);
-            machine::prefetch(&self.marks[other as usize]);
-        }
-        list(near)
-            .iter()
-            .for_each(|&other| machine::prefetch(self.arena.as_ptr().wrapping_add(self.nodes[other as usize].start)));
+/// Whether most edges join nodes whose numbers are less than a block apart. A sample tells.
+fn is_numbered_locally(lists: &Lists) -> bool {
+    let (mut near, mut all) = (0, 0);
+    for node in (0..lists.nodes()).step_by(61) {
+        let neighbours = lists.first_neighbours(node);
+        near += neighbours.iter().filter(|other| (other.abs_diff(node) as usize) < BLOCK).count();
+        all += neighbours.len();
     }
+    2 * near > all
+}
 
-    fn is_core(&self, least_degree: usize, core_degree: Option<usize>) -> bool {
-        let is_dense = self.left.len() > LEAST_CORE && least_degree * DENSE_SHARE > self.left.len();
-        self.has_blown_up() || core_degree.map_or(is_dense, |most| least_degree > most)
-    }
-
-    fn has_blown_up(&self) -> bool {
-        // The second bound keeps the marks from wrapping.
-        self.entries > self.most_entries || self.first_mark > GONE / 2
-    }
-
-    /// Eliminates a node, and with it the neighbours that have no others.
-    fn eliminate(&mut self, node: u32) {
-        let Node { start, len, degree, .. } = self.nodes[node as usize];
-        let mut neighbours = std::mem::take(&mut self.neighbours);
-        neighbours.clear();
-        neighbours
-            .extend(self.arena[start..][..len as usize].iter().filter(|&&other| self.marks[other as usize] != GONE));
-        (self.first_mark..).zip(&neighbours).for_each(|(mark, &other)| self.marks[other as usize] = mark);
-        self.marks[node as usize] = GONE;
-        self.entries -= degree as usize;
-        self.entries_read += u64::from(len);
-
-        // The longest list is not read: the others show what it lacks. That needs all of them to have lists.
-        let has_hub = neighbours.iter().any(|&other| self.nodes[other as usize].degree == HUB);
-        let longest =
-            neighbours.iter().copied().max_by_key(|&other| self.nodes[other as usize].len).filter(|_| !has_hub);
-        for (place, &other) in neighbours.iter().enumerate() {
-            if Some(other) == longest {
-                self.nodes[other as usize].degree -= 1;
-                self.entries -= 1;
-            } else if self.nodes[other as usize].degree != HUB {
-                self.join(place, &neighbours, longest);
-            }
-        }
-        self.first_mark += neighbours.len() as u32;
-
-        self.record(node, &neighbours);
-        self.neighbours = neighbours;
-    }
-
-    /// Joins the neighbour at `place` to each other one that its list lacks, and clears that list of eliminated nodes.
-    #[inline]
-    fn join(&mut self, place: usize, neighbours: &[u32], longest: Option<u32>) {
-        let node = neighbours[place];
-        let Node { start, len, degree, .. } = self.nodes[node as usize];
-        // One more flag takes the nodes that are no neighbours, so that the loop has no branch.
-        let joined = &mut self.already_joined;
-        joined.clear();
-        joined.resize(neighbours.len() + 1, false);
-        joined[place] = true;
-        let (list, mut kept) = (&mut self.arena[start..][..len as usize], 0);
-        for at in 0..list.len() {
-            let mark = self.marks[list[at] as usize];
-            joined[(mark.wrapping_sub(self.first_mark) as usize).min(neighbours.len())] = true;
-            list[kept] = list[at];
-            kept += usize::from(mark != GONE);
-        }
-        self.entries_read += u64::from(len) + neighbours.len() as u64;
-        self.entries -= degree as usize - kept;
-        let record = &mut self.nodes[node as usize];
-        (record.len, record.degree) = (kept as u32, kept as u32);
-
-        for (place, &other) in neighbours.iter().enumerate() {
-            if !self.already_joined[place] {
-                self.append(node, other);
-                if Some(other) == longest {
-                    self.append(other, node);
-                }
-            }
+/// As `retain`, but tests a word's worth of nodes at a time, so that their cache misses overlap and no branch is missed.
+#[inline(always)]
+fn keep_where(nodes: &mut Vec<u32>, is_kept: impl Fn(u32) -> bool) {
+    const CHUNK: usize = u64::BITS as usize;
+    let mut kept = 0;
+    for first in (0..nodes.len()).step_by(CHUNK) {
+        let chunk = &nodes[first..nodes.len().min(first + CHUNK)];
+        let mut bits = chunk.iter().rfold(0, |bits, &node| bits << 1 | u64::from(is_kept(node)));
+        while bits != 0 {
+            nodes[kept] = nodes[first + bits.trailing_zeros() as usize];
+            (kept, bits) = (kept + 1, bits & (bits - 1));
         }
     }
-
-    #[inline]
-    fn append(&mut self, node: u32, other: u32) {
-        let list = &mut self.nodes[node as usize];
-        if list.len == list.room {
-            let start = self.arena.len();
-            self.arena.extend_from_within(list.start..list.start + list.len as usize);
-            (list.start, list.room) = (start, 2 * list.len + 4);
-            self.arena.resize(start + list.room as usize, 0);
-        }
-        self.arena[list.start + list.len as usize] = other;
-        (list.len, list.degree) = (list.len + 1, list.degree + 1);
-        self.entries += 1;
-    }
-
-    /// Lists an eliminated node, with the neighbours that go with it and those that stay.
-    fn record(&mut self, node: u32, neighbours: &[u32]) {
-        let start = self.order.listed.len();
-        self.order.listed.push(node);
-        for &other in neighbours {
-            // One that this round has touched before would link the round's groups into a chain.
-            let was_touched = std::mem::replace(&mut self.nodes[other as usize].touched, self.round) == self.round;
-            if !was_touched && self.nodes[other as usize].degree as usize == neighbours.len() - 1 {
-                self.marks[other as usize] = GONE;
-                self.entries -= neighbours.len() - 1;
-                self.order.listed.push(other);
-            }
-        }
-        let own = self.order.listed.len() - start;
-        for &other in neighbours.iter().filter(|&&other| self.marks[other as usize] != GONE) {
-            self.order.listed.push(other);
-            if self.nodes[other as usize].degree != HUB {
-                self.nodes[other as usize].degree -= own as u32 - 1;
-                self.entries -= own - 1;
-            }
-        }
-        self.order.taken.push(Taken { start, own: own as u32, others: (neighbours.len() + 1 - own) as u32 });
-    }
+    nodes.truncate(kept);
 }

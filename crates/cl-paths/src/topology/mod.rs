@@ -3,5 +3,6 @@
 mod dissection;
 pub(crate) mod forest;
 mod least_degree;
+mod lists;
 mod order;
 pub(crate) mod ordering;

@@ -4,6 +4,7 @@
 
 use super::dissection::Dissection;
 use super::least_degree::LeastDegree;
+use super::lists::Lists;
 use super::order::Order;
 use crate::adjacency::Adjacency;
 use crate::progress::Meter;
@@ -17,18 +18,21 @@ const LEAST_MESH_DEGREE: f64 = 2.9;
 const MOST_MESH_SKEW: f64 = 2.0;
 
 /// The memory of the first lists, and of the forest's groups.
-const BYTES_A_NODE: usize = 150;
-const BYTES_AN_EDGE: usize = 12;
+const BYTES_A_NODE: u128 = 150;
+const BYTES_AN_EDGE: u128 = 12;
 /// What is listed later stands in the order, and twice in the forest.
-const BYTES_AN_ENTRY: usize = 3 * size_of::<u32>();
+const BYTES_AN_ENTRY: u128 = 12;
+
+enum Method {
+    Dissection(Dissection),
+    LeastDegree(LeastDegree),
+}
 
 pub(crate) struct Ordering {
-    /// `None` if not even its first lists fit.
-    least_degree: Option<LeastDegree>,
-    /// While the graph is taken for a mesh.
-    dissection: Option<Dissection>,
+    /// `None` if not even the first lists fit.
+    begun: Option<(Lists, Method)>,
     threads: usize,
-    bytes: u128,
+    first_bytes: u128,
     most_bytes: u128,
 }
 
@@ -40,29 +44,37 @@ impl Ordering {
         threads: usize,
         most_bytes: u128,
     ) -> Result<Self> {
-        let bytes = (BYTES_A_NODE * forward.nodes() + BYTES_AN_EDGE * forward.edges()) as u128;
-        let mut ordering = Self { least_degree: None, dissection: None, threads, bytes, most_bytes };
-        if bytes <= most_bytes {
-            let lists = ordering.least_degree.insert(LeastDegree::new(forward, backward)?);
-            let (nodes, neighbours) = (forward.nodes(), |node| lists.first_neighbours(node));
-            if may_be_mesh((0..nodes as u32).map(|node| neighbours(node).len())) {
-                ordering.dissection = Some(Dissection::new(nodes, neighbours, &lists.hubs())?);
-            }
+        let first_bytes = BYTES_A_NODE * forward.nodes() as u128 + BYTES_AN_EDGE * forward.edges() as u128;
+        let mut begun = None;
+        if first_bytes <= most_bytes {
+            let lists = Lists::new(forward, backward)?;
+            let neighbours = |node| lists.first_neighbours(node);
+            let method = match may_be_mesh((0..lists.nodes()).map(|node| neighbours(node).len())) {
+                true => Method::Dissection(Dissection::new(forward.nodes(), neighbours, &lists.hubs())?),
+                false => Method::LeastDegree(LeastDegree::new(&lists)),
+            };
+            begun = Some((lists, method));
         }
-        Ok(ordering)
+        Ok(Self { begun, threads, first_bytes, most_bytes })
     }
 
     /// The estimated seconds that it has taken.
     pub(crate) fn work(&self) -> f64 {
-        let cutting = self.dissection.as_ref().map_or(0, |dissection| dissection.entries_read);
-        self.least_degree.as_ref().map_or(0.0, LeastDegree::work) + estimate::dissection(cutting)
+        match &self.begun {
+            None => 0.0,
+            Some((_, Method::Dissection(dissection))) => estimate::dissection(dissection.entries_read),
+            Some((lists, Method::LeastDegree(_))) => lists.work(),
+        }
     }
 
     /// About the memory that it and its forest need, as far as it has come.
     pub(crate) fn bytes(&self) -> u128 {
-        let by_least_degree = self.least_degree.as_ref().map_or(0, LeastDegree::grown_by);
-        let grown = by_least_degree + self.dissection.as_ref().map_or(0, Dissection::listed);
-        self.bytes + (BYTES_AN_ENTRY * grown) as u128
+        let later_entries = match &self.begun {
+            None => 0,
+            Some((_, Method::Dissection(dissection))) => dissection.listed(),
+            Some((lists, Method::LeastDegree(_))) => lists.grown_by(),
+        };
+        self.first_bytes + BYTES_AN_ENTRY * later_entries as u128
     }
 
     /// Goes on until only the core is left, and returns true. Returns false if it runs out of memory, or its work reaches
@@ -73,17 +85,19 @@ impl Ordering {
         budget: f64,
         (meter, expected): (&Meter<'_>, f64),
     ) -> Result<bool> {
-        // Only least degree can stop at a degree.
-        self.dissection.take_if(|_| core_degree.is_some());
         loop {
             let work = self.work();
-            let is_done = match (&mut self.dissection, &mut self.least_degree) {
-                (_, None) => return Ok(false),
-                (None, Some(least_degree)) => least_degree.take_some(core_degree),
-                (Some(dissection), _) => {
-                    let is_mesh = dissection.cut_pieces(self.threads, meter)?;
-                    self.dissection.take_if(|_| !is_mesh);
-                    self.dissection.as_ref().is_some_and(Dissection::is_done)
+            let Some((lists, method)) = &mut self.begun else { return Ok(false) };
+            let is_done = match method {
+                Method::LeastDegree(least_degree) => least_degree.take_some(lists, core_degree),
+                Method::Dissection(dissection) => {
+                    // Only least degree can stop at a degree.
+                    let suits = core_degree.is_none() && dissection.cut_pieces(self.threads, meter)?;
+                    let is_done = suits && dissection.is_done();
+                    if !suits {
+                        *method = Method::LeastDegree(LeastDegree::new(lists));
+                    }
+                    is_done
                 }
             };
             meter.advance((self.work() - work).max(0.0) / expected)?;
@@ -96,10 +110,9 @@ impl Ordering {
 
     /// The finished order, and the nodes that it leaves for the core.
     pub(super) fn finish(self) -> Result<(Order, Vec<u32>)> {
-        let least_degree = self.least_degree.expect("only a finished ordering makes a forest");
-        match self.dissection {
-            Some(dissection) => Ok((dissection.order()?, least_degree.hubs())),
-            None => Ok(least_degree.finish()),
+        match self.begun.expect("only a finished ordering makes a forest") {
+            (lists, Method::Dissection(dissection)) => Ok((dissection.order()?, lists.hubs())),
+            (lists, Method::LeastDegree(least_degree)) => Ok((lists.order, least_degree.into_core())),
         }
     }
 }

@@ -8,6 +8,8 @@ use crate::length::Length;
 use crate::progress::Meter;
 use crate::topology::forest::Forest;
 
+const WORD: usize = u64::BITS as usize;
+
 /// Lists one `way` of the arcs that are not `FAR`.
 pub(super) fn kept<C: Cell>(
     forest: &Forest,
@@ -20,23 +22,27 @@ pub(super) fn kept<C: Cell>(
     let mut lists = Adjacency::with_room(forest.ranks.len(), parts.iter().map(kept_in).sum())?;
     (0..forest.size.core).for_each(|_| lists.close_node());
 
-    let mut kept = vec![(0, Length::FAR); forest.longest_front()];
     for part in parts {
         let mut stack = &part.arcs[..];
         for group in &forest.groups[part.groups.clone()] {
             let mut arcs = stack.split_off(stack.len() - group.arcs().len()..).unwrap_or_default();
-            for own in 0..group.own {
-                let to_boundary = arcs.split_off(..group.boundary_len as usize).unwrap_or_default();
-                let to_own = arcs.split_off(..own as usize).unwrap_or_default();
-                // About half are kept, so this goes without a branch.
-                let mut count = 0;
-                let mut offer = |(end, arc): (u32, &C)| {
-                    kept[count] = (end, length_of(arc));
-                    count += usize::from(length_of(arc) < Length::FAR);
-                };
-                forest.boundary(group).iter().copied().zip(to_boundary).for_each(&mut offer);
-                (group.first_rank..).zip(to_own).for_each(offer);
-                kept[..count].iter().for_each(|&(end, length)| lists.push(end, length));
+            let boundary = forest.boundary(group);
+            let end_at = |place: usize| match boundary.get(place) {
+                Some(&rank) => rank,
+                None => group.first_rank + (place - boundary.len()) as u32,
+            };
+            for len in boundary.len()..group.front_len() {
+                let own = arcs.split_off(..len).unwrap_or_default();
+                // About half are kept, so they are tested a word's worth at a time, without a branch.
+                for (first, arcs) in (0..).step_by(WORD).zip(own.chunks(WORD)) {
+                    let mut kept =
+                        arcs.iter().rfold(0, |bits, arc| bits << 1 | u64::from(length_of(arc) < Length::FAR));
+                    while kept != 0 {
+                        let place = kept.trailing_zeros() as usize;
+                        lists.push(end_at(first + place), length_of(&arcs[place]));
+                        kept &= kept - 1;
+                    }
+                }
                 lists.close_node();
             }
         }
