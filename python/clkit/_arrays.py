@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from . import _dispatch, _native, _transform
+from . import _cuda, _dispatch, _native, _transform
 from ._device_array import DeviceArray
 from ._devices import DeviceLike
 from ._dispatch import Operation
@@ -54,6 +54,7 @@ def fwht(
 
     Like `add` and `transpose`, it takes NumPy arrays of any strides, CPU tensors that have `__dlpack__`, or
     `DeviceArray`s. It returns `out` if that is given, a `DeviceArray` for such an input, and otherwise a NumPy array.
+    A CuPy array is computed on its card with no copy, and gives a CuPy array.
     For tensors that need gradients, or that lie on a GPU, there is `clkit.torch`.
 
     >>> fwht([1, 0, 1, 0, 0, 1, 1, 0])
@@ -64,10 +65,14 @@ def fwht(
         if result is not None:
             return result
 
-    array = _dispatch.as_floats_or_array(x)
+    is_cupys = _cuda.holds(x)
+    array: Any = x if is_cupys else _dispatch.as_floats_or_array(x)
+    signs, factor = _cuda.on_host(signs), _cuda.on_host(factor)
     axes = _transform.axes_from(axis, array.ndim)
     arguments = _transform.arguments(axes, order, scale, inverse, adjoint, block, signs, factor)
     shape = _transform.padded_shape(array.shape, axes, block, arguments.factor) if pad else array.shape
+    if is_cupys:
+        return _cuda.fwht(x, arguments, shape, out, device)
     target = None if out is None else _dispatch.checked_output(out, shape, array)
     if shape != array.shape and block is not None:
         array = _with_zeros(array, shape)
@@ -106,6 +111,8 @@ def add(a: Any, b: Any, out: Any = None, *, device: DeviceLike = None) -> Any:
     >>> add([1.0, 2.0], [10.0, 20.0])
     array([11., 22.])
     """
+    if _cuda.holds(a):
+        return _cuda.add(a, b, out, device)
     first, second = _dispatch.as_array(a), _dispatch.as_array(b)
     _dispatch.check_same_place(first, second)
     if first.shape != second.shape:
@@ -126,6 +133,8 @@ def transpose(x: Any, out: Any = None, *, device: DeviceLike = None) -> Any:
     >>> transpose([[1, 2, 3], [4, 5, 6]]).tolist()
     [[1, 4], [2, 5], [3, 6]]
     """
+    if _cuda.holds(x):
+        return _cuda.transpose(x, out, device)
     array = _dispatch.as_array(x)
     if array.ndim < 2:
         raise ValueError(f"a transpose needs two axes or more, and the shape is {array.shape}")
