@@ -4,21 +4,14 @@ from __future__ import annotations
 
 import atexit
 import math
-from collections import Counter
 from functools import cache
 from typing import Any
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from . import _host, _native, _tensors
+from . import _device_memory, _host, _native, _tensors
 from ._devices import Device, DeviceLike, devices, selector
-
-# A dropped array's memory is freed only once the work that uses it is done, and a loop can enqueue far ahead of the
-# device. So a new array first waits for the queue, if much has been dropped since the last such wait.
-_MOST_DROPPED_ARRAYS = 2
-_HARMLESS_BYTES = 8 << 20
-_dropped_bytes: Counter[str] = Counter()
 
 
 class DeviceArray:
@@ -47,15 +40,13 @@ class DeviceArray:
         array = cls.__new__(cls)
         array._shape, array._dtype, array._device = shape, dtype, str(device_index)
         array._type_name = _host.type_name(dtype)
-        array._buffer = _native.DeviceBuffer(array.nbytes, array._device)
+        array._buffer = _device_memory.take(array._device, array.nbytes)
         _finish_queues_at_exit()
-        if _dropped_bytes[array._device] > max(_MOST_DROPPED_ARRAYS * array.nbytes, _HARMLESS_BYTES):
-            array.wait()
         return array
 
     def __del__(self) -> None:
         if hasattr(self, "_buffer"):
-            _dropped_bytes[self._device] += self.nbytes
+            _device_memory.give_back(self._device, self.nbytes, self._buffer)
 
     @property
     def shape(self) -> tuple[int, ...]:
@@ -89,7 +80,6 @@ class DeviceArray:
 
     def wait(self) -> None:
         """Waits for all the work that is enqueued on its device."""
-        _dropped_bytes[self._device] = 0
         self._buffer.wait()
 
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:

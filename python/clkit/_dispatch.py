@@ -115,11 +115,12 @@ def _on_device(
         raise ValueError(f"the array is on device {first._device}, not on {device!r}; move it with clkit.to_device")
     result = first._empty_like(shape) if target is None else target
 
-    def apart(array: DeviceArray) -> Any:
-        return (array.copy() if array is result else array)._operand()
+    def apart(array: DeviceArray) -> DeviceArray:
+        return array.copy() if array is result else array
 
-    first_operand = None if first is result and operation.works_in_place else apart(first)
-    operation.call(first_operand, *map(apart, others), result._operand(), first._device)
+    # The copies are held until the work is enqueued, since a dropped array's buffer may go to another.
+    arrays = [None if first is result and operation.works_in_place else apart(first), *map(apart, others), result]
+    operation.call(*(None if array is None else array._operand() for array in arrays), first._device)
     return result
 
 

@@ -1,5 +1,6 @@
 //! All the butterflies of a tile, in as few sweeps as the registers allow.
 
+use super::ahead::Ahead;
 use super::kernels::Kernels;
 use super::passes::SMALL_TILE_BYTES;
 use super::real::Real;
@@ -22,6 +23,8 @@ pub(super) struct Butterflies<'a, A> {
     pub stages: u32,
     /// What multiplies each value before the first stage, and after the last.
     pub gains: [A; 2],
+    /// What to fetch during the first sweep, and during the last.
+    pub ahead: [Ahead; 2],
 }
 
 impl<A: Real> Butterflies<'_, A> {
@@ -54,6 +57,7 @@ impl<A: Real> Butterflies<'_, A> {
             let from = if done == 0 { self.from } else { self.scratch };
             let to = if done + stages == self.stages { self.to } else { self.scratch };
             (sweep.from.start, sweep.to.start) = (from.at(first, 0), to.at(first, 0));
+            sweep.ahead = sweep.ahead.map(|ahead| ahead.after(first * self.width));
             sweep.rows = rows * self.width / sweep.width;
             let kernel = if is_vectors { self.kernels.sweep } else { self.kernels.sweep_singly };
             // SAFETY: `next_sweep` chose a width that suits the kernel, and the rows are whole groups.
@@ -96,6 +100,10 @@ impl<A: Real> Butterflies<'_, A> {
             stages: between,
             within: (distance << inside) - distance,
             gains: [if done == 0 { self.gains[0] } else { A::ONE }, if is_last { self.gains[1] } else { A::ONE }],
+            ahead: [
+                if done == 0 { self.ahead[0] } else { Ahead::NOTHING },
+                if is_last { self.ahead[1] } else { Ahead::NOTHING },
+            ],
         };
         if from.pitch == self.width && to.pitch == self.width {
             sweep.width = if starts_within_vectors { lanes } else { distance };

@@ -6,10 +6,12 @@ use bytemuck::Pod;
 use cl_core::Result;
 use cl_core::host::{Cores, Region, zeroed};
 
+use super::ahead::CACHE_LINE;
 use super::kernels::Kernels;
 use super::passes::{Pass, Tiling, passes};
 use super::real::Real;
 use super::reorder::Reordering;
+use super::scaling::Scaling;
 use super::side::Side;
 use super::signs::Signs;
 use super::tile::Work;
@@ -25,7 +27,8 @@ const PIECE_BYTES: usize = 1 << 20;
 const LARGEST_OWN_PIECE_BYTES: usize = 8 << 20;
 /// A factor costs about as much again as the butterflies for each this much of its order.
 const ORDER_A_PASS: usize = 24;
-const CACHE_LINE: usize = 64;
+/// A batch up to this size is probably in a cache already.
+const CACHED_BYTES: usize = 1 << 20;
 
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Job<'a, A> {
@@ -115,32 +118,20 @@ impl<A: Real> Job<'_, A> {
         let Problem { factor, order, transposed, signs, .. } = self.problem;
         let length = self.problem.length();
         let signs = (!signs.is_empty()).then_some(Signs { bits: signs, length, columns });
-        let [before, after] = gains(self.problem).map(A::nearest);
         Work {
             kernels: self.kernels,
             pass,
             columns,
+            fetches_ahead: self.problem.elements() * size_of::<A>() > CACHED_BYTES,
             from,
             to,
             signs: [signs.filter(|_| pass.is_first && !transposed), signs.filter(|_| pass.is_last && *transposed)],
-            gains: [if pass.is_first { before } else { A::ONE }, if pass.is_last { after } else { A::ONE }],
+            scaling: Scaling::of_pass(self.problem, pass.is_first, pass.is_last),
             factor: (pass.is_last && !factor.is_identity()).then(|| factor.codes()),
             // The matrices of both other orders are symmetric, so a transposed transform reorders its output too.
             reordering: (pass.is_last && *order != Order::Natural).then(|| Reordering::new(*order, length, pass.rows)),
         }
     }
-}
-
-/// The scale as two parts: a power of two for the input, so that no sum overflows unless a result does, and the rest.
-///
-/// No butterfly's sum is larger than the largest unscaled result. A factor's partial sums can be, by the root of its
-/// order. And none overflows once the input is divided by the length.
-fn gains(problem: &Problem) -> [f64; 2] {
-    const EXPONENT: u64 = 0x7ff << 52;
-    let wanted = problem.scale.abs() / (problem.factor.order() as f64).sqrt();
-    let power_below = f64::from_bits(wanted.to_bits() & EXPONENT);
-    let before = power_below.clamp((problem.length().next_power_of_two() as f64).recip(), 1.0);
-    [before, problem.scale / before]
 }
 
 /// Lends `len` aligned elements. A thread keeps them, since allocating would take much of a small call's time.

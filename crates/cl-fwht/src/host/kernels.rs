@@ -3,6 +3,7 @@
 
 use super::product::{self, Product};
 use super::real::Real;
+use super::scaling;
 use super::signs::Signs;
 use super::sweep::{self, Sweep};
 use super::vector::Vector;
@@ -18,6 +19,7 @@ pub(super) struct Kernels<A> {
     pub sweep_singly: unsafe fn(&Sweep<A>),
     pub multiply: unsafe fn(&Product<A>),
     pub apply_signs: unsafe fn(&Signs, usize, &mut [A]),
+    pub any_from: unsafe fn(A, &[A]) -> bool,
     pub widen: unsafe fn(Format, *const u8, &mut [A]),
     pub narrow: unsafe fn(Format, &[A], *mut u8),
 }
@@ -48,15 +50,16 @@ macro_rules! kernels {
         kernels!(@wrap $($features)?; sweep(job: &Sweep<A>) = sweep::sweep::<$vector>);
         kernels!(@wrap $($features)?; multiply(job: &Product<A>) = product::multiply::<$vector>);
         kernels!(@wrap $($features)?; apply_signs(signs: &Signs, first: usize, values: &mut [A]) = Signs::apply);
+        kernels!(@wrap $($features)?; any_from(huge: A, values: &[A]) -> bool = scaling::any_from);
         kernels!(@wrap $($features)?; widen(format: Format, from: *const u8, to: &mut [A]) = A::widen);
         kernels!(@wrap $($features)?; narrow(format: Format, from: &[A], to: *mut u8) = A::narrow);
         let (lanes, sweep_singly) = (<$vector as Vector>::LANES, sweep::sweep::<[A; 1]>);
-        Kernels { lanes, sweep, sweep_singly, multiply, apply_signs, widen, narrow }
+        Kernels { lanes, sweep, sweep_singly, multiply, apply_signs, any_from, widen, narrow }
     }};
-    (@wrap $($features:literal)?; $name:ident($($argument:ident: $type:ty),*) = $inner:path) => {
+    (@wrap $($features:literal)?; $name:ident($($argument:ident: $type:ty),*) $(-> $result:ty)? = $inner:path) => {
         $(#[target_feature(enable = $features)])?
-        #[allow(unused_unsafe, reason = "one of the wrapped functions is safe")]
-        unsafe fn $name($($argument: $type),*) {
+        #[allow(unused_unsafe, reason = "some of the wrapped functions are safe")]
+        unsafe fn $name($($argument: $type),*) $(-> $result)? {
             // SAFETY: the caller keeps to the wrapped function's terms.
             unsafe { $inner($($argument),*) }
         }

@@ -49,7 +49,6 @@ pub(super) unsafe fn multiply<V: Vector>(product: &Product<V::Lane>) {
 
 /// Does `N` vectors of each row, from `column` on, and returns how many columns those are.
 #[inline(always)]
-#[allow(clippy::needless_range_loop, reason = "indices unroll more surely than iterators")]
 unsafe fn strip<V: Vector, const N: usize>(product: &Product<V::Lane>, column: usize) -> usize {
     let &Product { codes, from, to, gain, scratch, .. } = product;
     let (order, group, pitch) = (codes.order, codes.group, N * V::LANES);
@@ -71,30 +70,55 @@ unsafe fn strip<V: Vector, const N: usize>(product: &Product<V::Lane>, column: u
             }
 
             let is_last = done == order;
-            let target = if is_last { to.after(0, column) } else { so_far };
-            let is_scaled = is_last && gain != V::Lane::ONE;
-            for row in 0..order {
-                let own;
-                (own, places) = places.split_at_unchecked(tables);
-                let mut sums = load::<V, N>(entries.at(usize::from(*own.get_unchecked(0)), 0));
-                for &place in own.get_unchecked(1..) {
-                    add_to(&mut sums, entries.at(usize::from(place), 0));
+            let round = Round {
+                entries,
+                earlier: (!is_first).then_some(so_far),
+                to: if is_last { to.after(0, column) } else { so_far },
+                gain: (is_last && gain != V::Lane::ONE).then_some(gain),
+            };
+            let own;
+            (own, places) = places.split_at_unchecked(order * tables);
+            round.look_up::<V, N>(own, tables);
+        }
+    }
+    pitch
+}
+
+/// What one round adds up, for each row of the factor.
+#[derive(Clone, Copy)]
+struct Round<A> {
+    entries: Rows<A>,
+    /// The sums of the rounds before.
+    earlier: Option<Rows<A>>,
+    to: Rows<A>,
+    gain: Option<A>,
+}
+
+impl<A: Real> Round<A> {
+    /// `places` has `tables` codes for each row.
+    #[inline(always)]
+    unsafe fn look_up<V: Vector<Lane = A>, const N: usize>(self, places: &[u8], tables: usize) {
+        for (row, places) in places.chunks_exact(tables).enumerate() {
+            // SAFETY: the caller gives the entries and the rows, and its processor has the instructions.
+            unsafe {
+                let mut sums = load::<V, N>(self.entries.at(usize::from(places[0]), 0));
+                for &place in &places[1..] {
+                    add_to(&mut sums, self.entries.at(usize::from(place), 0));
                 }
-                if !is_first {
-                    add_to(&mut sums, so_far.at(row, 0));
+                if let Some(earlier) = self.earlier {
+                    add_to(&mut sums, earlier.at(row, 0));
                 }
-                if is_scaled {
-                    for vector in 0..N {
-                        sums[vector] = sums[vector].mul(V::splat(gain));
+                if let Some(gain) = self.gain {
+                    for sum in &mut sums {
+                        *sum = sum.mul(V::splat(gain));
                     }
                 }
-                for vector in 0..N {
-                    sums[vector].store(target.at(row, vector * V::LANES));
+                for (vector, sum) in sums.iter().enumerate() {
+                    sum.store(self.to.at(row, vector * V::LANES));
                 }
             }
         }
     }
-    pitch
 }
 
 #[inline(always)]

@@ -11,13 +11,19 @@ use crate::element::Format;
 
 /// `f32`, which also serves the 16-bit floats, or `f64`, which also serves `i32`.
 pub(super) trait Real:
-    Pod + PartialEq + Send + Sync + Add<Output = Self> + Sub<Output = Self> + Mul<Output = Self> + Neg<Output = Self>
+    Pod + PartialOrd + Send + Sync + Add<Output = Self> + Sub<Output = Self> + Mul<Output = Self> + Neg<Output = Self>
 {
     const FORMAT: Format;
     const ZERO: Self;
     const ONE: Self;
+    const LARGEST: f64;
 
     fn nearest(value: f64) -> Self;
+
+    fn magnitude(self) -> Self;
+
+    /// Negated if the lowest of `bits` is set.
+    fn negated_if(self, bits: u32) -> Self;
 
     fn fits_i32(self) -> bool;
 
@@ -34,11 +40,22 @@ pub(super) trait Real:
 
 impl Real for f32 {
     const FORMAT: Format = Format::F32;
+    const LARGEST: f64 = f32::MAX as f64;
     const ZERO: Self = 0.0;
     const ONE: Self = 1.0;
 
     fn nearest(value: f64) -> Self {
         value as f32
+    }
+
+    #[inline(always)]
+    fn magnitude(self) -> Self {
+        self.abs()
+    }
+
+    #[inline(always)]
+    fn negated_if(self, bits: u32) -> Self {
+        Self::from_bits(self.to_bits() ^ bits << 31)
     }
 
     fn fits_i32(self) -> bool {
@@ -74,11 +91,22 @@ impl Real for f32 {
 
 impl Real for f64 {
     const FORMAT: Format = Format::F64;
+    const LARGEST: f64 = f64::MAX;
     const ZERO: Self = 0.0;
     const ONE: Self = 1.0;
 
     fn nearest(value: f64) -> Self {
         value
+    }
+
+    #[inline(always)]
+    fn magnitude(self) -> Self {
+        self.abs()
+    }
+
+    #[inline(always)]
+    fn negated_if(self, bits: u32) -> Self {
+        Self::from_bits(self.to_bits() ^ u64::from(bits) << 63)
     }
 
     fn fits_i32(self) -> bool {

@@ -8,6 +8,7 @@ use std::ops::Range;
 use cl_core::host::Region;
 use cl_core::{Error, Result};
 
+use super::ahead::Ahead;
 use super::kernels::Kernels;
 use super::real::Real;
 use crate::element::Format;
@@ -40,6 +41,12 @@ impl Side {
     /// The address of the element with this index, if kernels can work on the side where it lies.
     pub(super) fn direct<A: Real>(&self, index: usize) -> Option<*mut A> {
         (self.is_packed && self.format == A::FORMAT).then(|| self.address(self.region.offset + index).cast())
+    }
+
+    /// The memory from the element with this index on, where that is one run.
+    pub(super) fn ahead(&self, index: usize) -> Ahead {
+        let ahead = Ahead { start: self.address(self.region.offset + index), size: self.format.bytes() };
+        if self.is_packed && !self.start.is_null() { ahead } else { Ahead::NOTHING }
     }
 
     /// Fills `values` with the elements from the index `first` on.

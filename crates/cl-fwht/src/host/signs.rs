@@ -53,6 +53,6 @@ impl Signs<'_> {
 #[inline(always)]
 fn negate_where<A: Real>(bits: u32, values: &mut [A]) {
     for (bit, value) in values.iter_mut().enumerate() {
-        *value = if bits & 1 << bit == 0 { *value } else { -*value };
+        *value = value.negated_if(bits >> bit);
     }
 }

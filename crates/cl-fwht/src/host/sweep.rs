@@ -2,6 +2,7 @@
 
 use std::hint::black_box;
 
+use super::ahead::Ahead;
 use super::real::Real;
 use super::vector::{Rows, Vector};
 
@@ -26,6 +27,7 @@ pub(super) struct Sweep<A> {
     pub within: usize,
     /// What multiplies each value before and after the stages.
     pub gains: [A; 2],
+    pub ahead: [Ahead; 2],
 }
 
 /// # Safety
@@ -54,7 +56,7 @@ pub(super) unsafe fn sweep<V: Vector>(sweep: &Sweep<V::Lane>) {
 #[inline(always)]
 #[allow(clippy::needless_range_loop, reason = "indices unroll more surely than iterators")]
 unsafe fn in_groups<V: Vector, const N: usize, const WITHIN: bool>(sweep: &Sweep<V::Lane>) {
-    let &Sweep { from, to, rows, width, step, within, gains: [before, after], .. } = sweep;
+    let &Sweep { from, to, rows, width, step, within, gains: [before, after], mut ahead, .. } = sweep;
     let (is_scaled_before, is_scaled_after) = (before != V::Lane::ONE, after != V::Lane::ONE);
     let (from_step, to_step) = (from.pitch * step, to.pitch * step);
     // SAFETY: a valid sweep holds each group's vectors, and the processor has their instructions.
@@ -68,6 +70,8 @@ unsafe fn in_groups<V: Vector, const N: usize, const WITHIN: bool>(sweep: &Sweep
             for index in 0..N {
                 values[index] = V::load(source.add(index * from_step));
             }
+            ahead[0].fetch(N * V::LANES, size_of::<V::Lane>());
+            ahead[1].fetch(N * V::LANES, size_of::<V::Lane>());
             if is_scaled_before {
                 scale(&mut values, before);
             }

@@ -2,8 +2,11 @@
 //!
 //! Where a side is packed and of the arithmetic's type, the kernels read or write it themselves, with no copy.
 
+use std::slice;
+
 use cl_core::Result;
 
+use super::ahead::Ahead;
 use super::butterflies::Butterflies;
 use super::codes::Codes;
 use super::kernels::Kernels;
@@ -11,6 +14,7 @@ use super::multiplication::{self, Multiplication};
 use super::passes::{Pass, Tile};
 use super::real::Real;
 use super::reorder::Reordering;
+use super::scaling::Scaling;
 use super::side::Side;
 use super::signs::Signs;
 use super::vector::Rows;
@@ -26,11 +30,13 @@ pub(super) struct Work<'a, A> {
     pub columns: usize,
     pub from: Side,
     pub to: Side,
+    /// For the values that come in, and for those that go out.
     pub signs: [Option<Signs<'a>>; 2],
-    /// As the signs, for the values that come in and for those that go out.
-    pub gains: [A; 2],
+    pub scaling: Scaling<A>,
     pub factor: Option<&'a Codes>,
     pub reordering: Option<Reordering>,
+    /// Whether the batch is too large for the cache.
+    pub fetches_ahead: bool,
 }
 
 impl<A: Real> Work<'_, A> {
@@ -45,7 +51,7 @@ impl<A: Real> Work<'_, A> {
     /// The sides hold their regions, and the tile is one of this pass. Nothing else is writing to its elements of
     /// `from`, or using the elements of `to` that it becomes.
     pub(super) unsafe fn run(&self, tile: Tile, scratch: &mut [A]) -> Result<()> {
-        let &Self { kernels, pass, gains: [before, after], .. } = self;
+        let &Self { kernels, pass, .. } = self;
         let (values, spare) = scratch.split_at_mut((tile.rows * tile.width).next_multiple_of(ALIGNMENT));
         let values = &mut values[..tile.rows * tile.width];
         let direct = |side: &Side| side.direct(tile.first).map(|start| Rows { start, pitch: pass.inner });
@@ -61,8 +67,10 @@ impl<A: Real> Work<'_, A> {
             }
             let held = Rows { start: values.as_mut_ptr(), pitch: tile.width };
             let (from, to) = (source.unwrap_or(held), target.unwrap_or(held));
+            let ahead = self.ahead(tile);
+            let gains @ [before, after] = self.gains(tile, from);
             let (rows, width, stages) = (tile.rows, tile.width, pass.stages);
-            let butterflies = Butterflies { kernels, from, scratch: held, to, rows, width, stages, gains: self.gains };
+            let butterflies = Butterflies { kernels, from, scratch: held, to, rows, width, stages, gains, ahead };
             if let Some(codes) = self.factor {
                 Butterflies { to: held, gains: [before, A::ONE], ..butterflies }.run();
                 let (from, to, blocks, width) = (held.start, to.start, rows / pass.rows, width << stages);
@@ -76,6 +84,22 @@ impl<A: Real> Work<'_, A> {
                 None => Ok(()),
             }
         }
+    }
+
+    /// What the tile's butterflies fetch: its own output, and then the input of the next.
+    fn ahead(&self, tile: Tile) -> [Ahead; 2] {
+        let (len, is_one_run) = (tile.rows * tile.width, tile.width == self.pass.inner);
+        let is_worth_it = self.fetches_ahead && is_one_run;
+        if is_worth_it { [self.to.ahead(tile.first), self.from.ahead(tile.first + len)] } else { [Ahead::NOTHING; 2] }
+    }
+
+    unsafe fn gains(&self, tile: Tile, input: Rows<A>) -> [A; 2] {
+        let Some((huge, if_small)) = self.scaling.unless_small else { return self.scaling.gains };
+        let (rows, width) =
+            if input.pitch == tile.width { (1, tile.rows * tile.width) } else { (tile.rows, tile.width) };
+        // SAFETY: the input holds the tile's rows.
+        let has_huge = |row| unsafe { (self.kernels.any_from)(huge, slice::from_raw_parts(input.at(row, 0), width)) };
+        if (0..rows).any(has_huge) { self.scaling.gains } else { if_small }
     }
 
     unsafe fn read(&self, tile: Tile, values: &mut [A]) {

@@ -119,6 +119,13 @@ fn a_result_that_fits_is_finite() {
 }
 
 #[test]
+fn tiny_values_keep_their_bits() {
+    let tiny = 1.234_567_8e-37f32;
+    let means = transform_on_host(&[tiny; 4096], &Spec::new(4096).with_scale(Scale::Length)).unwrap();
+    assert_eq!(means[..2], [tiny, 0.0]);
+}
+
+#[test]
 fn i32_is_exact_to_its_limits_and_refused_beyond() {
     let half = 1 << 30;
     assert_eq!(transform_on_host(&[half, half - 1], &Spec::new(2)).unwrap(), [i32::MAX, 1]);
