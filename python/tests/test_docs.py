@@ -1,4 +1,4 @@
-"""The examples of README.md, of docs/python.md, of python/examples and of the docstrings."""
+"""The examples of README.md, of the manual's Python pages, of python/examples and of the docstrings."""
 
 import doctest
 import importlib
@@ -22,7 +22,7 @@ def examples_in(page):
     return examples
 
 
-EXAMPLES = examples_in("docs/python.md")
+EXAMPLES = examples_in("docs/python.md") + examples_in("docs/python-arrays.md")
 
 
 def test_the_readme(tmp_path, monkeypatch):
@@ -42,7 +42,7 @@ def test_the_manual(example, tmp_path, monkeypatch):
     exec(example, {})
 
 
-@pytest.mark.parametrize("module", ["_arrays", "_network", "csgraph", "testing"])
+@pytest.mark.parametrize("module", ["_arrays", "_network", "_rotation", "csgraph", "testing"])
 def test_docstrings(module):
     # By name, since the classes say that they are the package's.
     namespace = vars(importlib.import_module(f"clkit.{module}"))
