@@ -49,7 +49,7 @@ impl Ordering {
         if first_bytes <= most_bytes {
             let lists = Lists::new(forward, backward)?;
             let neighbours = |node| lists.first_neighbours(node);
-            let method = match may_be_mesh((0..lists.nodes()).map(|node| neighbours(node).len())) {
+            let method = match may_be_mesh(&lists) {
                 true => Method::Dissection(Dissection::new(forward.nodes(), neighbours, &lists.hubs())?),
                 false => Method::LeastDegree(LeastDegree::new(&lists)),
             };
@@ -111,19 +111,20 @@ impl Ordering {
     /// The finished order, and the nodes that it leaves for the core.
     pub(super) fn finish(self) -> Result<(Order, Vec<u32>)> {
         match self.begun.expect("only a finished ordering makes a forest") {
-            (lists, Method::Dissection(dissection)) => Ok((dissection.order()?, lists.hubs())),
+            (_, Method::Dissection(dissection)) => Ok((dissection.order()?, dissection.core)),
             (lists, Method::LeastDegree(least_degree)) => Ok((lists.order, least_degree.into_core())),
         }
     }
 }
 
 /// Judges by the degrees alone, which costs roads and social graphs next to nothing. The first cut tells the rest.
-fn may_be_mesh(degrees: impl Iterator<Item = usize>) -> bool {
-    let (mut nodes, mut sum, mut squares) = (0, 0, 0);
-    // A raster's cells without data have no edges, and do not count.
-    degrees.for_each(|degree| {
-        (nodes, sum, squares) = (nodes + usize::from(degree > 0), sum + degree, squares + degree * degree)
-    });
+fn may_be_mesh(lists: &Lists) -> bool {
+    let (mut nodes, mut sum, mut squares, root) = (0, 0, 0, lists.nodes().isqrt() as usize);
+    for degree in (0..lists.nodes()).map(|node| lists.first_neighbours(node).len()) {
+        // A raster's cells without data have no edges, and do not count. Nor does one busy node outweigh the rest.
+        nodes += usize::from(degree > 0);
+        (sum, squares) = (sum + degree, squares + degree.min(root).pow(2));
+    }
     let (mean, mean_square) = (sum as f64 / nodes as f64, squares as f64 / nodes as f64);
     // A piece's lists have 32-bit positions.
     let fits = u32::try_from(sum).is_ok();

@@ -1,4 +1,4 @@
-//! Meshes, which are dissected, and whose fronts are many strips wide and many bands long.
+//! Graphs that are large enough to be dissected, or ordered in stages, and fronts of many strips and bands.
 
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -40,7 +40,7 @@ fn a_mesh_has_the_distances_of_a_search_whatever_its_costs_and_the_threads() {
         nearly_symmetric,
         graphs::with_costs(dice, &torn, 100),
         // Nearly every arc ties with a detour: with no cost of zero, and with cycles of them.
-        with_twins(graphs::with_costs(dice, &cube(), 1)).iter().map(|edge| Edge { weight: 1, ..*edge }).collect(),
+        graphs::both_ways(cube()).iter().map(|&(from, to)| Edge::new(from as u32, to as u32, 1)).collect(),
         with_twins(graphs::with_costs(dice, &cube(), 3)),
     ];
     // Whole lanes, and floats whose sums are exact.
@@ -67,6 +67,21 @@ fn arcs_that_tie_only_by_rounding_do_not_stand_in_for_each_other() {
         [Method::Dijkstra, Method::Elimination].map(|method| table(&edges, method, &Options::new()));
     let mut both = eliminated.distances().iter().zip(searched.distances());
     assert!(both.all(|(ours, theirs)| (ours - theirs).abs() <= 1e-14 * theirs));
+}
+
+#[test]
+fn a_large_street_plan_is_ordered_block_by_block() {
+    const JUNCTIONS: usize = 140_000;
+    let dice = &mut Dice::new(4);
+    let mut streets = graphs::grid(JUNCTIONS, 20);
+    let mut chances = dice.list(streets.len(), 10).into_iter();
+    streets.retain(|_| chances.next() > Some(2));
+    let edges = graphs::with_costs(dice, &graphs::both_ways(streets), 100);
+    let (network, sources) = (Network::from_edges(JUNCTIONS, &edges).unwrap(), dice.list(4, JUNCTIONS));
+    let [searched, eliminated] = [Method::Dijkstra, Method::Elimination].map(|method| {
+        network.table::<i64>(&Query::new().with_sources(&sources).with_method(method).with_place(Place::Host)).unwrap()
+    });
+    assert_close(eliminated.distances(), searched.distances(), Tolerance::exact());
 }
 
 #[test]

@@ -9,6 +9,7 @@
 mod flow;
 mod leaf;
 mod levels;
+mod links;
 mod piece;
 #[cfg(test)]
 mod tests;
@@ -30,6 +31,8 @@ const WIDEST_LEVEL: f64 = 4.0;
 const JUDGED_FROM: usize = 4096;
 
 pub(super) struct Dissection {
+    /// The nodes that it does not order.
+    pub(super) core: Vec<u32>,
     /// The next generation.
     pieces: Vec<Piece>,
     /// What each earlier piece has ordered, with the later generations last.
@@ -48,12 +51,13 @@ struct Outcome {
 }
 
 impl Dissection {
-    /// Orders all nodes but `hubs`. `neighbours` lists each edge once at each end that is no hub.
+    /// The core gets the `hubs`. `neighbours` lists each edge once at each end that is no hub.
     pub(super) fn new<'a>(nodes: usize, neighbours: impl Fn(u32) -> &'a [u32], hubs: &[u32]) -> Result<Self> {
-        let pieces = Piece::of_graph(nodes, neighbours, hubs)?;
+        let core = [hubs, &links::ends_of_long_links(nodes, &neighbours)?].concat();
+        let pieces = Piece::of_graph(nodes, neighbours, &core)?;
         let entries_read = pieces.iter().map(|piece| piece.entries() as u64).sum();
         let Outcome { order, large_pieces, .. } = Outcome::of_pieces(pieces);
-        Ok(Self { pieces: large_pieces, parts: vec![order], entries_read })
+        Ok(Self { core, pieces: large_pieces, parts: vec![order], entries_read })
     }
 
     pub(super) fn is_done(&self) -> bool {

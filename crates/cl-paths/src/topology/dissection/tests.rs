@@ -29,23 +29,24 @@ fn random_pairs(seed: u64, nodes: usize, count: usize) -> Vec<(usize, usize)> {
         .collect()
 }
 
-fn dissect(graph: &Lists, hubs: &[u32], threads: usize) -> Option<Order> {
+fn dissect(graph: &Lists, hubs: &[u32], threads: usize) -> Option<(Order, Vec<u32>)> {
     let mut dissection = Dissection::new(graph.len(), |node| &graph[node as usize], hubs).unwrap();
     while !dissection.is_done() {
         dissection.cut_pieces(threads, &Meter::new(None)).unwrap().then_some(())?;
     }
-    Some(dissection.order().unwrap())
+    Some((dissection.order().unwrap(), dissection.core))
 }
 
-/// Replays an order on the graph: every node but the hubs goes once, and each group lists just the neighbours it has.
-fn check(graph: &Lists, hubs: &[u32], order: &Order) {
+/// Replays an order on the graph: every node but the core's goes once, and each group lists just the neighbours it has.
+fn check(graph: &Lists, (order, core): &(Order, Vec<u32>)) {
     let mut group_of = vec![usize::MAX; graph.len()];
     for (group, taken) in order.taken.iter().enumerate() {
         for &node in order.own(taken) {
             assert_eq!(std::mem::replace(&mut group_of[node as usize], group), usize::MAX);
         }
     }
-    assert!((0..graph.len() as u32).filter(|&node| group_of[node as usize] == usize::MAX).eq(hubs.iter().copied()));
+    let left: Vec<u32> = (0..graph.len() as u32).filter(|&node| group_of[node as usize] == usize::MAX).collect();
+    assert!(left.len() == core.len() && left.iter().all(|node| core.contains(node)));
 
     let mut inherited = vec![Vec::new(); order.taken.len()];
     for (group, taken) in order.taken.iter().enumerate() {
@@ -60,7 +61,7 @@ fn check(graph: &Lists, hubs: &[u32], order: &Order) {
     }
 }
 
-fn last_cut(order: &Order) -> usize {
+fn last_cut((order, _): &(Order, Vec<u32>)) -> usize {
     order.own(order.taken.last().unwrap()).len()
 }
 
@@ -79,10 +80,11 @@ fn any_graph_gets_a_whole_order_whatever_the_threads() {
         (lists(1600, [raster(40, 40), random_pairs(2, 1600, 30)].concat()), None),
         (lists(1000, random_pairs(3, 1000, 1500)), None),
     ];
-    for (graph, hub) in &graphs {
-        let [alone, shared] = [1, 3].map(|threads| dissect(graph, hub.as_slice(), threads).unwrap());
-        check(graph, hub.as_slice(), &alone);
-        assert_eq!(alone.listed, shared.listed);
+    for (mut graph, hub) in graphs {
+        hub.inspect(|&hub| graph[hub as usize].clear());
+        let [alone, shared] = [1, 3].map(|threads| dissect(&graph, hub.as_slice(), threads).unwrap());
+        check(&graph, &alone);
+        assert_eq!(alone.0.listed, shared.0.listed);
     }
 }
 
@@ -103,12 +105,19 @@ fn a_cut_finds_the_gaps_in_a_slanting_wall() {
         (50 + row / 2..53 + row / 2).contains(&column) && row % 10 != 5
     };
     let pairs = raster(40, WIDTH).into_iter().filter(|&(one, other)| !is_wall(one) && !is_wall(other));
-    let mut dissection = {
-        let graph = lists(40 * WIDTH, pairs);
-        Dissection::new(graph.len(), |node| &graph[node as usize], &[]).unwrap()
-    };
-    let cut = find_cut(&dissection.pieces.remove(0), &Meter::new(None)).unwrap();
+    let graph = lists(40 * WIDTH, pairs);
+    let pieces = Piece::of_graph(graph.len(), |node| &graph[node as usize], &[]).unwrap();
+    let cut = find_cut(&pieces[0], &Meter::new(None)).unwrap();
     assert_eq!(cut.unwrap().len(), 4);
+}
+
+#[test]
+fn long_links_stay_in_the_core_and_widen_no_cut() {
+    let ferries = (0..8).map(|ferry| (ferry * 211 + 205, 5700 - ferry * 313));
+    let coast = (0..200).map(|cell| (cell, 6000));
+    let found = dissect(&lists(6001, raster(30, 200).into_iter().chain(ferries).chain(coast)), &[], 1).unwrap();
+    assert_eq!(found.1.len(), 9);
+    assert!(last_cut(&found) <= 30);
 }
 
 #[test]
