@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 import operator
-import sys
-from importlib import import_module
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -54,7 +52,6 @@ class Rotation:
         length, starts = _blocks(self._width)
         signs = _random_signs(self._seed, len(starts) * self._rounds, length)
         self._steps = [_Step(at, at + length, own) for at, own in zip(starts * self._rounds, signs, strict=True)]
-        self._tensor_steps: list[_Step] | None = None
 
     @property
     def width(self) -> int:
@@ -94,14 +91,8 @@ class Rotation:
             x = _dispatch.as_floats_or_array(x)
         if tuple(x.shape[-1:]) != (self._width,):
             raise ValueError(f"the last axis must have the width {self._width}, and the shape is {tuple(x.shape)}")
-        steps = self._steps_for_tensors() if is_tensor else self._steps
-        return (_rotate_tensor if is_tensor else _rotate_array)(x, steps[::-1] if inverse else steps, inverse)
-
-    def _steps_for_tensors(self) -> list[_Step]:
-        if self._tensor_steps is None:
-            from_numpy = sys.modules["torch"].from_numpy
-            self._tensor_steps = [_Step(start, stop, from_numpy(signs)) for start, stop, signs in self._steps]
-        return self._tensor_steps
+        steps = self._steps[::-1] if inverse else self._steps
+        return (_rotate_tensor if is_tensor else _rotate_array)(x, steps, inverse)
 
 
 def _blocks(width: int) -> tuple[int, list[int]]:
@@ -149,7 +140,10 @@ def _rotate_array(x: Any, steps: list[_Step], inverse: bool) -> Any:
 
 
 def _rotate_tensor(x: Any, steps: list[_Step], inverse: bool) -> Any:
-    transform, torch = import_module("clkit.torch").fwht, sys.modules["torch"]
+    import torch
+
+    from .torch import fwht as transform
+
     is_widened = len(steps) > 1 and x.is_floating_point() and x.element_size() < 4
     result = x.float() if is_widened else x
     for start, stop, signs in steps:
