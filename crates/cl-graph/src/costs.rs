@@ -91,12 +91,12 @@ pub trait CostType: cl_core::Number + sealed::Sealed {
     const CLOSED: Self;
 
     /// The same number, exactly.
-    fn total(self) -> Total;
+    fn as_total(self) -> Total;
 
     /// The same number, unless it closes an edge.
     #[inline]
     fn if_open(self) -> Option<Total> {
-        (self != Self::CLOSED).then(|| self.total())
+        (self != Self::CLOSED).then(|| self.as_total())
     }
 
     /// The nearest `f64`, which is infinity for a closed edge.
@@ -125,7 +125,7 @@ macro_rules! cost_types {
             const CLOSED: Self = Self::$closed;
 
             #[inline(always)]
-            fn total(self) -> Total {
+            fn as_total(self) -> Total {
                 Total::$kind(self.into())
             }
 

@@ -89,11 +89,8 @@ impl Graph {
         Ok(Self { nodes, ends, two_way, costs: Arc::new(costs), backward_costs: None, along, ends_only })
     }
 
-    /// Lets edges of a list run both ways, at the same cost unless there are [backward costs](Self::with_backward_costs).
+    /// Lets edges run both ways, at the same cost unless there are [backward costs](Self::with_backward_costs).
     pub fn with_two_way(self, two_way: TwoWay) -> Result<Self> {
-        if self.ends.is_none() && two_way != TwoWay::No {
-            return invalid("a matrix has a cell for each way, so none of its edges is two-way".to_owned());
-        }
         if let TwoWay::Marked(marks) = &two_way {
             self.check_column("marks of two-way edges", marks.len())?;
         }
@@ -107,6 +104,9 @@ impl Graph {
         let costs = costs.into();
         if *self.two_way == TwoWay::No {
             return invalid("only two-way edges have a cost each way, and this graph has none".to_owned());
+        }
+        if self.ends.is_none() {
+            return invalid("a matrix has a cell for each way, and so no backward costs".to_owned());
         }
         self.check_column("backward costs", costs.len())?;
         Ok(Self { backward_costs: Some(Arc::new(costs)), ..self })
@@ -140,7 +140,11 @@ impl Graph {
         }
         let costs = each_cost_type!(&*self.costs, cells => transposed(cells, self.nodes)?.into());
         let along = self.along.iter().map(|cells| transposed(cells, self.nodes)).collect::<Result<_>>()?;
-        Ok(Self { costs: Arc::new(costs), along, ..self.clone() })
+        let two_way = match &*self.two_way {
+            TwoWay::Marked(marks) => Arc::new(TwoWay::Marked(transposed(marks, self.nodes)?)),
+            _ => self.two_way.clone(),
+        };
+        Ok(Self { costs: Arc::new(costs), along, two_way, ..self.clone() })
     }
 
     /// The number of nodes.
@@ -251,10 +255,10 @@ fn check_ends(nodes: usize, sources: &[u32], targets: &[u32], costs: usize) -> R
     }
 }
 
-fn transposed<T: cl_core::Element>(cells: &[T], side: usize) -> Result<Vec<T>> {
+fn transposed<T: Copy + Default>(cells: &[T], side: usize) -> Result<Vec<T>> {
     /// A band of this many rows stays in the cache while its columns are read.
     const BAND: usize = 32;
-    let mut turned = memory::zeroed(cells.len())?;
+    let mut turned = memory::filled(cells.len(), T::default())?;
     for first in (0..side).step_by(BAND) {
         for column in 0..side {
             (first..side.min(first + BAND)).for_each(|row| turned[column * side + row] = cells[row * side + column]);

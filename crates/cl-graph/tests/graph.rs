@@ -43,7 +43,10 @@ fn a_wrong_shape_is_refused_with_its_row() {
         (Graph::from_edges(2, vec![0, 1], vec![1, 2], vec![1, 1]), "(edge 1)"),
         (Graph::from_edges(2, vec![0], vec![1, 0], vec![1, 1]), "1 sources and 2 targets for 2 costs"),
         (Graph::from_matrix(2, vec![0, 1, 2]), "3 cells"),
-        (Graph::from_matrix(1, vec![0]).unwrap().with_two_way(TwoWay::All), "a cell for each way"),
+        (
+            Graph::from_matrix(1, vec![0]).unwrap().with_two_way(TwoWay::All).unwrap().with_backward_costs(vec![0]),
+            "a cell for each way",
+        ),
         (roads().with_costs(vec![1.0]), "1 costs for 5 edges"),
         (roads().with_along(vec![vec![0.0; 5], vec![]]), "0 second costs for 5 edges"),
         (roads().with_two_way(TwoWay::No).unwrap().with_backward_costs(vec![1; 5]), "only two-way edges"),

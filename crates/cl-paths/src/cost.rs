@@ -1,25 +1,19 @@
 //! The types that users give costs in, and get distances in.
 
-use crate::{NumberType, Total, Weight};
+use cl_graph::CostType;
+
+use crate::length::vectorised;
+use crate::{Total, Weight};
 
 /// A type of costs and distances: `u16`, `u32`, `i32`, `i64`, `f32` or `f64`. The trait is sealed.
 ///
 /// [`Weight::NO_EDGE`], the largest integer or infinity, means "no edge" among costs and "unreachable" among distances.
-pub trait Cost: Weight + sealed::Sealed {}
-
-/// A dense graph stays a matrix, since a list of its edges would be several times its size.
-#[doc(hidden)]
-#[derive(Debug)]
-pub enum Matrix {
-    U16(Vec<u16>),
-    U32(Vec<u32>),
-    I32(Vec<i32>),
-    I64(Vec<i64>),
-    F32(Vec<f32>),
-    F64(Vec<f64>),
+pub trait Cost: Weight + CostType {
+    #[doc(hidden)]
+    fn cells(values: &mut [Self]) -> Cells<'_>;
 }
 
-/// Part of a table, in the type that the user asked for.
+/// Distances in the type that the user asked for. Through it, no question needs compiling for each type.
 #[doc(hidden)]
 #[derive(Debug)]
 pub enum Cells<'a> {
@@ -31,90 +25,69 @@ pub enum Cells<'a> {
     F64(&'a mut [f64]),
 }
 
-pub(crate) mod sealed {
-    use super::{Cells, Matrix, NumberType};
-
-    #[doc(hidden)]
-    pub trait Sealed: Sized {
-        const TYPE: NumberType;
-
-        fn to_float(self) -> f64;
-        /// Of a float, its whole part.
-        fn to_whole(self) -> i64;
-        /// Infinity becomes "no edge".
-        fn from_float(value: f64) -> Self;
-        fn from_whole(value: i128) -> Self;
-        fn cells(values: &mut [Self]) -> Cells<'_>;
-        fn into_matrix(values: Vec<Self>) -> Matrix;
-        fn in_matrix(matrix: &Matrix) -> Option<&[Self]>;
-    }
-}
-
-macro_rules! costs {
-    ($($type:ident $variant:ident),*) => {$(
-        impl Cost for $type {}
-
-        #[allow(clippy::unnecessary_cast, reason = "each cast is needed for some of the types")]
-        impl sealed::Sealed for $type {
-            const TYPE: NumberType = NumberType::$variant;
-
-            #[inline(always)]
-            fn to_float(self) -> f64 {
-                self as f64
-            }
-
-            #[inline(always)]
-            fn to_whole(self) -> i64 {
-                self as i64
-            }
-
-            #[inline(always)]
-            fn from_float(value: f64) -> Self {
-                value as Self
-            }
-
-            #[inline(always)]
-            fn from_whole(value: i128) -> Self {
-                value as Self
-            }
-
+macro_rules! cost_types {
+    ($dollar:tt $($type:ident $variant:ident),*) => {
+        $(impl Cost for $type {
             fn cells(values: &mut [Self]) -> Cells<'_> {
                 Cells::$variant(values)
             }
+        })*
 
-            fn into_matrix(values: Vec<Self>) -> Matrix {
-                Matrix::$variant(values)
-            }
-
-            fn in_matrix(matrix: &Matrix) -> Option<&[Self]> {
-                if let Matrix::$variant(values) = matrix { Some(values) } else { None }
-            }
+        macro_rules! each_cell_type {
+            ($dollar cells:expr, $dollar inner:ident => $dollar body:expr) => {
+                match $dollar cells {
+                    $(Cells::$variant($dollar inner) => $dollar body,)*
+                }
+            };
         }
-    )*};
-}
 
-costs!(u16 U16, u32 U32, i32 I32, i64 I64, f32 F32, f64 F64);
-
-/// Evaluates `$body` with `$inner` bound to what an enum with one variant for each cost type holds.
-macro_rules! for_each_variant {
-    ($enum:ident, $value:expr, $inner:ident => $body:expr) => {
-        match $value {
-            $enum::U16($inner) => $body,
-            $enum::U32($inner) => $body,
-            $enum::I32($inner) => $body,
-            $enum::I64($inner) => $body,
-            $enum::F32($inner) => $body,
-            $enum::F64($inner) => $body,
+        /// Evaluates `$body` with `$alias` standing for the Rust type of a [`NumberType`](crate::NumberType).
+        macro_rules! with_type {
+            ($dollar number_type:expr, $dollar alias:ident => $dollar body:expr) => {
+                match $dollar number_type {
+                    $(cl_graph::NumberType::$variant => {
+                        type $dollar alias = $type;
+                        $dollar body
+                    })*
+                    other => unreachable!("{other} is no type of costs"),
+                }
+            };
         }
     };
 }
-pub(crate) use for_each_variant;
 
-pub(crate) fn total_of<T: Cost>(value: T) -> Total {
-    if T::TYPE.is_float() { Total::Float(value.to_float()) } else { Total::Integer(value.to_whole().into()) }
+cost_types!($ u16 U16, u32 U32, i32 I32, i64 I64, f32 F32, f64 F64);
+pub(crate) use with_type;
+
+impl<'a> Cells<'a> {
+    /// Takes the first `len` cells away.
+    pub(crate) fn take(&mut self, len: usize) -> Self {
+        each_cell_type!(self, cells => Cost::cells(cells.split_off_mut(..len).unwrap_or_default()))
+    }
+
+    /// Marks all as unreachable.
+    pub(crate) fn clear(&mut self) {
+        each_cell_type!(self, cells => cells.fill(Weight::NO_EDGE));
+    }
+
+    /// `None` is unreachable.
+    #[inline]
+    pub(crate) fn set(&mut self, at: usize, distance: Option<Total>) {
+        each_cell_type!(self, cells => cells[at] = match distance {
+            None => Weight::NO_EDGE,
+            Some(Total::Integer(whole)) => CostType::from_whole(whole),
+            Some(other) => CostType::from_float(other.to_f64()),
+        });
+    }
+
+    /// Sets the cells from `first` on. Infinity is unreachable.
+    pub(crate) fn set_floats(&mut self, first: usize, distances: &[f64]) {
+        each_cell_type!(self, cells => store(&mut cells[first..], distances));
+    }
 }
 
-/// The largest whole number that is not above `total`.
-pub(crate) fn floor(total: Total) -> i128 {
-    if let Total::Integer(whole) = total { whole } else { total.to_f64().floor() as i128 }
+vectorised! {
+    fn store<T: Cost>(cells: &mut [T], distances: &[f64]) {
+        cells.iter_mut().zip(distances).for_each(|(cell, &distance)| *cell = T::from_float(distance));
+    }
 }

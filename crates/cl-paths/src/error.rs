@@ -12,32 +12,42 @@ pub enum Error {
     InvalidInput(String),
 
     /// A cost is NaN or minus infinity.
-    #[error("the cost of the edge from node {from} to node {to} is NaN or minus infinity")]
+    #[error("the cost of edge {edge}, from node {from} to node {to}, is NaN or minus infinity")]
     #[non_exhaustive]
     InvalidCost {
-        /// Where the edge starts.
+        /// The edge's number.
+        edge: usize,
+        /// Where it starts.
         from: usize,
         /// Where it ends.
         to: usize,
     },
 
     /// A second cost is negative, infinite or NaN.
-    #[error("the second cost of the edge from node {from} to node {to} is {cost}; it must be finite, and 0 or more")]
+    #[error(
+        "the second cost of edge {edge}, from node {from} to node {to}, is {cost}; it must be finite, and 0 or more"
+    )]
     #[non_exhaustive]
     InvalidSecondCost {
-        /// Where the edge starts.
+        /// The edge's number.
+        edge: usize,
+        /// Where it starts.
         from: usize,
         /// Where it ends.
         to: usize,
-        /// Its second cost.
+        /// The column of second costs.
+        column: usize,
+        /// Its value there.
         cost: f64,
     },
 
     /// The number type that was asked for cannot hold a cost, or would round it to zero.
-    #[error("{number_type} cannot hold the cost {cost} of the edge from node {from} to node {to}")]
+    #[error("{number_type} cannot hold the cost {cost} of edge {edge}, from node {from} to node {to}")]
     #[non_exhaustive]
     CostOutOfRange {
-        /// Where the edge starts.
+        /// The edge's number.
+        edge: usize,
+        /// Where it starts.
         from: usize,
         /// Where it ends.
         to: usize,
@@ -89,6 +99,20 @@ pub enum Error {
 impl Error {
     pub(crate) fn invalid(message: impl Into<String>) -> Self {
         Self::InvalidInput(message.into())
+    }
+}
+
+impl From<cl_graph::Error> for Error {
+    fn from(error: cl_graph::Error) -> Self {
+        match error {
+            cl_graph::Error::OutOfMemory { bytes, .. } => Self::TooLarge {
+                what: "an array".to_owned(),
+                needed: bytes,
+                allowed: cl_memory::limit().min(cl_memory::spare()),
+                remedy: "the system refused that much".to_owned(),
+            },
+            other => Self::invalid(other.to_string()),
+        }
     }
 }
 

@@ -5,9 +5,6 @@
 
 use cl_core::{DeviceKind, Limits};
 
-use crate::dijkstra::Sample;
-use crate::elimination::Size;
-
 const NANOSECOND: f64 = 1e-9;
 
 /// Drivers are not even listed for a job that the host does in less than this.
@@ -18,6 +15,39 @@ pub(crate) const WORTH_A_DRIVER: f64 = 0.5;
 pub(crate) struct Preparation {
     pub(crate) fronts: f64,
     pub(crate) core: f64,
+}
+
+/// The size of an elimination.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Size {
+    pub(crate) core: usize,
+    pub(crate) arcs: usize,
+    /// The steps of all fronts.
+    pub(crate) work: f64,
+}
+
+/// What a job's searches are like.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Sample {
+    /// The share of the nodes that one settles.
+    pub(crate) share: f64,
+    /// The nodes that wait in its heap.
+    pub(crate) frontier: f64,
+    /// The passes that a batch of them would take together, where that may pay.
+    pub(crate) passes: Option<usize>,
+}
+
+impl Sample {
+    /// That of a connected road network.
+    pub(crate) fn typical(nodes: usize) -> Self {
+        Self { share: 1.0, frontier: (nodes as f64).sqrt(), passes: None }
+    }
+}
+
+/// The threads that are worth starting for this much of one thread's work. Starting one takes about a third of its least.
+pub(crate) fn threads_worth(seconds: f64) -> usize {
+    const LEAST_WORK_A_THREAD: f64 = 150e-6;
+    (seconds / LEAST_WORK_A_THREAD) as usize
 }
 
 /// Listing a graph's edges.
@@ -41,6 +71,11 @@ fn edge_cost(nodes: usize, edges: usize) -> f64 {
 pub(crate) fn together(nodes: usize, edges: usize, passes: usize, lane_bytes: usize) -> f64 {
     let misses = if nodes * lane_bytes > 1 << 19 { 2.0 } else { 1.0 };
     passes as f64 * (0.25 * nodes as f64 + 0.04 * misses * (edges * lane_bytes) as f64) * NANOSECOND
+}
+
+/// Copying the region of a batch of neighbours, passing over it, and turning it into rows.
+pub(crate) fn region(nodes: f64, edges_a_node: f64) -> f64 {
+    nodes * (60.0 + 25.0 * edges_a_node) * NANOSECOND
 }
 
 /// Finding one row's predecessors from its lengths.
@@ -108,6 +143,12 @@ impl Sweep {
         (200.0 + 2.0 * (self.nodes as f64).sqrt()) * NANOSECOND
     }
 
+    /// One pair: a rise from each end, which few others share, and for a route the lengths beside it.
+    pub(crate) fn pair(&self, size: Size, routes: bool) -> f64 {
+        let crossing = Self::entries(size).powi(2) * 3.0 * NANOSECOND;
+        crossing + self.rise() * if routes { 150.0 } else { 5.0 }
+    }
+
     /// One origin on the host.
     pub(crate) fn on_host(&self, size: Size) -> f64 {
         let (steps, arcs) = self.steps_and_arcs(size);
@@ -130,9 +171,9 @@ pub(crate) fn driver(limits: &Limits) -> f64 {
 }
 
 /// Floyd-Warshall on a device, transfers included.
-pub(crate) fn dense_on_device(limits: &Limits, nodes: usize, bytes: usize, routes: bool) -> f64 {
+pub(crate) fn dense_on_device(limits: &Limits, nodes: usize, bytes: usize) -> f64 {
     let cells = (nodes as f64).powi(2);
-    let updates = cells * nodes as f64 * if routes { 1.5 } else { 1.0 };
+    let updates = cells * nodes as f64;
     let solve = match limits.kind {
         DeviceKind::Cpu => dense_updates(bytes, updates) / limits.compute_units as f64,
         _ => updates * if bytes == 8 { 0.03 } else { 0.0022 * bytes as f64 } / gpu_units(limits) * NANOSECOND,

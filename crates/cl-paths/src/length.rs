@@ -5,6 +5,9 @@
 
 use std::fmt::Debug;
 
+/// From here on, `f64` skips whole numbers.
+pub(crate) const EXACT_IN_F64: f64 = (1u64 << f64::MANTISSA_DIGITS) as f64;
+
 /// The length of a route.
 pub(crate) trait Length: Copy + PartialOrd + Debug + Send + Sync + 'static {
     const ZERO: Self;
@@ -55,23 +58,20 @@ fn add_unless_far(a: i128, b: i128) -> i128 {
     if a == i128::MAX || b == i128::MAX { i128::MAX } else { a + b }
 }
 
-/// A cost with its second cost, which decides ties.
+/// A cost with the column that is summed along it, which decides ties.
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
-pub(crate) struct Pair<C> {
-    first: C,
+pub(crate) struct Pair {
+    first: f64,
     second: f64,
 }
 
-/// Integers too large for `f64`. No route's sum overflows it.
-pub(crate) type Wide = Pair<i128>;
-
-impl<C: Length> Length for Pair<C> {
-    const ZERO: Self = Self { first: C::ZERO, second: 0.0 };
-    const FAR: Self = Self { first: C::FAR, second: 0.0 };
+impl Length for Pair {
+    const ZERO: Self = Self { first: 0.0, second: 0.0 };
+    const FAR: Self = Self { first: f64::FAR, second: 0.0 };
 
     #[inline(always)]
     fn plus(self, other: Self) -> Self {
-        Self { first: self.first.plus(other.first), second: self.second + other.second }
+        Self { first: self.first + other.first, second: self.second + other.second }
     }
 
     #[inline(always)]
@@ -83,18 +83,26 @@ impl<C: Length> Length for Pair<C> {
     }
 }
 
-/// A type that holds any distance of a network: `f64`, with or without a second cost, or [`Wide`].
+/// A type that holds any length of a network: `f64`, a [`Pair`], or `i128` for whole numbers that `f64` would round.
 pub(crate) trait Exact: Lane<Exact = Self> {
-    const IS_WIDE: bool = false;
+    const IS_WIDE: bool = matches!(Self::LANE, LaneType::Wide);
     /// Orders lengths that are not negative.
     type Key: Ord + Copy + Send;
 
-    /// Takes the cost from `float` or from `whole`, as suits the type.
+    /// Takes the cost from `float` or from `whole`, as suits the type. An infinite `float` is `FAR`.
     fn new(float: f64, whole: i128, second: f64) -> Self;
     fn float(self) -> f64;
-    fn whole(self) -> i128;
-    fn second(self) -> f64;
     fn key(self) -> Self::Key;
+
+    #[inline(always)]
+    fn whole(self) -> i128 {
+        self.float() as i128
+    }
+
+    #[inline(always)]
+    fn second(self) -> f64 {
+        0.0
+    }
 
     /// The lengths as they lie, if they are plain floats.
     fn as_floats(_: &[Self]) -> Option<&[f64]> {
@@ -116,16 +124,6 @@ impl Exact for f64 {
     }
 
     #[inline(always)]
-    fn whole(self) -> i128 {
-        self as i128
-    }
-
-    #[inline(always)]
-    fn second(self) -> f64 {
-        0.0
-    }
-
-    #[inline(always)]
     fn key(self) -> u64 {
         self.to_bits()
     }
@@ -135,62 +133,103 @@ impl Exact for f64 {
     }
 }
 
-impl Exact for Pair<f64> {
+impl Exact for Pair {
     type Key = (u64, u64);
 
     #[inline(always)]
     fn new(first: f64, _: i128, second: f64) -> Self {
-        Self { first, second }
+        if first < f64::FAR { Self { first, second } } else { Self::FAR }
     }
 
     #[inline(always)]
     fn float(self) -> f64 {
         self.first
-    }
-
-    #[inline(always)]
-    fn whole(self) -> i128 {
-        self.first as i128
-    }
-
-    #[inline(always)]
-    fn second(self) -> f64 {
-        self.second
     }
 
     #[inline(always)]
     fn key(self) -> Self::Key {
         (self.first.to_bits(), self.second.to_bits())
     }
-}
 
-impl Exact for Wide {
-    const IS_WIDE: bool = true;
-    type Key = (i128, u64);
-
-    fn new(_: f64, first: i128, second: f64) -> Self {
-        Self { first, second }
-    }
-
-    fn float(self) -> f64 {
-        if self.first == i128::FAR { f64::FAR } else { self.first as f64 }
-    }
-
-    fn whole(self) -> i128 {
-        self.first
-    }
-
+    #[inline(always)]
     fn second(self) -> f64 {
         self.second
     }
+}
 
-    fn key(self) -> Self::Key {
-        (self.first, self.second.to_bits())
+impl Exact for i128 {
+    type Key = i128;
+
+    fn new(float: f64, whole: i128, _: f64) -> Self {
+        if float < f64::FAR { whole } else { Self::FAR }
+    }
+
+    fn float(self) -> f64 {
+        if self == Self::FAR { f64::FAR } else { self as f64 }
+    }
+
+    fn key(self) -> i128 {
+        self
+    }
+
+    fn whole(self) -> i128 {
+        self
     }
 }
 
+/// A [`Lane`], as a value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum LaneType {
+    U16,
+    U32,
+    F32,
+    F64,
+    Pair,
+    Wide,
+}
+
+impl LaneType {
+    pub(crate) const COUNT: usize = Self::Wide as usize + 1;
+
+    pub(crate) fn bytes(self) -> usize {
+        match self {
+            Self::U16 => 2,
+            Self::U32 | Self::F32 => 4,
+            Self::F64 => 8,
+            Self::Pair | Self::Wide => 16,
+        }
+    }
+
+    /// Whether it is a plain number, which vectors can sum and kernels take.
+    pub(crate) fn is_plain(self) -> bool {
+        !matches!(self, Self::Pair | Self::Wide)
+    }
+}
+
+/// Evaluates `$body` with `$type` standing for the [`Exact`] type that a [`LaneType`] widens to.
+macro_rules! with_exact {
+    ($lane:expr, $type:ident => $body:expr) => {
+        match $lane {
+            $crate::length::LaneType::Pair => {
+                type $type = $crate::length::Pair;
+                $body
+            }
+            $crate::length::LaneType::Wide => {
+                type $type = i128;
+                $body
+            }
+            _ => {
+                type $type = f64;
+                $body
+            }
+        }
+    };
+}
+pub(crate) use with_exact;
+
 /// What one lane of a vector holds.
 pub(crate) trait Lane: Length {
+    const LANE: LaneType;
     type Exact: Exact;
 
     /// A length that is too large for the lane becomes `FAR`.
@@ -199,8 +238,9 @@ pub(crate) trait Lane: Length {
 }
 
 macro_rules! lanes {
-    (narrow: $($narrow:ident),*; exact: $($exact:ty),*) => {
+    (narrow: $($narrow:ident $narrow_name:ident),*; exact: $($exact:ident $exact_name:ident),*) => {
         $(impl Lane for $narrow {
+            const LANE: LaneType = LaneType::$narrow_name;
             type Exact = f64;
 
             #[inline(always)]
@@ -214,6 +254,7 @@ macro_rules! lanes {
             }
         })*
         $(impl Lane for $exact {
+            const LANE: LaneType = LaneType::$exact_name;
             type Exact = Self;
 
             #[inline(always)]
@@ -229,7 +270,7 @@ macro_rules! lanes {
     };
 }
 
-lanes!(narrow: u16, u32, f32; exact: f64, Pair<f64>, Wide);
+lanes!(narrow: u16 U16, u32 U32, f32 F32; exact: f64 F64, Pair Pair, i128 Wide);
 
 /// Lowers each of `lengths` to its partner in `onward`, plus `first`.
 #[inline(always)]
@@ -242,7 +283,7 @@ pub(crate) fn lower_all<L: Length>(lengths: &mut [L], first: L, onward: &[L]) {
 /// As [`lower_all`], for lengths that stay in registers.
 #[inline(always)]
 pub(crate) fn lower_in_registers<L: Length, const N: usize>(lengths: &mut [L; N], first: L, onward: &[L; N]) {
-    if const { size_of::<L>() > size_of::<[f64; 2]>() } {
+    if const { align_of::<L>() > align_of::<f64>() } {
         // Wide lengths fit in no registers, and unrolling their loops would only slow the build.
         return lower_all(std::hint::black_box(&mut lengths[..]), first, onward);
     }

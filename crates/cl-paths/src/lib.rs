@@ -19,54 +19,45 @@
 //! OpenCL device where there is one and it pays; none needs a driver.
 //!
 //! - Zero is a cost, and negative costs are legal. A negative cycle anywhere is an [error](Error::NegativeCycle).
-//! - Where every cost is a whole number, distances are exact and the same by every method, or else an
-//!   [overflow](Error::Overflow). Only a distance that was asked for can overflow.
-//! - Other distances are the same on every run, with any number of threads. One whose route has `k` edges is within
-//!   `k` ε of the true one, relatively, where ε is the epsilon of the [number type](NumberType). With negative costs, the
-//!   bound is 4 `k` ε times the larger magnitude of that distance and of the graph's most negative one.
+//! - Where every cost is a whole number or a decimal of up to six places, sums are exact and the same by every method.
+//!   Only a distance that was asked for can [overflow](Error::Overflow).
+//! - Any other distance whose route has `k` edges is within `k` ε of the true one, relatively, where ε is the epsilon of
+//!   the [number type](NumberType). With negative costs, the bound is 4 `k` ε times the larger magnitude of that distance
+//!   and of the graph's most negative one.
+//! - The same call gives the same answer, whatever the threads and whatever was asked before.
 //! - Every route is a simple path.
 
-mod adjacency;
-mod answers;
-mod batch;
-mod choice;
-mod components;
+mod approach;
+mod cache;
 mod cost;
 mod dense;
-mod dijkstra;
-mod elimination;
-mod engine;
 mod error;
 mod estimate;
-mod family;
-mod finish;
-mod input;
-mod job;
 mod length;
 mod machine;
+mod methods;
 mod metric;
-mod model;
 mod network;
-mod number_type;
 mod options;
 mod parallel;
-mod prepared;
 mod progress;
 mod query;
-mod reduced;
-mod row;
-mod survey;
-mod table;
+mod questions;
 mod topology;
 
-pub use answers::{Approach, Nearest, Route, Statistics};
-pub use cl_floyd_warshall::{CoreError, Device, Edge, Graph, NO_PREDECESSOR, NegativeCycle, Queue, Total, Weight};
-pub use components::Components;
+pub use approach::Approach;
+pub use cl_floyd_warshall::{CoreError, Device, Edge, Graph, NO_PREDECESSOR, NegativeCycle, Queue, Weight};
+pub use cl_graph::{self, NumberType, Total};
 pub use cost::Cost;
 pub use error::{Error, Result};
 pub use network::Network;
-pub use number_type::NumberType;
 pub use options::Options;
 pub use progress::Progress;
 pub use query::{Method, Place, Query};
-pub use table::Table;
+pub use questions::accessibility::Decay;
+pub use questions::components::Components;
+pub use questions::nearest::{KNearest, Nearest};
+pub use questions::routes::{Route, Routes};
+pub use questions::statistics::Statistics;
+pub use questions::table::Table;
+pub use questions::within::Within;

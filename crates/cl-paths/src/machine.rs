@@ -3,20 +3,25 @@
 use std::sync::{LazyLock, OnceLock};
 
 use cl_core::DeviceKind;
+pub(crate) use cl_graph::memory::{filled, reserved, zeroed};
 
-use crate::{Device, Error, Options, Queue, Result};
+use crate::{Device, Error, Options, Queue, Result, estimate};
 
-/// Starting a thread takes about a third of this many seconds, so less work than this gets none.
-const LEAST_WORK_A_THREAD: f64 = 150e-6;
 /// Any machine has this many bytes, so that a small job need not ask.
-const ALWAYS_FITS: u128 = 32 << 20;
+const ALWAYS_FITS: u128 = 8 << 20;
+/// Under a limit on addresses, each thread needs this much to spare. glibc maps 128 MiB to give it a heap.
+const THREAD_ADDRESSES: u64 = 256 << 20;
+/// Drivers map gigabytes, and some abort if they cannot.
+const DRIVER_ADDRESSES: u64 = 8 << 30;
 
 static CORES: LazyLock<usize> = LazyLock::new(|| std::thread::available_parallelism().map_or(1, usize::from));
 
 #[derive(Debug)]
 pub(crate) struct Machine {
-    pub(crate) threads: usize,
+    threads: usize,
     memory: Option<u64>,
+    /// The kernel that a device must sweep with.
+    pub(crate) variant: Option<&'static str>,
     named: Option<Queue>,
     best: OnceLock<cl_core::Result<Queue>>,
 }
@@ -29,30 +34,49 @@ impl Machine {
         let named_by_variable = || std::env::var_os("CLKIT_DEVICE").is_some_and(|name| !name.is_empty());
         let named = options.queue.clone().map(Ok).or_else(|| named_by_variable().then(Queue::new)).transpose()?;
         let threads = options.threads.map_or(*CORES, |threads| threads.min(*CORES));
-        Ok(Self { threads, memory: options.memory, named, best: OnceLock::new() })
+        let variant = options.variant.map(|name| {
+            let known = Options::VARIANTS.iter().copied().find(|&known| known == name);
+            known.ok_or_else(|| Error::invalid(format!("no variant {name:?}; there are {:?}", Options::VARIANTS)))
+        });
+        Ok(Self { threads, memory: options.memory, variant: variant.transpose()?, named, best: OnceLock::new() })
+    }
+
+    /// The most threads that may run now.
+    pub(crate) fn threads(&self) -> usize {
+        self.threads.min((cl_memory::spare() / THREAD_ADDRESSES).max(1).try_into().unwrap_or(usize::MAX))
     }
 
     /// How many threads are worth starting for this many seconds of one thread's work.
     pub(crate) fn threads_for(&self, seconds: f64) -> usize {
-        ((seconds / LEAST_WORK_A_THREAD) as usize).clamp(1, self.threads)
+        match estimate::threads_worth(seconds) {
+            0 | 1 => 1,
+            worth => worth.min(self.threads()),
+        }
     }
 
-    pub(crate) fn memory(&self) -> u64 {
-        self.memory.unwrap_or_else(cl_memory::limit).min(isize::MAX as u64)
+    /// The bytes that can still be allocated, of a limit that `held` bytes already count against.
+    pub(crate) fn room_beside(&self, held: u128) -> u128 {
+        u128::from(self.allowed_with(held).min(isize::MAX as u64)).saturating_sub(held)
     }
 
-    pub(crate) fn fits(&self, bytes: u128) -> bool {
-        (self.memory.is_none() && bytes <= ALWAYS_FITS) || bytes <= self.memory().into()
+    /// The most that `held` bytes and all that is still to be allocated may take together.
+    pub(crate) fn allowed_with(&self, held: u128) -> u64 {
+        self.memory.unwrap_or_else(cl_memory::limit).min(cl_memory::spare().saturating_add(held as u64))
+    }
+
+    pub(crate) fn fits_beside(&self, held: u128, bytes: u128) -> bool {
+        (self.memory.is_none() && bytes <= ALWAYS_FITS) || bytes <= self.room_beside(held)
     }
 
     /// Refuses `needed` bytes if they do not fit. `describe` gets the bytes allowed, and gives what needs the memory and
     /// what would fit.
     pub(crate) fn require(&self, needed: u128, describe: impl FnOnce(u64) -> (String, String)) -> Result<()> {
-        if self.fits(needed) {
+        if self.fits_beside(0, needed) {
             return Ok(());
         }
-        let (what, remedy) = describe(self.memory());
-        Err(Error::TooLarge { what, needed, allowed: self.memory(), remedy })
+        let allowed = self.room_beside(0) as u64;
+        let (what, remedy) = describe(allowed);
+        Err(Error::TooLarge { what, needed, allowed, remedy })
     }
 
     /// The device's queue. The first call starts the drivers.
@@ -60,13 +84,12 @@ impl Machine {
         Ok(self.named.clone().map_or_else(|| self.best.get_or_init(Queue::new).clone(), Ok)?)
     }
 
-    /// The queue of a device that an estimate may pick, if there is one.
+    /// The queue of a device that an estimate may pick, if there is one. A CPU is no faster through a driver, whose
+    /// threads no limit binds, so it must have been named.
     pub(crate) fn optional_queue(&self) -> Option<Queue> {
-        let starts_own_threads = |device: Device| device.kind() == DeviceKind::Cpu;
-        if self.named.is_none() && self.threads < *CORES && Device::preferred().is_ok_and(starts_own_threads) {
-            return None;
-        }
-        self.queue().ok()
+        let may_start = || cl_memory::spare() > DRIVER_ADDRESSES;
+        let is_gpu = || Device::preferred().is_ok_and(|device| device.kind() != DeviceKind::Cpu);
+        (self.named.is_some() || (may_start() && is_gpu())).then(|| self.queue().ok())?
     }
 
     /// Runs calls into the crates below, whose parallel loops would otherwise use every core.
@@ -77,22 +100,6 @@ impl Machine {
             _ => call(),
         }
     }
-}
-
-/// An empty vector with room for `len` values, on huge pages, or an error where `Vec` would abort for lack of memory.
-pub(crate) fn reserved<T>(len: usize) -> Result<Vec<T>> {
-    cl_core::host::reserved(len).map_err(|_| out_of_memory::<T>(len))
-}
-
-pub(crate) fn filled<T: Clone>(len: usize, value: T) -> Result<Vec<T>> {
-    let mut values = reserved(len)?;
-    values.resize(len, value);
-    Ok(values)
-}
-
-/// As [`filled`], but leaves the first touch of each page to the thread that uses it.
-pub(crate) fn zeroed<T: cl_core::Element>(len: usize) -> Result<Vec<T>> {
-    cl_core::host::zeroed(len).map_err(|_| out_of_memory::<T>(len))
 }
 
 /// Starts to bring a value into the cache. The address need not be valid.
@@ -106,13 +113,4 @@ pub(crate) fn prefetch<T>(value: *const T) {
     }
     #[cfg(not(target_arch = "x86_64"))]
     let _ = value;
-}
-
-fn out_of_memory<T>(len: usize) -> Error {
-    Error::TooLarge {
-        what: format!("an array of {len} values"),
-        needed: len as u128 * size_of::<T>() as u128,
-        allowed: cl_memory::limit(),
-        remedy: "the system refused that much".to_owned(),
-    }
 }

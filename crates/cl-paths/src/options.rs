@@ -47,8 +47,8 @@ impl<'a> Options<'a> {
     /// A second cost for each of the graph's edges or cells, in their order, such as the length of a road whose cost is
     /// its time. It must be finite, and zero or more.
     ///
-    /// Tables then also sum it along each route, in `f64`. Of routes that tie, the one with the least sum counts. Float
-    /// costs tie only where their rounded sums are equal.
+    /// Tables then also sum it along each route, in `f64`. Of routes that tie, the one with the least sum counts. For
+    /// several such columns, see [`cl_graph::Graph::with_along`]; a graph that has its own ignores these.
     pub fn with_second_costs(self, costs: &'a [f64]) -> Self {
         Self { second_costs: Some(costs), ..self }
     }
@@ -63,8 +63,8 @@ impl<'a> Options<'a> {
         Self { queue: Some(queue), ..self }
     }
 
-    /// Uses at most this many of the host's threads, which must be at least 1. Under such a limit a CPU device, whose
-    /// driver starts threads of its own, is used only if it is named or forced.
+    /// Uses at most this many of the host's threads, which must be at least 1. It does not bind the driver of a CPU
+    /// device, which is used only if it is named or forced.
     pub fn with_threads(self, threads: usize) -> Self {
         Self { threads: Some(threads), ..self }
     }

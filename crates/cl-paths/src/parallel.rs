@@ -1,6 +1,5 @@
 //! Sharing tasks among threads. They live for one call, so a limit on them holds, and a forked process still works.
 
-use std::sync::Arc;
 use std::thread;
 
 use parking_lot::Mutex;
@@ -52,27 +51,4 @@ pub(crate) fn each<T>(
     work: impl Fn(T) -> Result<()> + Sync,
 ) -> Result<()> {
     share(&mut vec![(); threads], tasks, |(), task| work(task))
-}
-
-/// A value that is made on first need and kept. Threads that need it meanwhile wait, and a failure is not kept.
-pub(crate) struct Cached<T: ?Sized>(Mutex<Option<Arc<T>>>);
-
-impl<T: ?Sized> Default for Cached<T> {
-    fn default() -> Self {
-        Self(Mutex::new(None))
-    }
-}
-
-impl<T: ?Sized> Cached<T> {
-    pub(crate) fn get(&self) -> Option<Arc<T>> {
-        self.0.lock().clone()
-    }
-
-    pub(crate) fn get_or_make(&self, make: impl FnOnce() -> Result<Arc<T>>) -> Result<Arc<T>> {
-        let mut kept = self.0.lock();
-        match &*kept {
-            Some(value) => Ok(value.clone()),
-            None => Ok(kept.insert(make()?).clone()),
-        }
-    }
 }

@@ -4,14 +4,13 @@ use std::fmt;
 use std::ops::ControlFlow;
 
 use crate::progress::Callback;
-use crate::{Cost, Progress, Total, cost};
+use crate::{Cost, Progress, Total};
 
 /// How distances are found.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Default)]
 #[non_exhaustive]
 pub enum Method {
-    /// The one that an estimate from counted work finds fastest. With negative float costs, where rounding can decide
-    /// whether a cycle is negative, it is Floyd-Warshall wherever that fits.
+    /// The one that an estimate from counted work finds fastest.
     #[default]
     Auto,
     /// A search from each origin, on all cores. Negative costs are reweighted first, as Johnson did.
@@ -19,7 +18,7 @@ pub enum Method {
     /// Eliminates nodes by adding shortcuts, solves the dense core that is left, and then sweeps many origins at once.
     /// It suits many origins on roads, meshes and social networks.
     Elimination,
-    /// All pairs at once, in n² memory and n³ time. Float distances have the bits of the textbook loop.
+    /// All pairs at once, in n² memory and n³ time.
     FloydWarshall,
 }
 
@@ -43,7 +42,7 @@ pub enum Place {
     Auto,
     /// On the host's cores, with no driver.
     Host,
-    /// On an OpenCL device. Dijkstra's method and second costs run only on the host.
+    /// On an OpenCL device. Dijkstra's method runs only on the host.
     Device,
 }
 
@@ -78,9 +77,10 @@ impl<'a> Query<'a> {
         Self { targets: Some(nodes), ..self }
     }
 
-    /// Longer distances count as unreachable; one equal to the limit is kept.
+    /// Longer distances count as unreachable; one equal to the limit is kept. Where sums are rounded, so is one that
+    /// only rounding may have put past it, and it is reported as the limit.
     pub fn with_limit<T: Cost>(self, limit: T) -> Self {
-        Self { limit: Some(cost::total_of(limit)), ..self }
+        Self { limit: Some(limit.as_total()), ..self }
     }
 
     /// Whether a table also has its origins' [predecessors](crate::Table::predecessors).

@@ -71,6 +71,17 @@ impl NegativeCycle {
         self.within_rounding
     }
 
+    /// The cycle of a graph whose edges were turned round and, with a `factor`, whose weights were floats that it
+    /// multiplied.
+    ///
+    /// It is for `cl-paths`, and is no part of the API.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn turned_back(mut self, factor: Option<f64>) -> Self {
+        self.nodes[1..].reverse();
+        Self { total: factor.map_or(self.total, |factor| Total::Float(self.total.to_f64() / factor)), ..self }
+    }
+
     fn find_with_discounts<T: Weight>(graph: Graph<'_, T>, nodes: usize, discounts: &[u32]) -> Result<Option<Self>> {
         match search_at_all_scales(graph, nodes, discounts) {
             Err(Error::NegativeCycle(cycle)) => Ok(Some(cycle)),

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::order::{Order, Taken};
 use super::ordering::Ordering;
+use crate::estimate::Size;
 use crate::{Result, machine};
 
 /// The parent of a group whose arcs all lead to the core, or that has none.
@@ -48,15 +49,6 @@ impl Group {
 #[inline(always)]
 pub(crate) fn triangle(len: usize) -> usize {
     len * len.saturating_sub(1) / 2
-}
-
-/// What the estimates count.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Size {
-    pub(crate) core: usize,
-    pub(crate) arcs: usize,
-    /// The steps of all fronts.
-    pub(crate) work: f64,
 }
 
 pub(crate) struct Forest {

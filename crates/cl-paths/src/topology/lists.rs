@@ -1,8 +1,8 @@
 //! The graph as elimination changes it: each node's neighbours, shortcuts included, whatever their direction.
 
 use super::order::{Order, Taken};
-use crate::adjacency::Adjacency;
 use crate::{Result, estimate, machine};
+use cl_graph::Adjacency;
 
 /// The mark of an eliminated node.
 const GONE: u32 = u32::MAX;

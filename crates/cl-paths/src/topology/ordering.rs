@@ -6,9 +6,9 @@ use super::dissection::Dissection;
 use super::least_degree::LeastDegree;
 use super::lists::Lists;
 use super::order::Order;
-use crate::adjacency::Adjacency;
 use crate::progress::Meter;
 use crate::{Result, estimate};
+use cl_graph::Adjacency;
 
 /// On fewer nodes than this, the order matters less than the time to find it.
 const LEAST_MESH: usize = 4096;

@@ -1,12 +1,15 @@
 //! Every method, on the host and on a device, against cl-verify's references.
 
 mod api;
+mod cases;
 mod features;
 mod graphs;
 mod meshes;
 mod numbers;
 mod properties;
+mod questions;
 mod shapes;
+mod ties;
 
 use cl_paths::{Cost, Edge, Graph, Method, Network, Options, Place, Query, Queue};
 
@@ -44,6 +47,10 @@ fn all_ways() -> impl Iterator<Item = Way> {
 
 impl Way {
     fn network<T: Cost>(self, nodes: usize, edges: &[Edge<T>], options: Options<'_>) -> cl_paths::Result<Network> {
+        Network::new(nodes, Graph::Edges(edges), &self.options(options))
+    }
+
+    fn options(self, options: Options<'_>) -> Options<'_> {
         let mut options = options.with_variant(self.variant);
         if let Some(degree) = self.core_degree {
             options = options.with_core_degree(degree);
@@ -51,7 +58,7 @@ impl Way {
         if self.place == Place::Device {
             options = options.with_queue(Queue::new().unwrap());
         }
-        Network::new(nodes, Graph::Edges(edges), &options)
+        options
     }
 
     fn query(self) -> Query<'static> {

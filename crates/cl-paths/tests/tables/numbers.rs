@@ -122,24 +122,9 @@ fn a_negative_cycle_is_named_even_where_no_origin_reaches_it() {
 }
 
 #[test]
-fn the_textbook_loop_judges_a_cycle_that_is_within_rounding() {
-    let network = Network::from_edges(3, &edges(&[(0, 1, -0.1), (1, 2, -0.2), (2, 0, 0.3)])).unwrap();
-    for outcome in [network.table::<f64>(&Query::new()).map(drop), network.route(0, 1).map(drop)] {
-        assert!(matches!(outcome, Err(Error::NegativeCycle(cycle)) if cycle.is_within_rounding()));
-    }
-
-    // Its exact total is below zero, and each order of summing it gives zero.
-    let graph = edges(&[(0, 1, 1.0), (1, 2, -1e-30), (2, 3, 1.0), (3, 0, -2.0)]);
-    assert!(cl_verify::reference::floyd_warshall(&crate::reference_graph(4, &graph)).is_ok());
-    let network = Network::from_edges(4, &graph).unwrap();
-    assert_eq!(network.route(1, 0).unwrap().unwrap().nodes(), [1, 2, 3, 0]);
-    assert_eq!(network.table::<f64>(&Query::new()).unwrap().approach().method, Method::FloydWarshall);
-}
-
-#[test]
-fn negative_floats_leave_floyd_warshall_where_its_matrix_does_not_fit() {
+fn negative_floats_need_no_matrix() {
     let graph: Vec<_> = (1..1000).map(|node| (node - 1, node, -0.5)).collect();
-    let network = Network::new(1000, Graph::Edges(&edges(&graph)), &Options::new().with_memory(1 << 20)).unwrap();
+    let network = Network::new(1000, Graph::Edges(&edges(&graph)), &Options::new()).unwrap();
     let table = network.table::<f64>(&Query::new().with_sources(&[0]).with_place(Place::Host)).unwrap();
     assert_eq!((table.distance(0, 999), table.approach().method), (Some(-499.5), Method::Dijkstra));
 }

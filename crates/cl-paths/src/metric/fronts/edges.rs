@@ -2,8 +2,8 @@
 
 use std::cmp::Ordering;
 
-use crate::adjacency::Adjacency;
 use crate::length::{Lane, Length};
+use cl_graph::Adjacency;
 
 /// The edges from each node, and to it.
 pub(crate) type Edges<'a, L> = [&'a Adjacency<<L as Lane>::Exact>; 2];

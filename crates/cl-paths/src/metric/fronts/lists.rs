@@ -3,10 +3,10 @@
 use super::cell::Cell;
 use super::walk::Part;
 use crate::Result;
-use crate::adjacency::Adjacency;
 use crate::length::Length;
 use crate::progress::Meter;
 use crate::topology::forest::Forest;
+use cl_graph::Adjacency;
 
 const WORD: usize = u64::BITS as usize;
 

@@ -18,12 +18,12 @@ use cell::{Cell, TwoWay};
 use edges::Edges;
 use walk::Part;
 
-use crate::adjacency::Adjacency;
 use crate::dense::Square;
 use crate::length::Lane;
 use crate::progress::Meter;
 use crate::topology::forest::Forest;
 use crate::{Result, parallel};
+use cl_graph::Adjacency;
 
 /// Turns the core's edges and shortcuts into its distances, and begins the meter's next stage.
 type SolveCore<'a, L> = &'a mut dyn FnMut(&mut Square<L>) -> Result<()>;
