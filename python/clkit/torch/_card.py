@@ -68,4 +68,4 @@ def _plan(
 
 def _current_stream(card: int) -> int:
     # The public call makes a Stream object, which takes longer than the launch.
-    return torch._C._cuda_getCurrentRawStream(card)
+    return int(torch._C._cuda_getCurrentRawStream(card))

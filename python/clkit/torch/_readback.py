@@ -72,4 +72,4 @@ def _state(tensor: Tensor) -> tuple[int, int | None]:
 
 
 def _is_capturing(tensor: Tensor) -> bool:
-    return tensor.is_cuda and torch.cuda.is_current_stream_capturing()
+    return bool(tensor.is_cuda and torch.cuda.is_current_stream_capturing())
