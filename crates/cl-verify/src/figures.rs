@@ -39,3 +39,29 @@ pub(crate) fn round_up(value: f64) -> f64 {
     }
     three_digits(nearest + 10f64.powf(value.log10().floor() - 2.0)).max(value)
 }
+
+/// A fitted constant, which shows no more digits than its margin of error bears out.
+#[derive(Clone, Copy)]
+pub(crate) struct Estimate {
+    pub value: f64,
+    pub margin: f64,
+}
+
+impl Estimate {
+    pub(crate) fn admits(self, value: f64) -> bool {
+        (value - self.value).abs() <= self.margin
+    }
+
+    /// The number of fewest digits within the margin.
+    pub(crate) fn simplest(self) -> f64 {
+        let rounded = (0..17).filter_map(|digits| format!("{:.digits$e}", self.value).parse().ok());
+        [0.0].into_iter().chain(rounded).find(|&value| self.admits(value)).unwrap_or(self.value)
+    }
+}
+
+impl fmt::Display for Estimate {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let value = self.simplest();
+        if value == 0.0 || (1e-3..1e15).contains(&value.abs()) { write!(f, "{value}") } else { write!(f, "{value:e}") }
+    }
+}

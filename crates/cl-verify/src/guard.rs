@@ -17,15 +17,15 @@ use std::ops::Range;
 
 pub use crate::error::StrayWrite;
 use crate::error::require;
-use crate::scalar::Format;
-use crate::{Error, Scalar, Value};
+use crate::scalar::{Format, Sealed};
+use crate::{Error, Scalar, Value, f8e4m3};
 
 const OUTPUT_FILL: u128 = u128::MAX / 0xFF * 0xA5;
 /// Differs from an output's, or a kernel that copied one border to the other would go unseen.
 const INPUT_FILL: u128 = u128::MAX / 0xFF * 0x96;
 
 /// The value that marks an element as not yet written: `0xA5` in every byte of an integer, and for a float a
-/// signalling NaN, which arithmetic never produces.
+/// signalling NaN, which arithmetic never produces. `f8e4m3` has none, and gets its plain NaN.
 pub fn poison<T: Scalar>() -> T {
     T::from_pattern(marker(T::FORMAT, OUTPUT_FILL))
 }
@@ -37,7 +37,8 @@ pub fn poisoned<T: Scalar>(len: usize) -> Vec<T> {
 
 pub(crate) fn is_poison(value: Value) -> bool {
     // The shift drops a signed integer's sign extension.
-    (value.pattern ^ marker(value.format, OUTPUT_FILL)) << (u128::BITS - value.format.bits) == 0
+    value.format.name != f8e4m3::FORMAT.name
+        && (value.pattern ^ marker(value.format, OUTPUT_FILL)) << (u128::BITS - value.format.bits) == 0
 }
 
 /// Which marker a NaN was computed from. Most CPUs keep an operand's payload; many GPUs do not.
@@ -48,7 +49,7 @@ pub(crate) enum Marker {
 }
 
 pub(crate) fn marker_behind(value: Value) -> Option<Marker> {
-    let float = value.format.float.as_ref().filter(|_| value.float.is_nan())?;
+    let float = value.format.float.as_ref().filter(|_| value.float.is_nan() && value.format.bits > 8)?;
     let payload = (0.5 / float.epsilon) as u128 - 1;
     let carries = |fill: u128| value.pattern & payload == fill & payload;
     if carries(OUTPUT_FILL) { Some(Marker::Output) } else { carries(INPUT_FILL).then_some(Marker::InputBorder) }
@@ -57,7 +58,9 @@ pub(crate) fn marker_behind(value: Value) -> Option<Marker> {
 fn marker(format: &Format, fill: u128) -> u128 {
     let Some(float) = &format.float else { return fill };
     let quiet_bit = (0.5 / float.epsilon) as u128;
-    u128::from((float.steps_from_zero)(f64::INFINITY)) | (fill & (quiet_bit - 1))
+    // In fp8 there is no room for two payloads, so an input's marker differs in its sign.
+    let payload = if format.bits == 8 && fill == INPUT_FILL { 0x81 } else { fill & (quiet_bit - 1) };
+    u128::from((float.steps_from_zero)(f64::INFINITY)) | payload
 }
 
 /// Checks that the padding after each row of `columns` elements, `stride` apart, still holds [`poison`].

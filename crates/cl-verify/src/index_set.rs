@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use crate::shape::scatter;
+
 /// A set of indices, a bit each. It allocates at the first one.
 #[derive(Default)]
 pub(crate) struct IndexSet {
@@ -55,8 +57,7 @@ impl IndexSet {
     pub(crate) fn spread(&self, most: usize) -> Vec<usize> {
         let count = self.count();
         let step = count.div_ceil(most).max(1);
-        let jitter = |pick: usize| ((pick as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 32) as usize % step;
-        let mut ranks = (0..most).map(|pick| pick * step + jitter(pick)).peekable();
+        let mut ranks = (0..most).map(|pick| pick * step + scatter(pick, step)).peekable();
         let (mut picks, mut passed) = (Vec::new(), 0);
         for (position, word) in self.words.iter().enumerate() {
             let members = word.count_ones() as usize;

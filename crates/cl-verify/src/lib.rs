@@ -36,6 +36,7 @@
 mod compare;
 mod error;
 mod figures;
+mod fp8;
 mod graph;
 pub mod guard;
 mod hints;
@@ -52,6 +53,7 @@ mod value;
 
 pub use compare::{Comparison, Difference, assert_close, assert_close_shaped, compare, compare_shaped};
 pub use error::Error;
+pub use fp8::{f8e4m3, f8e5m2};
 pub use graph::{Graph, Weight};
 pub use half::{bf16, f16};
 pub use hints::{Cause, Hint};

@@ -2,14 +2,18 @@
 
 use std::fmt::Debug;
 
+use half::slice::HalfFloatSliceExt;
 use half::{bf16, f16};
 
-/// An element type: `f16`, `bf16`, `f32`, `f64` or any primitive integer. Sealed.
+use crate::fp8::{f8e4m3, f8e5m2};
+
+/// An element type: `f8e4m3`, `f8e5m2`, `f16`, `bf16`, `f32`, `f64` or any primitive integer. Sealed.
 pub trait Scalar: Sealed + Copy + Default + PartialOrd + Debug + Send + Sync + 'static {
     /// The nearest `f64`, which is exact for all but integers beyond 2^53.
     fn as_f64(self) -> f64;
 
     /// The value of this type that is nearest to `value`, rounded once with ties to even. Integers saturate.
+    /// Floats overflow to infinity, or to NaN where they have none.
     fn nearest(value: f64) -> Self;
 }
 
@@ -54,6 +58,8 @@ mod sealed {
         pub max: f64,
         /// The relative error that `Tolerance::default` allows.
         pub default_tolerance: f64,
+        /// The nearest value of the type.
+        pub nearest: fn(f64) -> f64,
         /// How many representable steps lie between zero and the nearest value.
         pub steps_from_zero: fn(f64) -> u64,
         /// The most ULPs between a pair of finite elements; `None` if some pair has no such count.
@@ -75,6 +81,8 @@ mod sealed {
         fn from_pattern(pattern: u128) -> Self;
         /// The sum: wrapped for integers, correctly rounded for floats.
         fn reference_sum(self, other: Self) -> Self;
+        /// Converts a run of elements, of the same length as `floats`.
+        fn widen(values: &[Self], floats: &mut [f64]);
         /// The slice itself, if the CPU has vector arithmetic for this float type.
         fn as_native(_: &[Self]) -> Option<Native<'_>> {
             None
@@ -82,8 +90,27 @@ mod sealed {
     }
 }
 
+impl Format {
+    /// The name and the facts of the less precise of a result's type and its reference's; `None` for an integer result.
+    pub(crate) fn coarser(&'static self, reference: &'static Self) -> Option<(&'static str, &'static FloatFormat)> {
+        let own = self.float.as_ref()?;
+        let other = reference.float.as_ref().filter(|other| other.epsilon > own.epsilon);
+        Some(other.map_or((self.name, own), |other| (reference.name, other)))
+    }
+}
+
 impl FloatFormat {
-    /// The epsilon of what kernels compute in, which is `f32` for the 16-bit types.
+    /// Whether kernels only store this type, and compute in `f32`.
+    pub(crate) fn is_narrow(&self) -> bool {
+        self.epsilon > self.arithmetic_epsilon()
+    }
+
+    /// The step from a value's magnitude to the next larger one.
+    pub(crate) fn gap_at(&self, value: f64) -> f64 {
+        f64::from_bits(value.abs().to_bits() >> 52 << 52).max(self.min_normal) * self.epsilon
+    }
+
+    /// The epsilon of what kernels compute in.
     pub(crate) fn arithmetic_epsilon(&self) -> f64 {
         self.epsilon.min(f32::EPSILON.into())
     }
@@ -130,6 +157,10 @@ macro_rules! integers {
             fn reference_sum(self, other: Self) -> Self {
                 self.wrapping_add(other)
             }
+
+            fn widen(values: &[Self], floats: &mut [f64]) {
+                widen_each(values, floats);
+            }
         }
     )*};
 }
@@ -138,8 +169,8 @@ integers!(i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize);
 
 macro_rules! float {
     (
-        $type:ident, $bits:ident, $signed:ident, $nearest:expr, $widen_const:expr, $default_tolerance:expr
-        $(, $native:ident)?
+        $type:ident, $bits:ident, $signed:ident, $nearest:expr, $widen_const:expr, $widen_run:expr,
+        $default_tolerance:expr $(, $native:ident)?
     ) => {
         impl Scalar for $type {
             #[inline]
@@ -162,6 +193,7 @@ macro_rules! float {
                     min_normal: $widen_const(Self::MIN_POSITIVE),
                     max: $widen_const(Self::MAX),
                     default_tolerance: $default_tolerance,
+                    nearest: |value| Self::nearest(value).into(),
                     steps_from_zero: |value| Self::nearest(value.abs()).to_bits().into(),
                     max_ulps: |actual, expected| {
                         // Signed lanes of the type's own width, and no branches, so that this vectorises.
@@ -195,6 +227,10 @@ macro_rules! float {
                 self + other
             }
 
+            fn widen(values: &[Self], floats: &mut [f64]) {
+                $widen_run(values, floats);
+            }
+
             $(fn as_native(values: &[Self]) -> Option<Native<'_>> {
                 Some(Native::$native(values))
             })?
@@ -202,10 +238,33 @@ macro_rules! float {
     };
 }
 
-float!(f16, u16, i16, |value| f16::from_f32(round_to_odd(value)), f16::to_f64_const, 2e-3);
-float!(bf16, u16, i16, |value| bf16::from_f32(round_to_odd(value)), bf16::to_f64_const, 1.6e-2);
-float!(f32, u32, i32, |value| value as f32, widen_f32, 1e-5, Singles);
-float!(f64, u64, i64, std::convert::identity, std::convert::identity, 1e-12, Doubles);
+float!(f8e4m3, u8, i8, f8e4m3::from_f64, f8e4m3::to_f64, widen_each, 0.125);
+float!(f8e5m2, u8, i8, f8e5m2::from_f64, f8e5m2::to_f64, widen_each, 0.25);
+float!(f16, u16, i16, nearest_f16, f16::to_f64_const, <[f16]>::convert_to_f64_slice, 2e-3);
+float!(bf16, u16, i16, nearest_bf16, bf16::to_f64_const, widen_bf16, 1.6e-2);
+float!(f32, u32, i32, |value| value as f32, widen_f32, widen_each, 1e-5, Singles);
+float!(f64, u64, i64, std::convert::identity, std::convert::identity, widen_each, 1e-12, Doubles);
+
+fn widen_each<T: Scalar>(values: &[T], floats: &mut [f64]) {
+    floats.iter_mut().zip(values).for_each(|(float, value)| *float = value.as_f64());
+}
+
+/// A shift, which vectorises as `half`'s own conversion does not.
+fn widen_bf16(values: &[bf16], floats: &mut [f64]) {
+    for (float, value) in floats.iter_mut().zip(values) {
+        *float = f32::from_bits(u32::from(value.to_bits()) << 16).into();
+    }
+}
+
+#[inline]
+fn nearest_f16(value: f64) -> f16 {
+    f16::from_f32(round_to_odd(value))
+}
+
+#[inline]
+fn nearest_bf16(value: f64) -> bf16 {
+    bf16::from_f32(round_to_odd(value))
+}
 
 const fn widen_f32(value: f32) -> f64 {
     value as f64

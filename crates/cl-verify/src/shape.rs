@@ -47,6 +47,19 @@ impl Shape {
         if sizes.is_empty() { vec![1] } else { sizes }
     }
 
+    /// The ways to cut an array of two or more dimensions: along each axis, and into all the rows of a batch.
+    pub(crate) fn slicings(&self) -> Vec<Slicing> {
+        let sizes = self.squeezed();
+        let (len, columns) = (sizes.iter().product::<usize>(), sizes[sizes.len() - 1]);
+        let along = |axis: usize| Slicing {
+            lines: sizes[axis],
+            members: len / sizes[axis],
+            stride: sizes[axis + 1..].iter().product(),
+        };
+        let rows = (sizes.len() > 2).then(|| Slicing { lines: len / columns, members: columns, stride: columns });
+        (0..sizes.len()).filter(|_| sizes.len() > 1).map(along).chain(rows).collect()
+    }
+
     /// The number of elements, once slices of these lengths are known to hold them.
     pub(crate) fn checked_len(&self, actual: usize, expected: usize) -> Result<usize, Error> {
         let (dimensions, columns) = (&self.dimensions, self.columns());
@@ -71,6 +84,51 @@ impl Shape {
         }
         coordinates
     }
+}
+
+/// The data cut into lines of equal size: its rows, its columns, or its slices along another axis.
+#[derive(Clone, Copy)]
+pub(crate) struct Slicing {
+    pub lines: usize,
+    /// The elements in a line.
+    pub members: usize,
+    /// The distance from an element to the same one of the next line.
+    pub stride: usize,
+}
+
+impl Slicing {
+    pub(crate) fn whole(len: usize) -> Self {
+        Self { lines: 1, members: len, stride: len }
+    }
+
+    pub(crate) fn line_of(self, index: usize) -> usize {
+        index / self.stride % self.lines
+    }
+
+    pub(crate) fn index(self, line: usize, member: usize) -> usize {
+        (member / self.stride * self.lines + line) * self.stride + member % self.stride
+    }
+
+    /// The indices of up to `most` elements of a line. They are unevenly spaced, lest they fall in with a period.
+    pub(crate) fn spread(self, line: usize, most: usize) -> impl Iterator<Item = usize> {
+        let step = self.members.div_ceil(most).max(1);
+        let members = (0..self.members / step).map(move |pick| pick * step + scatter(pick, step));
+        members.map(move |member| self.index(line, member))
+    }
+
+    /// What a line is called, where a row has `columns` elements.
+    pub(crate) fn noun(self, columns: usize) -> &'static str {
+        match self.stride {
+            1 => "column",
+            stride if stride == columns => "row",
+            _ => "slice",
+        }
+    }
+}
+
+/// A number below `bound` that has no pattern in common with `seed`.
+pub(crate) fn scatter(seed: usize, bound: usize) -> usize {
+    ((u128::from((seed as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15)) * bound as u128) >> 64) as usize
 }
 
 /// The elements from the start of the first of `count` runs of `width`, `stride` apart, to the end of the last.

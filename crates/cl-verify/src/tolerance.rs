@@ -40,6 +40,11 @@ pub(crate) enum Rule {
     Bounds,
     /// The types and the size of the data.
     ByType,
+    /// What [`Self::ByType`] resolves to: the fields, with a larger absolute part in rows of larger terms.
+    ByRow {
+        /// The default tolerance of the type that kernels compute in.
+        arithmetic: f64,
+    },
     /// Nowhere: only the norm is bounded.
     NormOnly,
     Bitwise,
@@ -108,10 +113,10 @@ impl Tolerance {
 
     /// The bound for results of type `T` that are each a sum of `terms` values of one sign, added in any order.
     ///
-    /// Let `u` be half the epsilon of the arithmetic, which is `f32` for the 16-bit types. Each addition errs by at
+    /// Let `u` be half the epsilon of the arithmetic, which is `f32` for the narrower types. Each addition errs by at
     /// most `u` times its result, and no partial sum exceeds `Σ|x|`. So the error is at most `terms * u * Σ|x|`, which
     /// leaves one rounding for forming the terms, as in a dot product. The same again with the `u` of `f64` covers the
-    /// reference, and a 16-bit result is rounded once more, to its own type. With terms of one sign `Σ|x|` is the sum
+    /// reference, and a narrow result is rounded once more, to its own type. With terms of one sign `Σ|x|` is the sum
     /// itself, so the bound is relative. Integers are exact.
     ///
     /// This is the worst case, a running total. In a tree a term meets fewer additions: pass the depth plus one.
@@ -143,7 +148,7 @@ impl Tolerance {
     ///   `‖y‖₂` is at most the norm of the whole reference, and at most `√length` times its largest element; the lesser
     ///   counts.
     ///
-    /// Both must hold. Each also allows for an `f64` reference's own rounding, and for one last rounding to a 16-bit
+    /// Both must hold. Each also allows for an `f64` reference's own rounding, and for one last rounding to a narrow
     /// type. A length with an odd factor `q > 1` is taken to use a dense factor of order `4q`, whose sums add `4q` to
     /// `s`: a generous allowance, though no longer a worst case. Integers are exact.
     ///
@@ -221,12 +226,26 @@ impl Tolerance {
 impl Default for Tolerance {
     /// A bound on every element that suits the less precise of the two types; exact if the result is an integer.
     ///
-    /// | Type | `f16` | `bf16` | `f32` | `f64` |
-    /// |---|---|---|---|---|
-    /// | Relative | 2e-3 | 1.6e-2 | 1e-5 | 1e-12 |
+    /// | Type | `f8e5m2` | `f8e4m3` | `f16` | `bf16` | `f32` | `f64` |
+    /// |---|---|---|---|---|---|---|
+    /// | Relative | 0.25 | 0.125 | 2e-3 | 1.6e-2 | 1e-5 | 1e-12 |
     ///
     /// The absolute part is the same figure, times the reference's median nonzero magnitude where that is below 1, so
-    /// small data does not pass by being small. It involves no norm. Setting either part replaces both.
+    /// small data does not pass by being small. In a row whose values lie on both sides of zero, terms may have
+    /// cancelled, and the row's own spread counts if it is larger: up to 1 as above, and beyond that times 1e-5, or
+    /// 1e-12 for `f64`.
+    ///
+    /// For the types below `f32`, the errors must also not lean one way further than rounding can make them:
+    ///
+    /// | Mean relative error | `f8e5m2` | `f8e4m3` | `f16` | `bf16` |
+    /// |---|---|---|---|---|
+    /// | Of all the data | 10.6% | 5.6% | 0.11% | 0.9% |
+    /// | Of one row, column or slice | 11.3% | 6.3% | 0.2% | 1.6% |
+    ///
+    /// These allow for a truncated result and two truncated operands. A lean counts only beyond chance, over at least
+    /// 24 elements with 8 different results, of which one is more than a step off.
+    ///
+    /// Setting the absolute or the relative part replaces all of this.
     fn default() -> Self {
         Self { rule: Rule::ByType, ..Self::exact() }
     }
@@ -243,10 +262,10 @@ impl fmt::Display for Tolerance {
             (Rule::ByType, Some(ulps)) => Some(format!("the default for the type or {ulps} ULP")),
             (Rule::Bitwise, _) => Some("bitwise".to_owned()),
             (Rule::Butterfly { length, .. }, _) => Some(format!("butterflies of length {length}")),
-            (Rule::Bounds, None) if bounds.is_empty() => Some("exact".to_owned()),
-            (Rule::Bounds, None) => Some(bounds),
-            (Rule::Bounds, Some(ulps)) if bounds.is_empty() => Some(format!("{ulps} ULP")),
-            (Rule::Bounds, Some(ulps)) => Some(format!("{bounds} or {ulps} ULP")),
+            (_, None) if bounds.is_empty() => Some("exact".to_owned()),
+            (_, None) => Some(bounds),
+            (_, Some(ulps)) if bounds.is_empty() => Some(format!("{ulps} ULP")),
+            (_, Some(ulps)) => Some(format!("{bounds} or {ulps} ULP")),
         };
         let norm = self.relative_l2.map(|bound| format!("relative L2 {}", Brief(bound)));
         let nan = self.nan_equal.then(|| "NaN equal".to_owned());
@@ -259,7 +278,7 @@ impl fmt::Display for Tolerance {
 struct Rounding {
     /// The relative error of the chain, in the kernel and in an `f64` reference together.
     arithmetic: f64,
-    /// The relative error of storing an `f32` result in 16 bits.
+    /// The relative error of storing an `f32` result in a narrow type.
     storage: f64,
     /// The absolute error of a subnormal result.
     underflow: f64,
@@ -271,7 +290,7 @@ impl Rounding {
         let arithmetic_epsilon = float.arithmetic_epsilon();
         Some(Self {
             arithmetic: roundings as f64 * (arithmetic_epsilon + f64::EPSILON) / 2.0,
-            storage: if float.epsilon > arithmetic_epsilon { float.epsilon / 2.0 } else { 0.0 },
+            storage: if float.is_narrow() { float.epsilon / 2.0 } else { 0.0 },
             underflow: float.min_positive(),
         })
     }

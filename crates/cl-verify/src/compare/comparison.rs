@@ -3,10 +3,10 @@
 use crate::error::require;
 use crate::figures::round_up;
 use crate::scalar::Format;
-use crate::scan::Scan;
 use crate::scan::array::{Array, Elements};
-use crate::scan::limits::relative_error;
+use crate::scan::limits::{median_magnitude, relative_error};
 use crate::scan::totals::Totals;
+use crate::scan::{Scan, lean};
 use crate::tolerance::Rule;
 use crate::{Error, ErrorMap, Hint, Shape, Tolerance, Value, hints};
 
@@ -27,6 +27,8 @@ pub struct Comparison {
     pub(super) totals: Totals,
     pub(super) worst: Option<Difference>,
     pub(super) first: Vec<Difference>,
+    /// How the errors lean, if that alone fails the comparison.
+    pub(super) lean: Option<String>,
     pub(super) hints: Vec<Hint>,
     map: Option<Box<ErrorMap>>,
 }
@@ -83,6 +85,7 @@ impl Comparison {
             totals: Totals::default(),
             worst: None,
             first: Vec::new(),
+            lean: None,
             hints: Vec::new(),
             map: None,
         };
@@ -102,7 +105,8 @@ impl Comparison {
         let actual = Array { elements: actual, len, columns, stride: shape.actual_stride };
         let expected = Array { elements: expected, len, columns, stride: shape.expected_stride };
 
-        self.tolerance = self.tolerance.resolve(actual, expected)?;
+        let typical = if self.tolerance.rule == Rule::ByType { median_magnitude(expected) } else { 0.0 };
+        self.tolerance = self.tolerance.resolve(actual, expected, typical)?;
         let parts = if self.tolerance.modulus { 2 } else { 1 };
         require!(columns.is_multiple_of(parts), "a row of {columns} elements cannot hold complex numbers");
         self.compared = len / parts;
@@ -115,6 +119,12 @@ impl Comparison {
         } else if norm_only {
             // A bound on the norm judges no single element, and the hints need to know which ones are wrong.
             scan.tolerance = self.share_of_norm();
+        } else if matches!(self.tolerance, Tolerance { rule: Rule::ByRow { .. }, ulps: None, .. })
+            && self.totals.mismatches == 0
+            && let Some(lean) = lean::find(&scan, shape, typical)
+        {
+            self.totals.mismatches = lean.elements.count().div_ceil(parts);
+            (scan.wrong, self.lean) = (lean.elements, Some(lean.description));
         }
         self.worst = scan.worst().map(|index| Difference::at(index, &scan, shape));
         self.first = scan.wrong.iter().take(LISTED).map(|index| Difference::at(index, &scan, shape)).collect();
@@ -149,8 +159,8 @@ impl Comparison {
         self.compared
     }
 
-    /// The number of elements outside the tolerance. When only a bound on the norm fails, these are the elements that
-    /// account for it. Slices that cannot be compared have none, so only [`passed`](Self::passed) is a verdict.
+    /// The number of elements outside the tolerance. When only a bound on the norm or on the errors' lean fails, these
+    /// are the elements that account for it. Slices that cannot be compared have none, so only [`passed`](Self::passed) is a verdict.
     pub fn mismatches(&self) -> usize {
         self.totals.mismatches
     }

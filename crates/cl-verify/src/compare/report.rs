@@ -1,16 +1,10 @@
 //! The text of a comparison.
 
 use std::fmt;
-use std::ops::Range;
 
 use super::comparison::{Comparison, Difference};
 use crate::figures::Brief;
 
-/// The types that kernels compute in: their significant bits, and how many bits of a result then tend to agree.
-const ARITHMETIC: [(&str, u32, Range<f64>); 4] =
-    [("bf16", 8, 7.5..10.5), ("f16 or tf32", 11, 10.5..16.0), ("f32", 24, 19.0..27.0), ("f64", 53, 48.0..56.0)];
-/// How many bits a long sum can lose in the result's own type.
-const LOST_IN_SUMS: f64 = 4.0;
 /// Errors are widespread if they touch one element in this many.
 const WIDESPREAD: usize = 8;
 
@@ -21,9 +15,10 @@ impl fmt::Display for Comparison {
         }
         self.write_verdict(f)?;
         row(f, "tolerance", self.tolerance)?;
+        self.lean.iter().try_for_each(|lean| row(f, "lean", lean))?;
         let Some(worst) = &self.worst else { return Ok(()) };
         row(f, "worst", worst)?;
-        if self.totals.mismatches > 1 {
+        if self.totals.mismatches > 1 && self.lean.is_none() {
             for (position, mismatch) in self.first.iter().enumerate() {
                 row(f, if position == 0 { "first" } else { "" }, mismatch)?;
             }
@@ -44,6 +39,8 @@ impl Comparison {
         let (wrong, all) = (self.totals.mismatches, self.compared);
         if self.passed() {
             write!(f, "{all} of {all} elements match")?;
+        } else if self.lean.is_some() {
+            write!(f, "{wrong} of {all} elements lean one way")?;
         } else if wrong == 0 {
             write!(f, "the relative L2 error of {all} elements is too large")?;
         } else {
@@ -52,24 +49,16 @@ impl Comparison {
         write!(f, ", {} against {}", self.formats[0].name, self.formats[1].name)
     }
 
-    /// Rounding and noise look alike, so the types that fit the size of an unexplained error are no hint.
+    /// Rounding and noise look alike, so the size of an unexplained error is given, and no cause.
     fn write_precision(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Some(own) = &self.formats[0].float else { return Ok(()) };
-        if !self.hints.is_empty() || self.totals.mismatches < self.compared.div_ceil(WIDESPREAD) {
+        let Some((name, float)) = self.formats[0].coarser(self.formats[1]) else { return Ok(()) };
+        let (agreeing, held) = (-self.relative_l2_error().log2(), float.significant_bits());
+        let is_widespread = self.totals.mismatches >= self.compared.div_ceil(WIDESPREAD);
+        if !(self.hints.is_empty() && is_widespread && (2.0..f64::INFINITY).contains(&agreeing)) {
             return Ok(());
         }
-        let agreeing = -self.relative_l2_error().log2();
-        let mut types = ARITHMETIC.iter().rev().filter(|(_, bits, _)| *bits <= own.significant_bits());
-        let found = types.find(|(_, bits, usual)| {
-            let lost = if *bits == own.significant_bits() { LOST_IN_SUMS } else { 0.0 };
-            (usual.start.min(f64::from(*bits) - lost)..usual.end).contains(&agreeing)
-        });
-        let Some((name, ..)) = found else { return Ok(()) };
-        row(
-            f,
-            "precision",
-            format_args!("about {agreeing:.0} bits agree, as when inputs or sums are rounded to {name}"),
-        )
+        let agreeing = agreeing.min(held.into());
+        row(f, "precision", format_args!("about {agreeing:.0} bits agree, of the {held} that {name} holds"))
     }
 
     fn write_map(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

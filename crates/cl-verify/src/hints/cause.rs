@@ -77,7 +77,7 @@ pub enum Cause {
         /// What is then added.
         offset: f64,
     },
-    /// Each row, column or matrix is off by a constant of its own.
+    /// Each row, column, matrix or block is off by a constant of its own.
     Offsets,
     /// Each row, column, matrix or block is off by a factor of its own.
     Factors,
@@ -89,7 +89,7 @@ pub enum Cause {
     Normalisation,
     /// The result and the reference have their zeros in different places.
     Mask,
-    /// The values passed through a narrower type, or a running total was rounded at each step.
+    /// The result is the reference rounded to a narrower type, or a running total that was rounded at each step.
     Precision {
         /// The significant bits that the values have.
         bits: u32,
@@ -121,15 +121,13 @@ pub enum Cause {
     Stride,
     /// The errors form a matrix of low rank, as when each sum of a matrix product has a few wrong terms.
     LowRank {
-        /// The rank, which is the number of such terms.
+        /// The rank, which is the number of terms that are missing or extra.
         rank: usize,
     },
-    /// The wrong elements are all too small or all too large, as when a sum has too few terms or too many.
+    /// The wrong elements are all too small, or all too large.
     Bias,
-    /// The errors follow the reference as a part of a sum does.
-    Terms,
-    /// One operand of a matrix product is right, and the other is not.
-    Operand,
+    /// Pairs of elements, or whole rows, have the right length and another direction.
+    Rotation,
     /// Only the start of the data is wrong.
     Head {
         /// How many elements that start has.
@@ -191,8 +189,7 @@ impl Cause {
             Self::Stride => "stride",
             Self::LowRank { .. } => "low-rank",
             Self::Bias => "bias",
-            Self::Terms => "terms",
-            Self::Operand => "operand",
+            Self::Rotation => "rotation",
             Self::Head { .. } => "head",
             Self::Rows => "rows",
             Self::Columns => "columns",

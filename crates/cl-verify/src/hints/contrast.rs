@@ -1,6 +1,7 @@
 //! Tells mismatches that have a cause of their own from noise that the tolerance happens to cut.
 
 use super::evidence::Evidence;
+use super::statistics::median;
 
 /// How many times larger a mismatch's error must be than that of a right element.
 pub(super) const STEP: f64 = 4.0;
@@ -32,11 +33,4 @@ pub(super) fn stands_out(evidence: &Evidence) -> bool {
         is_above(wrong, median(right.iter().map(|&index| measure(index))))
     };
     3 * steep >= 2 * all && is_above_overall(&error) && is_above_overall(&relative)
-}
-
-/// Zero if there are no values.
-fn median(values: impl Iterator<Item = f64>) -> f64 {
-    let mut values: Vec<_> = values.collect();
-    values.sort_unstable_by(f64::total_cmp);
-    values.get(values.len() / 2).copied().unwrap_or(0.0)
 }

@@ -1,7 +1,6 @@
 //! What every hint works from: a scan that found mismatches, and quick ways to hold a guess against it.
 
-use std::cell::RefCell;
-
+use super::noise::Noise;
 use crate::Shape;
 use crate::scan::Scan;
 use crate::scan::array::BLOCK;
@@ -12,6 +11,8 @@ const PROBES: usize = 32;
 const SAMPLE: usize = 2048;
 /// An error is gross if it is this many times what the tolerance allows.
 const GROSS: f64 = 4.0;
+/// A guess must shrink the typical error by this much.
+const LEAST_GAIN: f64 = 8.0;
 /// Integers below this are exact as `f64`.
 const EXACT_INTEGERS: f64 = (1u64 << 53) as f64;
 
@@ -45,19 +46,15 @@ pub(crate) struct Evidence<'a> {
     pub probes: Vec<usize>,
     /// Up to [`SAMPLE`] mismatches, in order.
     pub sample: Vec<Pair>,
-    /// The relative error that rounding alone may leave in a value.
-    rounding: f64,
-    /// The mismatches that disproved earlier guesses far into the data. They tend to disprove the next one too.
-    spoilers: RefCell<Vec<usize>>,
+    pub noise: Noise,
+    /// The mismatches are every element of some lines whose errors stand out together.
+    pub is_whole_lines: bool,
 }
 
 impl<'a> Evidence<'a> {
     /// `None` if nothing is wrong.
     pub(crate) fn new(scan: &'a Scan<'a>, shape: &'a Shape) -> Option<Self> {
         let count = Some(scan.wrong.count()).filter(|&count| count > 0)?;
-        let ulps = f64::from(scan.tolerance.ulps.unwrap_or(0));
-        let floats = [scan.actual, scan.expected].into_iter().filter_map(|array| array.format().float.as_ref());
-        let roundings = floats.map(|float| (1.0 + ulps) * float.epsilon + 4.0 * float.arithmetic_epsilon());
         let mut evidence = Self {
             scan,
             shape,
@@ -66,8 +63,8 @@ impl<'a> Evidence<'a> {
             count,
             probes: scan.wrong.spread(PROBES),
             sample: Vec::new(),
-            spoilers: RefCell::default(),
-            rounding: roundings.fold(f64::EPSILON, f64::max),
+            noise: Noise::of(scan),
+            is_whole_lines: false,
         };
         evidence.sample = scan.wrong.spread(SAMPLE).into_iter().map(|index| evidence.pair(index)).collect();
         Some(evidence)
@@ -91,26 +88,12 @@ impl<'a> Evidence<'a> {
 
     /// Whether a test holds for every mismatch. It tries the sample first, so most false guesses cost nothing.
     pub(crate) fn all_wrong(&self, test: impl Fn(Pair) -> bool) -> bool {
-        self.sample.iter().copied().chain(self.spoilers()).all(&test) && self.all_wrong_in_order(test)
+        self.sample.iter().copied().all(&test) && self.all_wrong_in_order(test)
     }
 
     /// As [`Self::all_wrong`], for a test that keeps state: it sees each mismatch once.
     pub(crate) fn all_wrong_in_order(&self, mut test: impl FnMut(Pair) -> bool) -> bool {
-        self.scan
-            .visit_wrong(|index, actual, expected| test(Pair { index, actual, expected }) || self.spoiled_by(index))
-    }
-
-    pub(crate) fn spoilers(&self) -> Vec<Pair> {
-        self.spoilers.borrow().iter().map(|&index| self.pair(index)).collect()
-    }
-
-    /// Notes where a pass failed, and returns its verdict of false.
-    #[cold]
-    fn spoiled_by(&self, index: usize) -> bool {
-        if index > SAMPLE && self.is_wrong(index) {
-            self.spoilers.borrow_mut().push(index);
-        }
-        false
+        self.scan.visit_wrong(|index, actual, expected| test(Pair { index, actual, expected }))
     }
 
     pub(crate) fn for_each_wrong(&self, mut visit: impl FnMut(Pair)) {
@@ -126,9 +109,7 @@ impl<'a> Evidence<'a> {
         (0..self.len).step_by(BLOCK).all(|start| {
             let actual = self.scan.actual.floats(start, actual_buffer);
             let pairs = (start..).zip(actual.iter().zip(self.scan.expected.floats(start, expected_buffer)));
-            pairs
-                .map(|(index, (&actual, &expected))| Pair { index, actual, expected })
-                .all(|pair| test(pair) || self.spoiled_by(pair.index))
+            pairs.map(|(index, (&actual, &expected))| Pair { index, actual, expected }).all(&mut test)
         })
     }
 
@@ -140,16 +121,24 @@ impl<'a> Evidence<'a> {
 
     /// How far a computed value may lie from this one and still count as the same.
     pub(crate) fn slack(&self, value: f64) -> f64 {
-        self.scan.tolerance.allowance(value) + self.rounding_of(value)
+        self.scan.tolerance.allowance(value) + self.rounding_of(value) + self.noise.floor
     }
 
     pub(crate) fn rounding_of(&self, value: f64) -> f64 {
-        self.rounding * value.abs()
+        self.noise.relative * value.abs()
     }
 
     /// Whether a result passes for what a guess predicts.
     pub(crate) fn is_near(&self, actual: f64, predicted: f64) -> bool {
         actual == predicted || (predicted.is_finite() && (actual - predicted).abs() <= self.slack(predicted))
+    }
+
+    /// Whether a guess at the results comes far closer to them than the reference does, wherever it has a value.
+    pub(crate) fn is_improved_by(&self, guess: impl Fn(Pair) -> Option<f64>) -> bool {
+        let errors = |&pair: &Pair| Some((pair.error().abs(), (pair.actual - guess(pair)?).abs()));
+        let finite = self.sample.iter().filter_map(errors).filter(|(before, after)| (before + after).is_finite());
+        let (before, after) = finite.fold((0.0, 0.0), |sums, (before, after)| (sums.0 + before, sums.1 + after));
+        LEAST_GAIN * after <= before
     }
 
     /// Whether the result at one index would pass for the reference at another.

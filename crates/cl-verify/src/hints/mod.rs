@@ -1,5 +1,7 @@
-//! Looks for causes that fit a failed comparison: what the wrong elements hold, and where they are. A guess may come
-//! from a few elements, but a hint is given only after it has been held against all of them.
+//! Looks for causes that fit a failed comparison: what the wrong elements hold, and where they are.
+//!
+//! A hint is a guess that has passed two tests. It predicts the results to within the [`noise`] of their type, and it
+//! does far better than no guess at all. A correlation is not enough, and noise must get no hint.
 //!
 //! Some words recur in these modules. A *mismatch*, or *wrong* element, is one outside the tolerance; a *gross* one is
 //! too far off to be rounding. A *fill* is a constant that the output held before the kernel ran. A *line* is a row, a
@@ -12,27 +14,30 @@ mod contrast;
 mod evidence;
 mod fit;
 mod moved;
+mod noise;
 mod region;
-mod sums;
+mod running;
+mod statistics;
 #[cfg(test)]
 mod testing;
 mod values;
+mod whole_lines;
 
 pub use cause::{Cause, Hint};
 
-use crate::Shape;
 use crate::scan::Scan;
 use crate::tolerance::Rule;
+use crate::{Shape, Tolerance};
 use evidence::Evidence;
-
-/// How many epsilons of the reference's typical size may be put down to rounding.
-const ROUNDING: f64 = 16.0;
+use noise::Noise;
 
 type Finder = fn(&Evidence) -> Option<Hint>;
 
+/// These explain errors of the size of rounding, so they are tried before such errors are overlooked.
+const ROUNDING: &[Finder] = &[values::rounding::find, values::precision::find];
+
 /// Each of these accounts for all the data, and leaves nothing for another hint to say.
 const WHOLE: &[Finder] = &[
-    values::scale::find,
     moved::transposed::find,
     moved::rearranged::find,
     moved::shift::find,
@@ -43,76 +48,81 @@ const WHOLE: &[Finder] = &[
     values::reinterpreted::find,
     moved::stride::find,
     moved::inner_shift::find,
-    sums::direction::find,
+    running::direction::find,
 ];
 
-/// What the wrong elements hold, the most exact first. The first that fits is given, beside where they are.
-const CONTENTS: &[Finder] = &[
+/// What the wrong elements hold, where that needs no fitted constants. The first that holds is given.
+const EXACT: &[Finder] = &[
     values::unwritten::find,
     values::not_finite::find,
-    sums::drift::find,
-    values::linear::find,
     moved::repeated::find,
-    values::precision::find,
+    moved::slices::find,
     values::quantised::find,
     values::unclamped::find,
-    values::lines::find,
-    values::crossed::find,
-    sums::uncleared::find,
-    sums::carry::find,
-    moved::reordered::find,
-    sums::derivative::find,
-    values::function::find,
     values::mask::find,
-    values::cancelled::find,
-    values::row_affine::find,
-    sums::normalisation::find,
-    sums::low_rank::find,
-    values::curve::find,
-    sums::bias::find,
-    sums::terms::find,
-    sums::operands::find,
+    values::function::named,
+    running::drift::find,
+];
+
+/// What is tried if factors and offsets do not fit either, the most telling first.
+const FURTHER: &[Finder] = &[
+    running::uncleared::find,
+    values::normalisation::find,
+    values::crossed::find,
+    running::steps::find,
+    moved::reordered::find,
+    values::function::power,
+    values::rotation::find,
+    values::low_rank::find,
 ];
 
 pub(crate) fn find(scan: Scan, shape: &Shape) -> Vec<Hint> {
-    // Another way of rounding errs by a single step, so it is looked for before such errors are overlooked.
-    if let Some(hint) = Evidence::new(&scan, shape).and_then(|evidence| values::rounding::find(&evidence)) {
-        return vec![hint];
-    }
-    let scan = overlook_rounding(scan);
     let Some(evidence) = Evidence::new(&scan, shape) else { return Vec::new() };
-    let first_of = |finders: &[Finder]| finders.iter().find_map(|find| find(&evidence));
-
-    if !values::unwritten::is_all_poison(&evidence)
-        && let Some(hint) = first_of(WHOLE)
-    {
+    if let Some(hint) = first_of(ROUNDING, &evidence) {
         return vec![hint];
     }
-    match first_of(CONTENTS) {
+    let mut scan = overlook_rounding(&scan, evidence.noise).unwrap_or(scan);
+    let lines = Evidence::new(&scan, shape).and_then(|evidence| whole_lines::find(&evidence));
+    let is_whole_lines = lines.is_some() || scan.totals.mismatches == 0;
+    scan.wrong = lines.unwrap_or(scan.wrong);
+    let Some(mut evidence) = Evidence::new(&scan, shape) else { return Vec::new() };
+    evidence.is_whole_lines = is_whole_lines;
+    let hints = explain(&evidence);
+    if hints.is_empty() { values::bias::find(&evidence).into_iter().collect() } else { hints }
+}
+
+fn explain(evidence: &Evidence) -> Vec<Hint> {
+    let fit = fit::best(evidence);
+    if !values::unwritten::is_all_poison(evidence) {
+        let one_factor =
+            fit.as_ref().filter(|fit| fit.is_one_factor()).map(|fit| values::linear::describe(evidence, fit));
+        if let Some(hint) = one_factor.or_else(|| first_of(WHOLE, evidence)) {
+            return vec![hint];
+        }
+    }
+    let contents = first_of(EXACT, evidence)
+        .or_else(|| fit.map(|fit| values::linear::describe(evidence, &fit)))
+        .or_else(|| first_of(FURTHER, evidence));
+    match contents {
         // A mask's hint already says where the wrong elements are.
         Some(hint) if hint.cause == Cause::Mask => vec![hint],
-        contents => contents.into_iter().chain(region::find(&evidence)).collect(),
+        contents => contents.into_iter().chain(region::find(evidence)).collect(),
     }
 }
 
-/// Loosens a tolerance that even a right result would miss, so that rounding does not mask a far larger fault.
-fn overlook_rounding(mut scan: Scan) -> Scan {
-    let (totals, own) = (&scan.totals, scan.tolerance);
-    let Some(float) = &scan.actual.format().float else { return scan };
-    if totals.mismatches == 0 || own.rule == Rule::Bitwise {
-        return scan;
+fn first_of(finders: &[Finder], evidence: &Evidence) -> Option<Hint> {
+    finders.iter().find_map(|find| find(evidence))
+}
+
+/// The mismatches that are no rounding, where a tolerance that even a right result would miss mixes the two.
+fn overlook_rounding<'a>(scan: &Scan<'a>, noise: Noise) -> Option<Scan<'a>> {
+    let own = scan.tolerance;
+    if own.rule == Rule::Bitwise || scan.actual.format().float.is_none() {
+        return None;
     }
-    let per_element = 1.0 / (scan.actual.len as f64).sqrt();
-    let rounding = totals.reference.times(ROUNDING * float.arithmetic_epsilon() * per_element);
-    let negligible = if totals.non_finite > 0 { f64::INFINITY } else { totals.error.times(per_element / 100.0) };
-    let absolute = rounding.min(negligible);
-    if absolute <= own.absolute {
-        return scan;
-    }
-    let looser = own.with_absolute(absolute).with_relative(own.relative.max(float.epsilon));
-    if scan.wrong.iter().any(|index| looser.accepts(scan.actual.get(index), scan.expected.get(index))) {
-        return Scan::run(scan.actual, scan.expected, looser);
-    }
-    scan.tolerance = looser;
-    scan
+    // The floor of a wide type allows for long sums. It must not cut into errors that are hardly larger.
+    let negligible = scan.totals.error.times(0.01 / (scan.actual.len as f64).sqrt());
+    let floor = if noise.is_narrow() || scan.totals.non_finite > 0 { noise.floor } else { noise.floor.min(negligible) };
+    let looser = Tolerance { absolute: own.absolute.max(floor), relative: own.relative.max(noise.epsilon), ..own };
+    (looser != own).then(|| Scan::run(scan.actual, scan.expected, looser)).filter(|scan| scan.totals.mismatches > 0)
 }

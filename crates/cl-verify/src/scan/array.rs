@@ -40,7 +40,7 @@ impl<T: Scalar> Elements for &[T] {
     }
 
     fn read_floats(&self, start: usize, floats: &mut [f64]) {
-        floats.iter_mut().zip(&self[start..]).for_each(|(float, element)| *float = element.as_f64());
+        T::widen(&self[start..start + floats.len()], floats);
     }
 
     fn read_patterns(&self, start: usize, patterns: &mut [u128]) {

@@ -1,9 +1,47 @@
 //! A complex result beside its reference, for tolerances that bound the modulus.
 
-use super::array::Array;
+use super::array::{Array, BLOCK};
+use super::block::{Magnitudes, absolute_errors};
 use super::totals::Totals;
+use crate::scalar::Format;
 use crate::tolerance::Rule;
 use crate::{Tolerance, Value};
+
+/// Takes a block of floats of moderate size that passes and sets no record, as nearly all do.
+pub(super) fn take_uneventful(
+    actual: &[f64],
+    expected: &[f64],
+    format: &Format,
+    tolerance: &Tolerance,
+    totals: &mut Totals,
+) -> bool {
+    let mut buffer = [0.0; BLOCK];
+    let errors = absolute_errors(actual, expected, &mut buffer);
+    let (error, reference) = (Magnitudes::of(errors), Magnitudes::of(expected));
+    // Beyond 2^53, an integer reference may have been rounded on its way here.
+    let is_plain = error.is_plain() && reference.is_plain() && reference.largest < 1e15;
+    let Some(float) = format.float.as_ref().filter(|_| is_plain) else { return false };
+
+    // The margins keep the rounding of this arithmetic from passing an error, or from breaking a tie with a record.
+    let (tighter, looser) = (1.0 - 1e-12, 1.0 + 1e-12);
+    let absolute = if tolerance.rule == Rule::NormOnly { f64::INFINITY } else { tolerance.absolute * tighter };
+    let (relative, max_relative) = (tolerance.relative.min(f64::MAX) * tighter, totals.max_relative.min(f64::MAX));
+    let is_beyond = |([real, imaginary], [x, y]): (&[f64; 2], &[f64; 2])| {
+        let (square, size) = (real * real + imaginary * imaginary, (x * x + y * y).sqrt());
+        let limit = (absolute + relative * size).min(totals.max_absolute.min(max_relative * size) * looser);
+        let has_underflowed = (square < f64::MIN_POSITIVE) & (real + imaginary > 0.0);
+        u64::from((square > limit * limit) | has_underflowed)
+    };
+    if errors.as_chunks().0.iter().zip(expected.as_chunks().0).map(is_beyond).fold(0, u64::wrapping_add) != 0 {
+        return false;
+    }
+    if error.largest > 0.0 && !totals.ulps_uncountable {
+        totals.add_errors(0.0, 0.0, (float.max_ulps)(actual, expected));
+    }
+    totals.error.add_squares(error.squares);
+    totals.reference.add_squares(reference.squares);
+    true
+}
 
 pub(super) struct ComplexPair {
     /// Where the real part lies.

@@ -5,7 +5,7 @@ use super::block::{Magnitudes, in_lanes, larger, sum_of_squares};
 use super::norm::Norm;
 use crate::error::require;
 use crate::guard::is_poison;
-use crate::scalar::Native;
+use crate::scalar::{Native, Sealed};
 use crate::tolerance::Rule;
 use crate::{Error, Tolerance, Value};
 
@@ -13,25 +13,26 @@ use crate::{Error, Tolerance, Value};
 const MEDIAN_SAMPLE: usize = 1023;
 
 impl Tolerance {
-    /// The same tolerance with every part that depends on the data worked out.
-    pub(crate) fn resolve(self, actual: Array, expected: Array) -> Result<Self, Error> {
+    /// The same tolerance with every part that depends on the data worked out. The default needs `typical`, the
+    /// reference's [`median_magnitude`].
+    pub(crate) fn resolve(self, actual: Array, expected: Array, typical: f64) -> Result<Self, Error> {
         for bound in [self.absolute, self.relative, self.relative_l2.unwrap_or(0.0)] {
             require!(bound >= 0.0, "a tolerance must be zero or more, not {bound}");
         }
         let (actual_type, expected_type) = (actual.format(), expected.format());
         match self.rule {
-            Rule::Bounds | Rule::NormOnly => Ok(self),
+            Rule::Bounds | Rule::ByRow { .. } | Rule::NormOnly => Ok(self),
             Rule::Bitwise => {
                 let (a, e) = (actual_type.name, expected_type.name);
                 require!(a == e, "a bitwise comparison needs one type, but actual is {a} and expected is {e}");
                 Ok(self)
             }
             Rule::ByType => {
-                let Some(own) = &actual_type.float else { return Ok(self.with_absolute(0.0)) };
-                let coarser = expected_type.float.as_ref().filter(|other| other.epsilon > own.epsilon).unwrap_or(own);
+                let Some((_, coarser)) = actual_type.coarser(expected_type) else { return Ok(self.with_absolute(0.0)) };
                 let relative = coarser.default_tolerance;
-                let absolute = relative * median_magnitude(expected).min(1.0);
-                Ok(self.with_relative(relative).with_absolute(absolute.max(coarser.min_positive())))
+                let absolute = (relative * typical.min(1.0)).max(coarser.min_positive());
+                let arithmetic = f32::FORMAT.float.as_ref().map_or(relative, |f32| f32.default_tolerance.min(relative));
+                Ok(Self { rule: Rule::ByRow { arithmetic }, absolute, relative, ..self })
             }
             Rule::Butterfly { length, growth, underflow } => {
                 let (norm, largest) = norm_and_largest(expected);
@@ -86,21 +87,21 @@ pub(crate) fn relative_error(actual: Value, expected: Value) -> f64 {
 }
 
 /// The median of the first finite nonzero magnitude in each of many equal stretches; zero if there is none.
-fn median_magnitude(array: Array) -> f64 {
+pub(crate) fn median_magnitude(array: Array) -> f64 {
     let stretch = array.len.div_ceil(MEDIAN_SAMPLE).max(1);
     let mut buffer = [0.0; BLOCK];
     let mut sample = Vec::with_capacity(MEDIAN_SAMPLE);
     for start in (0..array.len).step_by(stretch) {
         let end = array.len.min(start + stretch);
         let usable = |value: &f64| value.is_finite() && *value != 0.0;
-        let first = Some(array.get(start).float).filter(usable).or_else(|| {
+        let first = Some(array.float(start)).filter(usable).or_else(|| {
             let mut blocks = (start..end).step_by(BLOCK);
             blocks.find_map(|at| array.floats(at, &mut buffer).iter().take(end - at).copied().find(usable))
         });
         sample.extend(first.map(f64::abs));
     }
-    sample.sort_unstable_by(f64::total_cmp);
-    sample.get(sample.len().saturating_sub(1) / 2).copied().unwrap_or(0.0)
+    let middle = sample.len().checked_sub(1).map(|last| last / 2);
+    middle.map_or(0.0, |middle| *sample.select_nth_unstable_by(middle, f64::total_cmp).1)
 }
 
 /// The L2 norm and the largest magnitude of the finite elements.

@@ -6,7 +6,9 @@
 
 pub(crate) mod array;
 mod block;
+mod cancellation;
 mod complex;
+pub(crate) mod lean;
 pub(crate) mod limits;
 mod norm;
 mod screen;
@@ -18,6 +20,7 @@ use crate::tolerance::Rule;
 use crate::{Tolerance, Value};
 use array::{Array, BLOCK};
 use block::{Magnitudes, absolute_errors, any_above};
+use cancellation::RowSpread;
 use complex::ComplexPair;
 use limits::relative_error;
 use screen::Screen;
@@ -37,25 +40,36 @@ pub(crate) struct Scan<'a> {
     worst_mismatch: Option<([f64; 3], usize)>,
     /// The start of the block with the largest absolute error.
     largest_error_block: usize,
+    row_spread: RowSpread,
 }
 
 impl<'a> Scan<'a> {
     /// Judges every element by a resolved tolerance.
     pub(crate) fn run(actual: Array<'a>, expected: Array<'a>, tolerance: Tolerance) -> Self {
-        let (totals, wrong) = Default::default();
-        let mut scan =
-            Self { actual, expected, tolerance, totals, wrong, worst_mismatch: None, largest_error_block: 0 };
-        if tolerance.modulus {
-            (0..actual.len).step_by(2).for_each(|index| scan.take_complex(index));
-            return scan;
-        }
+        let (totals, wrong, row_spread) = Default::default();
+        let mut scan = Self {
+            actual,
+            expected,
+            tolerance,
+            totals,
+            wrong,
+            worst_mismatch: None,
+            largest_error_block: 0,
+            row_spread,
+        };
         let mut screen = Screen::new();
         let [actual_buffer, expected_buffer, error_buffer] = &mut [[0.0; BLOCK]; 3];
         for start in (0..actual.len).step_by(BLOCK) {
-            if scan.take_uneventful(start, &mut screen) {
+            if !tolerance.modulus && scan.take_uneventful(start, &mut screen) {
                 continue;
             }
             let (a, e) = (actual.floats(start, actual_buffer), expected.floats(start, expected_buffer));
+            if tolerance.modulus {
+                if !complex::take_uneventful(a, e, actual.format(), &tolerance, &mut scan.totals) {
+                    (start..start + a.len()).step_by(2).for_each(|index| scan.take_complex(index));
+                }
+                continue;
+            }
             let largest_before = scan.totals.max_absolute;
             if !scan.take_ordinary(start, a, e, absolute_errors(a, e, error_buffer)) && !scan.take_identical(start, e) {
                 (start..start + a.len()).for_each(|index| scan.take_element(index));
@@ -155,7 +169,7 @@ impl<'a> Scan<'a> {
         for (index, (&error, &e)) in (start..).zip(errors.iter().zip(expected)) {
             if needs_bits {
                 self.judge(index, self.actual.get(index), self.expected.get(index));
-            } else if !self.tolerance.allows(error, e) {
+            } else if !self.tolerance.allows(error, e) && !self.has_cancelled(index, error, e) {
                 self.add_mismatch(index, [error / self.tolerance.allowance(e), 0.0, error]);
             }
         }
@@ -197,12 +211,12 @@ impl<'a> Scan<'a> {
         if self.totals.max_absolute > largest_before {
             self.largest_error_block = index;
         }
-        if pair.passes(&self.tolerance) {
+        let (worse, error) = pair.worse_part();
+        if pair.passes(&self.tolerance) || (pair.is_finite() && self.has_cancelled(index, error, pair.size())) {
             self.totals.matched_nan |= pair.has_nan();
             return;
         }
         self.totals.non_finite += usize::from(!pair.is_finite());
-        let (worse, error) = pair.worse_part();
         let allowance = self.tolerance.allowance(pair.size());
         self.add_mismatch(worse, if pair.is_finite() { [error / allowance, 0.0, error] } else { [f64::INFINITY; 3] });
         if pair.part_error(worse ^ 1) > allowance {
@@ -218,12 +232,22 @@ impl<'a> Scan<'a> {
         let mut rank = [f64::INFINITY; 3];
         if actual.float.is_finite() && expected.float.is_finite() {
             let error = actual.distance(expected);
+            if self.has_cancelled(index, error, expected.float) {
+                return true;
+            }
             let allowances = if error > 0.0 { error / self.tolerance.allowance(expected.float) } else { 0.0 };
             let ulps = self.tolerance.ulps.map_or(0, |_| actual.ulps_to(expected).unwrap_or(u64::MAX));
             rank = [allowances, ulps as f64, error];
         }
         self.add_mismatch(index, rank);
         false
+    }
+
+    /// Whether the default tolerance puts a finite error down to the larger terms of its row.
+    fn has_cancelled(&mut self, index: usize, error: f64, expected: f64) -> bool {
+        let Tolerance { rule: Rule::ByRow { arithmetic }, relative, .. } = self.tolerance else { return false };
+        let spread = self.row_spread.around(self.expected, index);
+        error - relative * expected.abs() <= (relative * spread.min(1.0)).max(arithmetic * spread)
     }
 
     /// `rank` orders mismatches: by the error over its allowance, then by ULPs if they count, then by the error.

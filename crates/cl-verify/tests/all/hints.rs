@@ -204,7 +204,7 @@ fn a_tolerance_too_tight_for_a_right_result_masks_no_cause() {
     let reversed: Vec<f32> = right.iter().rev().copied().collect();
     let shifted = [&[0.0], &right[..1023]].concat();
     let unfinished = [&right[..1000], &guard::poisoned(24)].concat();
-    for tolerance in [Tolerance::default(), Tolerance::CLASSIC_ABSOLUTE, Tolerance::exact()] {
+    for tolerance in [Tolerance::relative(1e-5), Tolerance::CLASSIC_ABSOLUTE, Tolerance::exact()] {
         let names = |actual: &[f32]| {
             causes(&compare(actual, &expected, tolerance)).iter().map(Cause::name).collect::<Vec<_>>().join(" ")
         };

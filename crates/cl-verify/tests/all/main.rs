@@ -2,9 +2,11 @@
 
 mod compare;
 mod corpus;
+mod fp8;
 mod guard;
 mod hadamard;
 mod hints;
+mod narrow;
 mod paths;
 mod random;
 mod references;

@@ -5,6 +5,7 @@ pub(super) mod rearranged;
 pub(super) mod reordered;
 pub(super) mod repeated;
 pub(super) mod shift;
+pub(super) mod slices;
 mod source;
 pub(super) mod stride;
 pub(super) mod transposed;

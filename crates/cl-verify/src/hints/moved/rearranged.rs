@@ -34,10 +34,12 @@ fn swapped(evidence: &Evidence) -> Option<String> {
 /// Two neighbouring axes changed places in memory.
 fn swapped_axes(evidence: &Evidence) -> Option<String> {
     let is_swapped = |&axis: &usize| {
-        let (outer, inner, stride) = (evidence.sizes[axis - 1], evidence.sizes[axis], evidence.stride(axis));
-        explains(evidence, |index| {
-            let place = index / stride % (outer * inner);
-            Some(index - place * stride + (place % outer * inner + place / outer) * stride)
+        let (first, second, stride) = (evidence.sizes[axis - 1], evidence.sizes[axis], evidence.stride(axis));
+        [(first, second), (second, first)].into_iter().any(|(outer, inner)| {
+            explains(evidence, |index| {
+                let place = index / stride % (outer * inner);
+                Some(index - place * stride + (place % outer * inner + place / outer) * stride)
+            })
         })
     };
     let axis = (1..evidence.sizes.len()).find(is_swapped)?;

@@ -1,6 +1,6 @@
 //! The wrong elements are copies of others, as when an index lacks its row, block or batch.
 
-use super::source::is_telling;
+use super::source::{is_telling, shrinks_errors};
 use crate::hints::cause::{Cause, Hint};
 use crate::hints::evidence::{Evidence, Pair};
 
@@ -36,17 +36,14 @@ fn copies(evidence: &Evidence, distance: usize) -> Option<String> {
     let after = |index: usize| Some(index + distance).filter(|&source| source < evidence.len);
     let repeats = |pair: Pair| before(pair.index).is_none_or(|source| results.float(source) == pair.actual);
     if evidence.probed().all(repeats) && is_telling(evidence, before) && evidence.all_wrong(repeats) {
-        let rises = evidence.sample.is_sorted_by(|a, b| a.expected <= b.expected);
-        let reading = if rises {
-            "a scan starts again, or an index lacks a term"
-        } else {
-            "an index lacks a term, or data is stale"
-        };
-        return Some(format!("each wrong element repeats the one {apart} before it: {reading}"));
+        return Some(format!("each wrong element repeats the one {apart} before it"));
     }
     let comes_from = |source: &dyn Fn(usize) -> Option<usize>| {
         let is_copy = |pair: Pair| source(pair.index).is_some_and(|source| evidence.matches(pair.index, source));
-        evidence.probed().all(is_copy) && is_telling(evidence, source) && evidence.all_wrong(is_copy)
+        evidence.probed().all(is_copy)
+            && is_telling(evidence, source)
+            && shrinks_errors(evidence, source)
+            && evidence.all_wrong(is_copy)
     };
     let side = if comes_from(&before) { "before" } else { comes_from(&after).then_some("after")? };
     Some(format!("each wrong element holds the value that belongs {apart} {side} it"))
@@ -60,7 +57,7 @@ fn constant_lines(evidence: &Evidence) -> Option<String> {
         && 2 * evidence.count > evidence.len
         && is_telling(evidence, Some)
         && evidence.all_wrong(is_first))
-    .then(|| "each row repeats one value: an index lacks its column".to_owned())
+    .then(|| "each row repeats one value".to_owned())
 }
 
 #[test]

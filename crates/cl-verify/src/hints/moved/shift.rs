@@ -1,6 +1,6 @@
 //! The whole result, or each row, comes too early or too late.
 
-use super::source::{FULL_CHECKS, holds, is_telling};
+use super::source::{FULL_CHECKS, holds, is_telling, shrinks_errors};
 use crate::hints::cause::{Cause, Hint};
 use crate::hints::evidence::Evidence;
 
@@ -36,7 +36,6 @@ fn shift_within(evidence: &Evidence, period: usize) -> Option<isize> {
     let probes = || evidence.probes.iter().copied();
     let likely =
         shifts.filter(|&by| holds(evidence, probes(), source(by)) && probes().any(|at| source(by)(at).is_some()));
-    likely
-        .take(FULL_CHECKS)
-        .find(|&by| holds(evidence, 0..evidence.len, source(by)) && is_telling(evidence, source(by)))
+    let is_shown = |by: isize| is_telling(evidence, source(by)) && shrinks_errors(evidence, source(by));
+    likely.take(FULL_CHECKS).find(|&by| is_shown(by) && holds(evidence, 0..evidence.len, source(by)))
 }

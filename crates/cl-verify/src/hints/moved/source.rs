@@ -24,11 +24,17 @@ pub(super) fn is_telling(evidence: &Evidence, source: impl Fn(usize) -> Option<u
     changes + 1 >= LEAST_EXPLAINED && 2 * moved.len() >= evidence.sample.len()
 }
 
+/// Whether a guess does much better than none. In smooth data, a neighbour may pass for an element that is barely off.
+pub(super) fn shrinks_errors(evidence: &Evidence, source: impl Fn(usize) -> Option<usize>) -> bool {
+    evidence.is_improved_by(|pair| Some(evidence.pair(source(pair.index)?).expected))
+}
+
 /// Whether a guess is telling and fits all the data.
 pub(super) fn explains(evidence: &Evidence, source: impl Fn(usize) -> Option<usize> + Copy) -> bool {
     holds(evidence, evidence.probes.iter().copied(), source)
         && evidence.probes.iter().any(|&index| source(index).is_some())
         && holds(evidence, evidence.sample.iter().map(|pair| pair.index), source)
         && is_telling(evidence, source)
+        && shrinks_errors(evidence, source)
         && holds(evidence, 0..evidence.len, source)
 }

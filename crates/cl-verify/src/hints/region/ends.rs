@@ -45,10 +45,11 @@ fn tail_of_each(spots: &Spots, period: usize, wrong: std::ops::Range<usize>) -> 
     let outermost = spots.evidence.stride(0);
     let aside = match (block, len / columns) {
         _ if start == outermost && period == spots.len && spots.evidence.sizes.len() > 2 => {
-            format!(": only index 0 of axis {} is right, so check the strides along it", spots.evidence.axis_number(0))
+            format!(": only index 0 of axis {} is right, so check what changes along it", spots.evidence.axis_number(0))
         }
         _ if start == columns && len > columns => {
-            ": only the first row is right, so check what changes between rows, such as strides".to_owned()
+            ": only the first row is right, so check what changes between rows, such as a stride or a position"
+                .to_owned()
         }
         (_, 1) if len == columns => ": the last row".to_owned(),
         (_, rows) if len.is_multiple_of(columns) => format!(": the last {rows} rows, from row {} on", start / columns),

@@ -34,6 +34,10 @@ pub(super) fn find(spots: &Spots) -> Option<Region> {
     };
     let axes: Vec<Lines> = chosen.iter().map(describe).collect::<Option<_>>()?;
     let clear = axes.iter().fold(spots.len, |clear, lines| clear / lines.of * (lines.of - lines.size));
+    // Where nearly everything is wrong, the few right elements lie on some crossings by chance.
+    if clear < spots.len / 8 {
+        return None;
+    }
     let names: Vec<_> = chosen.iter().zip(&axes).map(|(&axis, lines)| name(evidence, axis, lines)).collect();
     let place = names.join(", and ");
     let (cause, place, advice) = match axes.iter().find_map(Lines::period) {

@@ -138,6 +138,9 @@ impl Lines {
         let some = |count: usize| if count == 1 { noun.to_owned() } else { format!("{count} {noun}s") };
         match &self.form {
             Form::All => format!("all {noun}s"),
+            Form::Range(range) if self.of > 3 && range.len() + 1 == self.of => {
+                format!("every {noun} but the {}", if range.start == 0 { "last" } else { "first" })
+            }
             Form::Range(range) if range.start == 0 => format!("the first {}", some(range.end)),
             Form::Range(range) if range.end == self.of && range.len() == 1 => format!("the last {noun}"),
             Form::Range(range) if range.end == self.of => {

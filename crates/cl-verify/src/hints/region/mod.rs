@@ -11,7 +11,6 @@ mod magnitude;
 mod spots;
 mod stacked_rows;
 mod tiles;
-mod unflattened;
 mod whole_tiles;
 
 use super::cause::Hint;
@@ -24,21 +23,16 @@ use spots::{Region, Spots};
 const LEAST_GAIN: f64 = 7.0;
 /// How many more nats another region must gain to displace the common faults: partial tiles, a tail or a head.
 const COMMON_FAULT_BONUS: f64 = 10.0;
-/// The nats that it costs to name a shape that the caller did not give.
-const GUESSED_SHAPE: f64 = 24.0;
 
 pub(super) fn find(evidence: &Evidence) -> Vec<Hint> {
     // An error that builds up slowly also crosses the tolerance once and for all, but with no step.
-    if evidence.count == evidence.len
-        || !evidence.any_is_gross(evidence.wrong().take(8))
-        || !stands_out(evidence)
-        || only_zeros_are_right(evidence)
-    {
+    let is_clear = || evidence.any_is_gross(evidence.wrong().take(8)) && stands_out(evidence);
+    if evidence.count == evidence.len || !(evidence.is_whole_lines || is_clear()) || only_zeros_are_right(evidence) {
         return Vec::new();
     }
     let spots = Spots::new(evidence, &evidence.scan.wrong);
     let usual: Vec<_> = [tiles::find, ends::tail, ends::head].into_iter().filter_map(|find| find(&spots)).collect();
-    match best_of_any_shape(&spots) {
+    match best(&spots) {
         Some(best) if usual.iter().all(|region| best.gain > region.gain + COMMON_FAULT_BONUS) => vec![best.hint],
         None if usual.is_empty() => magnitude::find(evidence).into_iter().collect(),
         _ => usual.into_iter().map(|region| region.hint).collect(),
@@ -48,17 +42,6 @@ pub(super) fn find(evidence: &Evidence) -> Vec<Hint> {
 /// Where some of the elements lie, if they have a shape.
 pub(super) fn locate(evidence: &Evidence, elements: &IndexSet) -> Option<String> {
     best(&Spots::new(evidence, elements)).map(|region| region.place)
-}
-
-fn best_of_any_shape(spots: &Spots) -> Option<Region> {
-    let flat = best(spots);
-    let as_matrix = unflattened::guess(spots).and_then(|shape| {
-        let region = best(&Spots::new(&Evidence::new(spots.evidence.scan, &shape)?, spots.set))?;
-        let (rows, columns) = (shape.dimensions[0], shape.dimensions[1]);
-        let hint = region.hint.cause.because(format!("read as a matrix of {rows} x {columns}, {}", region.hint));
-        Some(Region { hint, gain: region.gain - GUESSED_SHAPE, ..region })
-    });
-    as_matrix.filter(|region| region.gain > flat.as_ref().map_or(LEAST_GAIN, |flat| flat.gain)).or(flat)
 }
 
 fn best(spots: &Spots) -> Option<Region> {

@@ -70,10 +70,12 @@ pub(super) fn find(spots: &Spots) -> Option<Region> {
         if smallest < width { format!(" (or as small as {smallest} x {smallest})") } else { String::new() };
     let starts = [("row", down), ("column", across)].into_iter().filter(|(_, axis)| axis.partial() > 0);
     let starts: Vec<_> = starts.map(|(line, axis)| format!("{line} {}", axis.edge)).collect();
-    let message = format!(
-        "only the partial tiles at {edges} are wrong, from {} on: tiles of {height} x {width}{or_smaller}",
-        starts.join(" and ")
-    );
+    let tiles = format!("tiles of {height} x {width}{or_smaller}");
+    // One edge alone is the leftover of some tile wherever it starts, so it does not show that there are tiles.
+    let message = match &starts[..] {
+        [start] => format!("only {edges} is wrong, from {start} on, which is where partial {tiles} would lie"),
+        _ => format!("only the partial tiles at {edges} are wrong, from {} on: {tiles}", starts.join(" and ")),
+    };
     Some(spots.region(Cause::Tiles { rows: height, columns: width }.because(message), matrices * size, 0.0))
 }
 

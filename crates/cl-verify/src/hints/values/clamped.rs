@@ -5,7 +5,7 @@ use crate::hints::cause::{Cause, Hint};
 use crate::hints::evidence::{Evidence, Pair};
 
 /// Limits that give a type away.
-const KNOWN: [(f64, &str); 14] = [
+const KNOWN: [(f64, &str); 16] = [
     (127.0, "the limit of i8"),
     (-128.0, "the limit of i8"),
     (255.0, "the limit of u8"),
@@ -16,10 +16,12 @@ const KNOWN: [(f64, &str); 14] = [
     (-2147483648.0, "the limit of i32"),
     (4294967295.0, "the limit of u32"),
     (448.0, "the limit of fp8 e4m3"),
+    (240.0, "the limit of fp8 e4m3fnuz"),
+    (57344.0, "the limit of fp8 e5m2"),
     (65504.0, "the limit of f16"),
-    (256.0, "where a sum kept in bf16 stops growing"),
-    (2048.0, "where a sum kept in f16 stops growing"),
-    (16777216.0, "where a sum kept in f32 stops growing"),
+    (256.0, "where a count kept in bf16 stops growing"),
+    (2048.0, "where a count kept in f16 stops growing"),
+    (16777216.0, "where a count kept in f32 stops growing"),
 ];
 
 pub(crate) fn find(evidence: &Evidence) -> Option<Hint> {
@@ -52,10 +54,7 @@ pub(crate) fn find(evidence: &Evidence) -> Option<Hint> {
     let reading = match known {
         Some((_, meaning)) => format!(", {meaning}"),
         None if evidence.count == evidence.len => ": a maximum began at 0, or nothing was written".to_owned(),
-        None if floor == Some(0.0) && ceiling.is_none() => {
-            ": a ReLU, an unsigned type, or a maximum that began at 0".to_owned()
-        }
-        None if ceiling == Some(0.0) => ", as by a minimum that began at 0".to_owned(),
+        None if floor == Some(0.0) && ceiling.is_none() => ", as by a ReLU or a maximum that began at 0".to_owned(),
         None => String::new(),
     };
     Some(Cause::Clamped.because(format!("actual is expected clamped {limits}{reading}")))

@@ -3,13 +3,13 @@
 use crate::figures::Brief;
 use crate::hints::cause::{Cause, Hint};
 use crate::hints::evidence::{Evidence, Pair};
-use crate::hints::fit::{Relation, constants_after};
+use crate::hints::fit::grouping::Grouping;
+use crate::hints::fit::squares::Relation;
+use crate::hints::fit::{Model, Scope, confirm};
+use crate::hints::statistics::distinct;
 
 /// Fewer elements than this can fit by accident.
 const LEAST: usize = 3;
-
-/// A function must shrink the error by this much.
-const LEAST_GAIN: f64 = 16.0;
 
 type Function = (fn(f64) -> f64, &'static str);
 
@@ -23,56 +23,55 @@ const FUNCTIONS: [Function; 7] = [
     (f64::exp2, "2 to the power of expected"),
 ];
 
-pub(crate) fn find(evidence: &Evidence) -> Option<Hint> {
-    if evidence.count < LEAST || evidence.sample.iter().all(|pair| pair.actual == evidence.sample[0].actual) {
+pub(crate) fn named(evidence: &Evidence) -> Option<Hint> {
+    if distinct(evidence.sample.iter().map(|pair| pair.actual)) < LEAST
+        || !evidence.any_is_gross(evidence.probes.iter().copied())
+    {
         return None;
     }
-    let is = |function: fn(f64) -> f64| {
-        let total =
-            |of: &dyn Fn(&Pair) -> f64| evidence.sample.iter().map(of).filter(|size| size.is_finite()).sum::<f64>();
-        let left = total(&|pair| (pair.actual - function(pair.expected)).abs());
-        LEAST_GAIN * left < total(&|pair| pair.error().abs())
-            && evidence.all_wrong(|Pair { actual, expected, .. }| {
-                // The function may magnify the rounding of its argument.
-                let (value, nearby) = (function(expected), function(expected + evidence.slack(expected)));
-                let slack = evidence.slack(value) + (nearby - value).abs();
-                actual == value || ((actual - value).abs() <= slack && slack.is_finite())
-            })
-            && evidence.any_is_gross(evidence.probes.iter().copied())
-    };
-    let message = match FUNCTIONS.iter().find(|(function, _)| is(*function)) {
-        Some((_, name)) => format!("{} is {name}", evidence.subject()),
-        None => power_in_each_row(evidence)?,
-    };
-    Some(Cause::Function.because(message))
+    let (_, name) = FUNCTIONS.iter().find(|(function, _)| {
+        let predicts = |Pair { actual, expected, .. }| {
+            // The function may magnify the rounding of its argument.
+            let (value, nearby) = (function(expected), function(expected + evidence.rounding_of(expected)));
+            let slack = evidence.slack(value) + 2.0 * (nearby - value).abs();
+            actual == value || ((actual - value).abs() <= slack && slack.is_finite())
+        };
+        evidence.all_wrong(predicts) && evidence.is_improved_by(|pair| Some(function(pair.expected)))
+    })?;
+    Some(Cause::Function.because(format!("{} is {name}", evidence.subject())))
 }
 
 /// What a softmax gives when its inputs are scaled.
-fn power_in_each_row(evidence: &Evidence) -> Option<String> {
+pub(crate) fn power(evidence: &Evidence) -> Option<Hint> {
     let columns = evidence.columns();
-    let start = evidence.probes[evidence.probes.len() / 2] / columns * columns;
-    let row = (start..start + columns.min(1024)).map(|index| evidence.pair(index));
-    let mut positive: Vec<_> = row.filter(|pair| pair.actual > 0.0 && pair.expected > 0.0).collect();
-    // The larger values are the better measured.
-    positive.sort_by(|a, b| b.expected.total_cmp(&a.expected));
-    let (high, low) = (positive.first()?, positive.get(positive.len() / 2)?);
-    let power = (high.actual / low.actual).ln() / (high.expected / low.expected).ln();
-    if !(power.is_finite() && (power - 1.0).abs() > 0.02 && power.abs() > 0.02 && columns >= 2 * LEAST) {
+    let formats = [evidence.scan.actual, evidence.scan.expected].map(|array| array.format().float.as_ref());
+    let least = formats.iter().flatten().fold(f64::MIN_POSITIVE, |least, float| float.min_normal.max(least));
+    // The slope of one logarithm against the other, within each of some rows.
+    let (mut products, mut squares) = (0.0, 0.0);
+    for start in evidence.probes.iter().map(|index| index - index % columns) {
+        let row = (start..start + columns.min(1024)).map(|index| evidence.pair(index));
+        let usable = row.filter(|pair| pair.is_finite() && pair.actual.min(pair.expected) >= least);
+        let logarithms: Vec<_> = usable.map(|pair| (pair.actual.ln(), pair.expected.ln())).collect();
+        let mean = logarithms.iter().map(|(_, e)| e).sum::<f64>() / logarithms.len() as f64;
+        for (a, e) in logarithms {
+            (products, squares) = (products + a * (e - mean), squares + (e - mean).powi(2));
+        }
+    }
+    let power = products / squares;
+    let is_positive = evidence.sample.iter().all(|pair| pair.actual >= 0.0 && pair.expected >= 0.0);
+    if !(is_positive && power.is_finite() && (power - 1.0).abs() > 0.01 && power.abs() > 0.01 && columns >= 2 * LEAST) {
         return None;
     }
-    constants_after(
-        evidence,
-        Relation::Factor,
-        evidence.len / columns,
-        |index| index / columns,
-        |value| value.powf(power),
-    )?;
+    let model = Model { grouping: Grouping::rows(evidence), relation: Relation::Factor, scope: Scope::Wrong };
+    confirm(evidence, &model, |value| value.powf(power))?;
     let is = |known: f64| (power / known - 1.0).abs() < 0.005;
     let reading = match is(std::f64::consts::LN_2) || is(std::f64::consts::LOG2_E) {
         true => "exp and exp2 are mixed up",
         false => "in a softmax, the inputs are scaled by that",
     };
-    Some(format!("each row is a multiple of expected to the power {}: {reading}", Brief(power)))
+    Some(
+        Cause::Function.because(format!("each row is a multiple of expected to the power {}: {reading}", Brief(power))),
+    )
 }
 
 #[test]

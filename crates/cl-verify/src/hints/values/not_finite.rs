@@ -3,9 +3,10 @@
 use crate::guard::{Marker, marker_behind};
 use crate::hints::cause::{Cause, Hint};
 use crate::hints::evidence::{Evidence, Pair};
-use crate::hints::fit::range;
-
-const F16_MAX: f64 = 65504.0;
+use crate::hints::noise::{NARROW_TYPES, narrow_type};
+use crate::hints::region::locate;
+use crate::index_set::IndexSet;
+use crate::scalar::FloatFormat;
 
 pub(crate) fn find(evidence: &Evidence) -> Option<Hint> {
     if evidence.scan.totals.non_finite == 0 {
@@ -28,32 +29,41 @@ fn from_marker(evidence: &Evidence) -> Option<Hint> {
     }))
 }
 
-fn describe(evidence: &Evidence) -> Option<&'static str> {
+fn describe(evidence: &Evidence) -> Option<String> {
     let all = |test: fn(Pair) -> bool| evidence.all_wrong(test);
     if all(|pair| !pair.expected.is_finite() && pair.actual.is_finite()) {
-        return Some(
-            "every wrong element should be NaN or infinite: those values, or a mask of them, are not passed on",
-        );
+        return Some("every wrong element should be NaN or infinite, and is finite".to_owned());
+    }
+    if let Some((name, float)) = NARROW_TYPES.iter().map(narrow_type).find(|(_, float)| overflows(evidence, float)) {
+        return Some(format!("just the values beyond {} are lost: they overflow {name}", float.max));
     }
     if all(|pair| pair.actual.is_infinite() && !pair.expected.is_nan()) {
-        let least = range(evidence.sample.iter().map(|pair| pair.expected.abs())).0;
-        let at_f16 =
-            least > F16_MAX && evidence.all(|pair| evidence.is_wrong(pair.index) == (pair.expected.abs() > F16_MAX));
-        return Some(match at_f16 && least < f32::MAX.into() {
-            true => "just the values beyond 65504 became infinite: they overflow f16",
-            false => {
-                "every wrong element is infinite: an overflow, a division by zero, or the starting value of a minimum or maximum"
-            }
-        });
+        return Some("every wrong element is infinite: an overflow, a division by zero or a starting value".to_owned());
     }
-    if all(|pair| !pair.actual.is_finite() && !pair.expected.is_nan()) {
-        return Some(
-            "every wrong element is NaN or infinite: look for an overflow, 0 / 0, inf - inf, or a read of memory that was never set",
-        );
-    }
-    all(|pair| (!pair.actual.is_finite() || pair.actual == 0.0) && !pair.expected.is_nan()).then_some(
-        "every wrong element is NaN, infinite or 0, as when a divisor overflows: a softmax must subtract the maximum",
-    )
+    let mut lost = IndexSet::default();
+    evidence.for_each_wrong(|pair| {
+        if !pair.actual.is_finite() && pair.expected.is_finite() {
+            lost.insert(pair.index);
+        }
+    });
+    let which = match lost.count() {
+        0 => return None,
+        count if count == evidence.count => "every wrong element is NaN or infinite".to_owned(),
+        count => match locate(evidence, &lost) {
+            Some(place) => format!("actual is NaN or infinite in {place}"),
+            None => format!("{count} of the wrong elements are NaN or infinite"),
+        },
+    };
+    Some(format!("{which}: look for an overflow, 0 / 0, inf - inf, or a read of memory that was never set"))
+}
+
+/// Whether the mismatches are just the elements that the reference puts past a type's limit.
+fn overflows(evidence: &Evidence, float: &FloatFormat) -> bool {
+    let is_lost = |pair: Pair| !pair.actual.is_finite() && (float.max..f32::MAX.into()).contains(&pair.expected.abs());
+    let is_beyond = |pair: Pair| pair.expected.is_finite() && pair.expected.abs() > float.max * (1.0 + float.epsilon);
+    evidence.all_wrong(is_lost)
+        && evidence.survey().any(|pair| pair.actual.is_finite() && pair.actual.abs() > float.max / 2.0)
+        && evidence.all(|pair| evidence.is_wrong(pair.index) || !is_beyond(pair))
 }
 
 #[test]

@@ -1,78 +1,45 @@
-//! Every result fits a narrower type than the reference needs.
+//! The result is the reference rounded to a narrower type.
 
-use crate::Value;
 use crate::hints::cause::{Cause, Hint};
 use crate::hints::evidence::{Evidence, Pair};
+use crate::hints::noise::{NARROW_TYPES, narrow_type};
+use crate::hints::statistics::distinct;
+use crate::scalar::FloatFormat;
 
-/// The narrow types, with their significant bits.
-const TYPES: [(u32, &str); 6] =
-    [(3, "fp8 e5m2"), (4, "fp8 e4m3"), (8, "bf16"), (11, "f16 or tf32"), (24, "f32"), (53, "f64")];
-/// How many bits in all must be missing from the results, since each is zero by chance half the time.
-const LEAST_MISSING: u32 = 12;
-/// Rounding in a long sum can leave an error of this many steps, but no more than a fifth of the values' size.
-const MOST_STEPS: f64 = 256.0;
+/// Fewer different results than this can be the nearest of a type's values by accident.
+const LEAST: usize = 8;
+/// The share of a step by which a kernel's own rounding may carry a value over a tie.
+const NEAR_A_TIE: f64 = 0.05;
 
 pub(crate) fn find(evidence: &Evidence) -> Option<Hint> {
-    let format = evidence.scan.actual.format();
-    let own = format.float.as_ref().map_or(format.bits, |float| float.significant_bits());
-    let used = evidence.sample.iter().map(|pair| exact_bits(evidence.scan.actual.get(pair.index))).max()?;
-    // Among more than a few results, some use a type's last bit.
-    let unused = if evidence.count < LEAST_MISSING as usize { 2 } else { 0 };
-    let &(bits, name) = TYPES.iter().find(|(bits, _)| (used..own).contains(bits) && *bits <= used + unused)?;
-
-    let needed = |pair: &Pair| exact_bits(evidence.scan.expected.get(pair.index));
-    let missing = evidence.sample.iter().map(|pair| needed(pair).min(own).saturating_sub(bits));
-    let (step, totals) = (2f64.powi(1 - bits as i32), &evidence.scan.totals);
-    let convincing = missing.clone().sum::<u32>() >= LEAST_MISSING
-        && 4 * missing.filter(|&bits| bits > 0).count() >= 3 * evidence.sample.len()
-        && (totals.non_finite == 0
-            || (bits == 11 && evidence.all_wrong(|pair| pair.is_finite() || overflows_f16(pair))))
-        && (totals.error.over(totals.reference) <= (MOST_STEPS * step).min(0.2) || has_stalled(evidence))
-        && evidence.all(|pair| significant_bits(pair.actual) <= bits);
-    if !convincing {
+    let own = evidence.scan.actual.format();
+    let own_bits = own.float.as_ref().map_or(own.bits, FloatFormat::significant_bits);
+    if distinct(evidence.sample.iter().map(|pair| pair.actual)) < LEAST {
         return None;
     }
-
-    // The gap between neighbours, which for f16 stops shrinking among the subnormals.
-    let least_gap = if bits == 11 { 2f64.powi(-24) } else { 0.0 };
-    let gap = |value: f64| (f64::from_bits(value.abs().to_bits() >> 52 << 52) * step).max(least_gap);
-    let within = |steps: f64| {
-        evidence.all_wrong(|pair| overflows_f16(pair) || pair.error().abs() <= 1.01 * steps * gap(pair.expected))
-    };
-    let message = if within(0.5) {
-        format!("actual is expected rounded to {bits} significant bits: it passed through {name}")
-    } else if within(1.0) && evidence.all_wrong(|pair| pair.actual.abs() <= pair.expected.abs()) {
-        format!("actual is expected truncated to {bits} significant bits: it was cut to {name} without rounding")
-    } else {
-        format!(
-            "every result has at most {bits} significant bits, and errs by more than one rounding: it is computed or summed in {name}"
-        )
-    };
-    let overflow = if totals.non_finite > 0 { ", and values beyond 65504 overflowed f16" } else { "" };
-    Some(Cause::Precision { bits }.because(message + overflow))
-}
-
-fn overflows_f16(pair: Pair) -> bool {
-    pair.actual.is_infinite() && pair.expected * pair.actual.signum() > crate::f16::MAX.to_f64()
-}
-
-/// Whether many results stop at one power of two, as a running sum does once its terms round away.
-fn has_stalled(evidence: &Evidence) -> bool {
-    let top = evidence.sample.iter().fold(0.0, |top, pair| pair.actual.abs().max(top));
-    let stalled = evidence.sample.iter().filter(|pair| pair.actual.abs() == top && pair.expected.abs() > top);
-    significant_bits(top) == 1 && 16 * stalled.count() > evidence.sample.len()
-}
-
-/// The bits from a value's highest one to its lowest.
-fn significant_bits(value: f64) -> u32 {
-    if value.is_normal() { f64::MANTISSA_DIGITS - value.to_bits().trailing_zeros().min(52) } else { 0 }
-}
-
-/// The same for an integer of any width.
-fn exact_bits(value: Value) -> u32 {
-    let of_whole =
-        |whole: i128| (i128::BITS - whole.unsigned_abs().leading_zeros()).saturating_sub(whole.trailing_zeros());
-    value.as_i128().map_or(significant_bits(value.float), of_whole)
+    let mut types = NARROW_TYPES.iter().map(narrow_type).filter(|(_, float)| float.significant_bits() < own_bits);
+    types.find_map(|(name, float)| {
+        let holds = |explains: &dyn Fn(Pair, f64) -> bool| {
+            let fits = |pair: Pair| match (float.nearest)(pair.expected) {
+                nearest if !nearest.is_finite() => !pair.actual.is_finite() || pair.actual.abs() == float.max,
+                _ => (float.nearest)(pair.actual) == pair.actual && explains(pair, float.gap_at(pair.expected)),
+            };
+            evidence.all_wrong(fits) && evidence.all(fits)
+        };
+        // Near zero, the errors of the `f32` arithmetic before the rounding are larger than a step.
+        let slack = |gap: f64| {
+            NEAR_A_TIE * gap + 32.0 * f64::from(f32::EPSILON).min(float.epsilon / 1024.0) * evidence.noise.typical
+        };
+        let is_nearest = |pair: Pair, gap: f64| pair.error().abs() <= gap / 2.0 + slack(gap);
+        let is_cut =
+            |pair: Pair, gap: f64| (-slack(gap)..=gap + slack(gap)).contains(&(-pair.error() * pair.expected.signum()));
+        // A clamp explains results that differ only at the type's limit.
+        let rounds = evidence.sample.iter().any(|pair| pair.is_finite() && pair.expected.abs() < float.max);
+        let how = if holds(&is_nearest) { "rounded" } else { holds(&is_cut).then_some("truncated")? };
+        let bits = float.significant_bits();
+        let message = format!("actual is expected {how} to {bits} significant bits: it passed through {name}");
+        rounds.then(|| Cause::Precision { bits }.because(message))
+    })
 }
 
 #[test]
@@ -80,7 +47,8 @@ fn the_type_is_named() {
     use crate::Scalar;
     use crate::hints::testing::{hints, planted, says};
     says(planted(&[50], |_, value| crate::f16::nearest(value).into()), "passed through f16");
-    says(planted(&[50], |_, value| f32::from_bits((value as f32).to_bits() >> 16 << 16).into()), "cut to bf16");
+    says(planted(&[50], |_, value| crate::f8e4m3::nearest(value).into()), "passed through f8e4m3");
+    says(planted(&[50], |_, value| f32::from_bits((value as f32).to_bits() >> 16 << 16).into()), "truncated to 8");
     let wide = crate::random::uniform(1, 50, 0..i32::MAX);
     says(hints(&wide.iter().map(|&whole| whole as f32 as i32).collect::<Vec<_>>(), &wide, &[50]), "through f32");
 }

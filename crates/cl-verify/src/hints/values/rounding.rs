@@ -27,7 +27,7 @@ pub(crate) fn find(evidence: &Evidence) -> Option<Hint> {
     let varies = evidence.sample.iter().any(|pair| pair.actual != evidence.sample[0].actual);
     let is_whole = |pair: Pair| pair.actual.fract() == 0.0 && pair.error().abs() <= 1.0 && pair.error() != 0.0;
     if varies && evidence.all_wrong(is_whole) && evidence.all(|pair| pair.actual.fract() == 0.0 || !pair.is_finite()) {
-        return describe(evidence, WHOLE, |value| (value.fract() == 0.0).then_some(value % 2.0 == 0.0));
+        return describe(evidence, WHOLE, &|_| 1.0, |value| (value.fract() == 0.0).then_some(value % 2.0 == 0.0));
     }
     let (float, name) = (float?, evidence.scan.actual.format().name);
     let steps = float.steps_from_zero;
@@ -36,17 +36,28 @@ pub(crate) fn find(evidence: &Evidence) -> Option<Hint> {
         let toward = pair.expected + pair.error() * if is_rounded { 0.0 } else { 1e-3 };
         pair.is_finite() && pair.actual * pair.expected >= 0.0 && steps(pair.actual).abs_diff(steps(toward)) <= 1
     };
-    (varies && evidence.all_wrong(within_a_step))
-        .then(|| describe(evidence, name, |value| is_rounded.then(|| steps(value) % 2 == 0)))?
+    (varies && evidence.all_wrong(within_a_step)).then(|| {
+        describe(evidence, name, &|value| float.gap_at(value), |value| is_rounded.then(|| steps(value) % 2 == 0))
+    })?
 }
 
-/// `is_even` gives `None` for a reference that was not itself rounded to the same steps.
-fn describe(evidence: &Evidence, steps: &str, is_even: impl Fn(f64) -> Option<bool>) -> Option<Hint> {
-    let direction = DIRECTIONS.iter().find(|(test, _)| evidence.all_wrong(test)).map(|direction| direction.1);
+/// `gap` is the step at a value. `is_even` gives `None` for a reference that was not itself rounded to the same steps.
+fn describe(
+    evidence: &Evidence,
+    steps: &str,
+    gap: &dyn Fn(f64) -> f64,
+    is_even: impl Fn(f64) -> Option<bool>,
+) -> Option<Hint> {
+    let found = DIRECTIONS.iter().find(|(test, _)| evidence.all_wrong(test));
+    let direction = found.map(|direction| direction.1);
     let message = if evidence.sample.iter().any(|pair| is_even(pair.expected).is_none()) {
         let is_nearest = || steps == WHOLE && evidence.all_wrong(|pair| pair.error().abs() <= 0.5);
-        match direction {
-            Some(direction) => format!("actual is expected rounded {direction} to {steps}"),
+        // A small factor moves results one way too, but leaves some on the other side of their reference.
+        let keeps_to = |test: fn(Pair) -> bool| {
+            evidence.all(|pair| !pair.is_finite() || test(pair) || pair.error().abs() <= gap(pair.expected) / 16.0)
+        };
+        match found.filter(|(test, _)| keeps_to(*test)) {
+            Some((_, direction)) => format!("actual is expected rounded {direction} to {steps}"),
             None => is_nearest().then(|| format!("actual is expected rounded to {steps}"))?,
         }
     } else if !region::find(evidence).iter().all(|hint| hint.cause == Cause::Magnitude) {
@@ -64,23 +75,24 @@ fn describe(evidence: &Evidence, steps: &str, is_even: impl Fn(f64) -> Option<bo
         // Two ways of rounding disagree on about half the values, or on those of one sign.
         let share = evidence.count as f64 / evidence.len as f64;
         let direction = direction.filter(|_| (0.15..0.75).contains(&share))?;
-        if steps == WHOLE && grows_with_magnitude(evidence) {
-            let message =
-                "errors of 1 are the more frequent the larger the value: a scale is slightly off, such as 256 for 255";
-            return Some(Cause::Bias.because(message));
+        if grows_with_magnitude(evidence, gap) {
+            let message = "errors of 1 are the more frequent the larger the value: a scale is slightly off";
+            return (steps == WHOLE).then(|| Cause::Bias.because(message));
         }
         format!("each wrong element is one step off, as if rounded {direction} to {steps} where the reference is not")
     };
     Some(Cause::Rounding.because(message))
 }
 
-/// Rounding errs as often on small values as on large ones.
-fn grows_with_magnitude(evidence: &Evidence) -> bool {
+/// Rounding errs as often on values of few steps as on those of many. A factor does not.
+fn grows_with_magnitude(evidence: &Evidence, gap: &dyn Fn(f64) -> f64) -> bool {
+    let steps = |pair: &Pair| pair.expected.abs() / gap(pair.expected);
     let mut survey: Vec<_> = evidence.survey().filter(|pair| pair.expected != 0.0).collect();
-    survey.sort_by(|a, b| a.expected.abs().total_cmp(&b.expected.abs()));
-    let wrong = |pairs: &[Pair]| pairs.iter().filter(|pair| evidence.is_wrong(pair.index)).count();
+    survey.sort_by(|a, b| steps(a).total_cmp(&steps(b)));
+    let wrong = |pairs: &[Pair]| pairs.iter().filter(|pair| evidence.is_wrong(pair.index)).count() as f64;
     let third = survey.len() / 3;
-    wrong(&survey[survey.len() - third..]) > 2 * wrong(&survey[..third]) + LEAST
+    let (few, many) = (wrong(&survey[..third]), wrong(&survey[survey.len() - third..]));
+    many - few > 3.0 * (many + few).sqrt()
 }
 
 #[test]

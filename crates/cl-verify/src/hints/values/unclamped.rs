@@ -4,7 +4,7 @@ use crate::figures::Figure;
 use crate::hints::cause::{Cause, Hint};
 use crate::hints::contrast::stands_out;
 use crate::hints::evidence::Evidence;
-use crate::hints::fit::range;
+use crate::hints::statistics::range;
 
 pub(crate) fn find(evidence: &Evidence) -> Option<Hint> {
     let (low, high) = range(evidence.sample.iter().map(|pair| pair.expected));

@@ -42,13 +42,11 @@ fn filled(evidence: &Evidence) -> Option<Hint> {
     // A constant that stands for another constant may well be computed.
     let varies = || evidence.sample.iter().any(|pair| pair.expected != evidence.sample[0].expected);
     let (convincing, reading) = match fill.float {
-        0.0 if count == evidence.len => {
-            (count >= LEAST_AGREEING, "as if never written, or a minimum or product began at 0")
-        }
-        0.0 => (count >= LEAST_AGREEING, "as if never written or masked out"),
-        _ if is_nan_constant(fill) => {
-            (count >= LEAST_FILLED, "as if an output filled with NaN was never written, or was added to")
-        }
+        0.0 => (count >= LEAST_AGREEING, "as if never written, masked out, or multiplied by a scale of 0"),
+        _ if is_nan_constant(fill) => (
+            count >= LEAST_FILLED,
+            "with the bits of a fill: never written, or computed from a NaN, 0 / 0 or inf - inf",
+        ),
         _ => (
             count >= LEAST_FILLED && fill.float.is_finite() && varies(),
             "as if never written, or left at a starting value",

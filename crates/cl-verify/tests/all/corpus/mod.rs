@@ -1,16 +1,20 @@
-//! Bugs planted in small kernels, each with the hints that would lead to it. The labels are model-labelled.
+//! Bugs planted in small kernels, a file for each kind of fault, with the hints that would lead to each. The labels are
+//! model-labelled.
 //!
 //! `cargo test -p cl-verify --test all corpus -- --nocapture` prints every hint.
 
-mod conversion;
-mod product;
-mod reduction;
-mod scan;
-mod second;
-mod softmax;
-mod stencil;
+mod bounds;
+mod carries;
+mod formulas;
+mod indices;
+mod kernels;
+mod masks;
+mod number_formats;
+mod scales;
+mod starts;
+mod terms;
 
-use cl_verify::{Comparison, Scalar, Shape, Tolerance, compare_shaped, random};
+use cl_verify::{Comparison, Hint, Scalar, Shape, Tolerance, compare_shaped};
 
 struct Bug {
     name: &'static str,
@@ -23,18 +27,11 @@ struct Bug {
 
 impl Bug {
     fn new<A: Scalar, E: Scalar>(name: &'static str, actual: &[A], expected: &[E], sizes: &[usize]) -> Self {
-        Self::under(Tolerance::default(), name, actual, expected, sizes)
+        Self::of(name, compare_shaped(actual, expected, &Shape::new(sizes), Tolerance::default()))
     }
 
-    fn under<A: Scalar, E: Scalar>(
-        tolerance: Tolerance,
-        name: &'static str,
-        actual: &[A],
-        expected: &[E],
-        sizes: &[usize],
-    ) -> Self {
-        let comparison = compare_shaped(actual, expected, &Shape::new(sizes), tolerance);
-        assert!(comparison.mismatches() > 0, "{name} is not caught: {comparison}");
+    fn of(name: &'static str, comparison: Comparison) -> Self {
+        assert!(!comparison.passed(), "{name} is not caught: {comparison}");
         Self { name, comparison, leads: &[], also_true: &[] }
     }
 
@@ -47,60 +44,43 @@ impl Bug {
     }
 }
 
-fn signed(seed: u64, len: usize) -> Vec<f32> {
-    random::uniform(seed, len, -1.0..1.0)
+fn is_among(labels: &[&str], hint: &Hint) -> bool {
+    let mut labels = labels.iter().map(|label| label.split_once(": ").unwrap_or((label, "")));
+    labels.any(|(kind, words)| kind == hint.cause.name() && hint.to_string().contains(words))
 }
 
-fn positive(seed: u64, len: usize) -> Vec<f32> {
-    random::uniform(seed, len, 0.0..1.0)
-}
-
-/// A kernel launched over a grid of rows and columns.
-fn launch<T>([rows, columns]: [usize; 2], kernel: impl Fn(usize, usize) -> T) -> Vec<T> {
-    (0..rows * columns).map(|index| kernel(index / columns, index % columns)).collect()
-}
-
-/// A value stored in a narrower type and loaded again.
-fn through<T: Scalar>(value: f32) -> f32 {
-    T::nearest(value.into()).as_f64() as f32
-}
-
-const KINDS: [fn(u64) -> Vec<Bug>; 12] = [
-    stencil::bugs,
-    product::bugs,
-    reduction::bugs,
-    scan::bugs,
-    softmax::bugs,
-    conversion::bugs,
-    second::stencil::bugs,
-    second::product::bugs,
-    second::reduction::bugs,
-    second::scan::bugs,
-    second::softmax::bugs,
-    second::conversion::bugs,
+const KINDS: [fn(u64) -> Vec<Bug>; 9] = [
+    bounds::bugs,
+    carries::bugs,
+    formulas::bugs,
+    indices::bugs,
+    masks::bugs,
+    number_formats::bugs,
+    scales::bugs,
+    starts::bugs,
+    terms::bugs,
 ];
 
-/// The counts are those that the README gives.
 #[test]
-fn most_bugs_are_explained_and_none_falsely() {
+fn each_bug_gets_its_hint_and_no_false_one() {
+    let mut faults = Vec::new();
     for seed in [100, 200, 300] {
         let bugs: Vec<_> = KINDS.iter().flat_map(|kind| kind(seed)).collect();
-        let (mut explained, mut misleading) = (0, Vec::new());
         for bug in &bugs {
-            let hints: Vec<_> =
-                bug.comparison.hints().iter().map(|hint| (hint.cause.name(), hint.to_string())).collect();
-            let is_among = |labels: &[&str], (name, text): &(&str, String)| {
-                let mut labels = labels.iter().map(|label| label.split_once(": ").unwrap_or((label, "")));
-                labels.any(|(kind, words)| kind == *name && text.contains(words))
-            };
-            let leads = hints.iter().any(|hint| is_among(bug.leads, hint));
-            let false_hints = hints.iter().filter(|hint| !is_among(bug.leads, hint) && !is_among(bug.also_true, hint));
-            misleading.extend(false_hints.map(|hint| format!("{}: {hint:?}", bug.name)));
-            explained += usize::from(leads);
-            println!("{seed} {} {}: {hints:?}", if leads { "found " } else { "missed" }, bug.name);
+            let hints = bug.comparison.hints();
+            let shown: Vec<_> = hints.iter().map(|hint| format!("{}: {hint}", hint.cause.name())).collect();
+            let line = format!("{seed} {}: {shown:?}", bug.name);
+            println!("{line}");
+            let is_led_to = bug.leads.is_empty() || hints.iter().any(|hint| is_among(bug.leads, hint));
+            if !(is_led_to && hints.iter().all(|hint| is_among(bug.leads, hint) || is_among(bug.also_true, hint))) {
+                faults.push(line);
+            }
         }
-        println!("seed {seed}: {explained} of {} explained", bugs.len());
-        assert!(misleading.is_empty(), "false hints:\n{}", misleading.join("\n"));
-        assert!(bugs.len() == 128 && explained >= 121, "{explained} of {} explained", bugs.len());
+        println!(
+            "{} of {} have a hint that leads to them",
+            bugs.iter().filter(|bug| !bug.leads.is_empty()).count(),
+            bugs.len()
+        );
     }
+    assert!(faults.is_empty(), "missing or false hints:\n{}", faults.join("\n"));
 }

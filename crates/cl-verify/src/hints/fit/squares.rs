@@ -1,0 +1,85 @@
+//! Least squares for one group: `actual = factor * expected + offset`.
+
+use crate::hints::evidence::Pair;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Relation {
+    Factor,
+    Offset,
+    Both,
+}
+
+impl Relation {
+    pub(super) fn constants(self) -> usize {
+        if self == Self::Both { 2 } else { 1 }
+    }
+}
+
+/// Sums of products of the reference `x`, the error `y`, the result `a` and the constant `u`. Each element is scaled
+/// down by its magnitude, so that all have about the same rounding noise, and none outweighs the rest.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Sums {
+    /// The elements that differ at all. Equal ones, such as zeros, suit any guess.
+    pub differing: usize,
+    uu: f64,
+    ux: f64,
+    uy: f64,
+    xx: f64,
+    xy: f64,
+    pub yy: f64,
+    largest_yy: f64,
+    pub aa: f64,
+}
+
+pub(super) struct Solution {
+    pub factor: f64,
+    /// In units of the reference's typical size.
+    pub offset: f64,
+    /// The variances of the factor and of the offset, over that of an element.
+    pub leverage: [f64; 2],
+    /// The squared error that there was, less that of as many elements as the constants can fit by themselves.
+    pub before: f64,
+    /// The squared error that is left.
+    pub left: f64,
+    /// The squares of the result that only the reference accounts for. A constant result has none.
+    pub followed: f64,
+}
+
+impl Sums {
+    #[inline]
+    pub(super) fn add(&mut self, pair: Pair, typical: f64) {
+        if pair.is_finite() {
+            let weight = 1.0 / pair.expected.abs().max(typical);
+            let [u, x, y, a] = [typical, pair.expected, pair.error(), pair.actual].map(|value| value * weight);
+            self.largest_yy = self.largest_yy.max(y * y);
+            self.differing += usize::from(y != 0.0);
+            (self.uu, self.ux, self.uy) = (self.uu + u * u, self.ux + u * x, self.uy + u * y);
+            (self.xx, self.xy, self.yy, self.aa) = (self.xx + x * x, self.xy + x * y, self.yy + y * y, self.aa + a * a);
+        }
+    }
+
+    pub(super) fn solve(&self, relation: Relation) -> Solution {
+        let Self { uu, ux, uy, xx, xy, yy, aa, .. } = *self;
+        let determinant = uu * xx - ux * ux;
+        let (excess, offset, leverage) = match relation {
+            Relation::Factor if xx > 0.0 => (xy / xx, 0.0, [1.0 / xx, 0.0]),
+            Relation::Both if determinant > 1e-9 * uu * xx => {
+                let [excess, offset, of_factor, of_offset] =
+                    [uu * xy - ux * uy, xx * uy - ux * xy, uu, xx].map(|numerator| numerator / determinant);
+                (excess, offset, [of_factor, of_offset])
+            }
+            Relation::Offset | Relation::Both if uu > 0.0 => (0.0, uy / uu, [0.0, 1.0 / uu]),
+            _ => (0.0, 0.0, [0.0; 2]),
+        };
+        let followed = if relation == Relation::Both { aa - (ux + uy).powi(2) / uu } else { aa };
+        let before = (yy - relation.constants() as f64 * self.largest_yy).max(0.0);
+        Solution {
+            factor: 1.0 + excess,
+            offset,
+            leverage,
+            before,
+            left: (yy - excess * xy - offset * uy).max(0.0),
+            followed,
+        }
+    }
+}
