@@ -4,7 +4,7 @@ use std::ptr;
 
 use clkit::cl_core::host::Cores;
 use clkit::cl_verify::Tolerance;
-use clkit::comparison::ArrayComparison;
+use clkit::comparison::{ArrayComparison, Fp8, Side};
 use numpy::npyffi::NPY_ORDER;
 use numpy::{PY_ARRAY_API, PyUntypedArray, PyUntypedArrayMethods};
 use pyo3::prelude::*;
@@ -102,12 +102,13 @@ pub(crate) fn transpose(
     run(py, named_device(device), Cores::all(), bytes, |runner| runner.transpose(input, output))
 }
 
-/// The report, or `None` if the arrays are close.
+/// The report, or `None` if the arrays are close. `type_names` says which of them are bytes that stand for fp8.
 #[pyfunction]
 pub(crate) fn compare(
     py: Python<'_>,
     actual: Plain<'_>,
     expected: Plain<'_>,
+    type_names: (String, String),
     relative: Option<f64>,
     absolute: Option<f64>,
     nan_equal: bool,
@@ -118,7 +119,13 @@ pub(crate) fn compare(
     tolerance = if nan_equal { tolerance.with_nan_equal() } else { tolerance };
 
     let length = length_of_work_on(actual.bytes().len());
-    let (actual, expected) = (actual.operand()?, expected.operand()?);
+    let fp8 = |name: &str| match name {
+        "float8_e4m3fn" => Some(Fp8::E4m3),
+        "float8_e5m2" => Some(Fp8::E5m2),
+        _ => None,
+    };
+    let actual = Side { array: actual.operand()?, fp8: fp8(&type_names.0) };
+    let expected = Side { array: expected.operand()?, fp8: fp8(&type_names.1) };
     let report = |_: &_| {
         let comparison = ArrayComparison::new(actual, expected, tolerance)?;
         Ok((!comparison.passed()).then(|| comparison.to_string()))

@@ -35,7 +35,17 @@ const CODES: [(Dtype, &[&str]); 15] = [
     (Dtype::Complex128, &["c16", "D", "complex128", "complex"]),
 ];
 
+const BYTE_ORDERS: [char; 4] = ['<', '>', '=', '|'];
 const NO_FIELDS: &str = "structured arrays are not supported; save one field as an array of numbers";
+
+/// How `ml_dtypes` saves a type of one byte, for which NumPy has no code.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ByteCode {
+    /// `f1`, which only fp8 e5m2 gets.
+    E5m2,
+    /// `V1`, which fp8 e4m3 shares with all the others.
+    Raw,
+}
 
 /// What a `.npy` file says about its elements.
 #[derive(Debug)]
@@ -44,6 +54,8 @@ pub struct Header {
     pub dtype: Dtype,
     /// The length of each axis.
     pub shape: Vec<usize>,
+    /// What the file calls its elements, where they are read as `u8` for want of a [`Dtype`].
+    pub byte_code: Option<ByteCode>,
     pub(crate) fortran_order: bool,
     pub(crate) swap_bytes: bool,
 }
@@ -51,6 +63,13 @@ pub struct Header {
 impl Header {
     /// Reads a header. Given the stream's `length`, it refuses one that is too short for the elements.
     pub fn read(reader: &mut dyn Read, length: Option<u64>) -> Result<Self> {
+        let header = Self::read_with_fp8(reader, length)?;
+        ensure!(header.byte_code.is_none(), "fp8 and raw bytes can only be compared; save array.astype('float32')");
+        Ok(header)
+    }
+
+    /// As [`read`](Self::read), for a caller that heeds [`byte_code`](Self::byte_code).
+    pub fn read_with_fp8(reader: &mut dyn Read, length: Option<u64>) -> Result<Self> {
         let bytes = read_bounded(reader)?;
         let fields = parse_dictionary(&bytes).ok_or_else(damaged)?;
         let field = |name: &str| {
@@ -58,12 +77,17 @@ impl Header {
             fields.iter().find(is_named).map(|(_, value)| value).ok_or_else(damaged)
         };
         let Value::String(descr) = field("descr")? else { bail!("{NO_FIELDS}") };
-        let (dtype, swap_bytes) = parse_descr(descr)?;
+        let byte_code = match descr.trim_start_matches(BYTE_ORDERS) {
+            "f1" => Some(ByteCode::E5m2),
+            "V1" => Some(ByteCode::Raw),
+            _ => None,
+        };
+        let (dtype, swap_bytes) = if byte_code.is_some() { (Dtype::U8, false) } else { parse_descr(descr)? };
         let lengths = field("shape")?.as_tuple().ok_or_else(damaged)?;
         ensure!(lengths.len() <= MAX_RANK, "the array has {} axes, and the limit is {MAX_RANK}", lengths.len());
         let shape: Option<Vec<usize>> = lengths.iter().map(|length| length.as_integer()?.try_into().ok()).collect();
         let fortran_order = field("fortran_order")?.as_boolean().ok_or_else(damaged)?;
-        let header = Self { dtype, shape: shape.ok_or_else(damaged)?, fortran_order, swap_bytes };
+        let header = Self { dtype, shape: shape.ok_or_else(damaged)?, byte_code, fortran_order, swap_bytes };
         if let Some(length) = length {
             header.ensure_elements_follow(length.saturating_sub(bytes.len() as u64))?;
         }
@@ -96,7 +120,7 @@ fn parse_dictionary(header: &[u8]) -> Option<Vec<(Value, Value)>> {
 
 /// The type that `numpy.dtype` makes of a text, and whether its bytes are in the other order than the machine's.
 fn parse_descr(descr: &str) -> Result<(Dtype, bool)> {
-    let code = descr.strip_prefix(['<', '>', '=', '|']).unwrap_or(descr);
+    let code = descr.strip_prefix(BYTE_ORDERS).unwrap_or(descr);
     ensure!(
         !code.starts_with('O') && code != "object",
         "object arrays are refused, since they hold pickled Python; save array.astype(float) instead"

@@ -13,5 +13,5 @@ mod read;
 
 pub use array::{Array, Dtype, Shape};
 pub use error::{Error, Result};
-pub use header::{Header, MAGIC, write_header};
+pub use header::{ByteCode, Header, MAGIC, write_header};
 pub use read::{read_elements, read_from};

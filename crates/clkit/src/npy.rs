@@ -34,6 +34,13 @@ pub struct Input<'a> {
 impl<'a> Input<'a> {
     /// Opens the file at `path`; `-` is standard input.
     pub fn open(path: &'a Path) -> Result<Self> {
+        Self::open_with(path, Header::read)
+    }
+
+    pub(crate) fn open_with(
+        path: &'a Path,
+        read: fn(&mut dyn Read, Option<u64>) -> cl_npy::Result<Header>,
+    ) -> Result<Self> {
         let open = || {
             let (mut reader, length): (Box<dyn Read>, _) = if output::is_standard_stream(path) {
                 (Box::new(io::stdin()), None)
@@ -42,7 +49,7 @@ impl<'a> Input<'a> {
                 let metadata = file.metadata()?;
                 (Box::new(file), metadata.is_file().then_some(metadata.len()))
             };
-            let header = Header::read(&mut reader, length)?;
+            let header = read(&mut reader, length)?;
             anyhow::Ok(Self { path, reader, header })
         };
         open().with_context(|| path.display().to_string())

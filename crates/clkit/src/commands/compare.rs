@@ -4,10 +4,11 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Result, bail, ensure};
+use cl_npy::{Array, ByteCode, Dtype, Header};
 use cl_verify::{Difference, Tolerance, Value};
 use serde::Serialize;
 
-use crate::comparison::ArrayComparison;
+use crate::comparison::{ArrayComparison, Fp8, Side};
 use crate::error_plot::ErrorPlot;
 use crate::output::{self, Output};
 use crate::{exit, memory, npy, terminal};
@@ -41,12 +42,25 @@ pub(super) struct Args {
     /// Let NaN match NaN
     #[arg(long)]
     nan_equal: bool,
+    /// Read the files that hold integers or raw bytes of this type's size as its bits
+    #[arg(long, value_name = "TYPE")]
+    dtype: Option<Bits>,
     /// Draw where the errors are: an .svg with axes, a legend and the hints, or a .png of the cells alone
     #[arg(long, value_name = "FILE")]
     plot: Option<PathBuf>,
     /// Print JSON, in which an infinite error is null
     #[arg(long)]
     json: bool,
+}
+
+/// The types that NumPy has no code for.
+#[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
+enum Bits {
+    Bf16,
+    #[value(alias = "f8e4m3", alias = "float8_e4m3fn")]
+    E4m3,
+    #[value(alias = "f8e5m2", alias = "float8_e5m2")]
+    E5m2,
 }
 
 const AFTER_HELP: &str = "\
@@ -56,6 +70,7 @@ measured by its modulus, as in NumPy. Arrays of different shapes differ.
 Examples:
   clkit compare out.npy reference.npy
   clkit compare out.npy reference.npy --abs 1e-6 --rel 1e-4 --json
+  clkit compare fp8-bytes.npy reference.npy --dtype e4m3
   clkit compare out.npy reference.npy --plot errors.svg";
 
 fn bound(text: &str) -> Result<f64> {
@@ -83,12 +98,15 @@ impl Args {
 pub(super) fn run(args: Args) -> Result<ExitCode> {
     args.plot.iter().try_for_each(|plot| output::ensure_apart(plot, [&*args.actual, &args.expected]))?;
     let plot = args.plot.as_deref().map(PlotFile::create).transpose()?;
-    let actual = npy::read(&args.actual)?;
-    let expected = npy::Input::open(&args.expected)?;
-    let bytes = (actual.values::<u8>().len() as u64).saturating_add(expected.header.element_bytes());
-    memory::ensure_fits("comparing these arrays", [bytes])?;
-    let expected = expected.read()?;
-    let comparison = ArrayComparison::new((&actual).into(), (&expected).into(), args.tolerance())?;
+    let actual = Loaded::read(&args.actual, args.dtype, 0)?;
+    let expected = Loaded::read(&args.expected, args.dtype, actual.array.values::<u8>().len() as u64)?;
+    ensure!(
+        args.dtype.is_none() || actual.has_type(args.dtype) || expected.has_type(args.dtype),
+        "--dtype fits neither file: they hold {} and {}",
+        actual.side(),
+        expected.side()
+    );
+    let comparison = ArrayComparison::new(actual.side(), expected.side(), args.tolerance())?;
 
     if args.json {
         terminal::print_json(&Report::new(&comparison))?;
@@ -103,6 +121,46 @@ pub(super) fn run(args: Args) -> Result<ExitCode> {
         None => {}
     }
     Ok(exit::verdict(comparison.passed()))
+}
+
+/// A file's array, and the fp8 type that its bytes stand for.
+struct Loaded {
+    array: Array,
+    fp8: Option<Fp8>,
+}
+
+impl Loaded {
+    /// `held` is the size in bytes of what has been read before.
+    fn read(path: &Path, bits: Option<Bits>, held: u64) -> Result<Self> {
+        let input = npy::Input::open_with(path, Header::read_with_fp8)?;
+        let Header { dtype, byte_code, .. } = input.header;
+        let fp8 = match (byte_code, dtype, bits) {
+            (Some(ByteCode::E5m2), ..) | (_, Dtype::U8 | Dtype::I8, Some(Bits::E5m2)) => Some(Fp8::E5m2),
+            (_, Dtype::U8 | Dtype::I8, Some(Bits::E4m3)) => Some(Fp8::E4m3),
+            (Some(ByteCode::Raw), ..) => bail!(
+                "{} holds raw bytes, which NumPy writes for several types: pass --dtype e4m3 or --dtype e5m2",
+                path.display()
+            ),
+            _ => None,
+        };
+        memory::ensure_fits("comparing these arrays", [held.saturating_add(input.header.element_bytes())])?;
+        let is_bf16 = bits == Some(Bits::Bf16) && matches!(dtype, Dtype::U16 | Dtype::I16);
+        let array = input.read()?;
+        Ok(Self { array: if is_bf16 { array.reinterpret(Dtype::Bf16)? } else { array }, fp8 })
+    }
+
+    fn has_type(&self, bits: Option<Bits>) -> bool {
+        matches!(
+            (bits, self.array.dtype(), self.fp8),
+            (Some(Bits::Bf16), Dtype::Bf16, _)
+                | (Some(Bits::E4m3), _, Some(Fp8::E4m3))
+                | (Some(Bits::E5m2), _, Some(Fp8::E5m2))
+        )
+    }
+
+    fn side(&self) -> Side<'_> {
+        Side { array: (&self.array).into(), fp8: self.fp8 }
+    }
 }
 
 struct PlotFile {

@@ -75,6 +75,31 @@ fn any_two_real_types_compare_without_loss() {
 }
 
 #[test]
+fn fp8_and_bf16_are_read_from_their_bits() {
+    let folder = with_singles(&[1.0, -3.0], &[1.0, -3.1]);
+    folder.write_npy("e4m3.npy", Dtype::U8, &[2], &[0x38u8, 0xC4]);
+    folder.write_npy("e5m2.npy", Dtype::U8, &[2], &[0x3Cu8, 0xC2]);
+    folder.write_npy("bf16.npy", Dtype::I16, &[2], &[0x3F80u16, 0xC040]);
+    folder.run("compare e4m3.npy e.npy --dtype e4m3").exits(0).prints("f8e4m3 against f32");
+    folder.run("compare e.npy e5m2.npy --dtype e5m2").exits(0).prints("f32 against f8e5m2");
+    folder.run("compare bf16.npy a.npy --dtype bf16 --exact").exits(0).prints("bf16 against f32");
+    folder.run("compare e4m3.npy e.npy --dtype e5m2").exits(1).prints("[0] is 0.5, expected 1.0");
+    folder.run("compare a.npy e.npy --dtype e4m3").exits(2).says("--dtype fits neither file");
+
+    // The codes that ml_dtypes saves its arrays with.
+    for (name, code) in [("e4m3.npy", b"<V1"), ("e5m2.npy", b"<f1")] {
+        let mut bytes = std::fs::read(folder.path(name)).unwrap();
+        let at = bytes.windows(3).position(|three| three == b"|u1").unwrap();
+        bytes[at..at + 3].copy_from_slice(code);
+        std::fs::write(folder.path(name), bytes).unwrap();
+    }
+    folder.run("compare e4m3.npy a.npy").exits(2).says("pass --dtype e4m3 or --dtype e5m2");
+    folder.run("compare e5m2.npy a.npy --exact").exits(0);
+    folder.run("compare e4m3.npy e5m2.npy --dtype e4m3 --exact").exits(0).prints("f8e4m3 against f8e5m2");
+    folder.run("add e5m2.npy e5m2.npy -o sum.npy").exits(2).says("can only be compared");
+}
+
+#[test]
 fn the_worse_part_of_a_complex_number_is_shown() {
     let folder = Folder::new();
     folder.write_npy("c64.npy", Dtype::Complex64, &[2], &[1.0f32, 2.0, 3.0, 4.0]);
@@ -128,7 +153,7 @@ fn a_plot_shows_the_wrong_elements() {
     folder.run("compare y.npy y.npy --plot p.svg").exits(0);
     folder.run("compare a.npy e.npy --plot p.svg").exits(1).says("no plot");
     assert!(folder.text("p.svg").contains("No element is wrong"));
-    folder.run("compare x.npy y.npy --plot x.npy").exits(2).says("must end in .svg or .png");
+    folder.run("compare x.npy y.npy --plot p.npy").exits(2).says("must end in .svg or .png");
 }
 
 #[test]
