@@ -230,8 +230,8 @@ impl Default for Tolerance {
     /// |---|---|---|---|---|---|---|
     /// | Relative | 0.25 | 0.125 | 2e-3 | 1.6e-2 | 1e-5 | 1e-12 |
     ///
-    /// The absolute part is the same figure, times the reference's median nonzero magnitude where that is below 1, so
-    /// small data does not pass by being small. In a row whose values lie on both sides of zero, terms may have
+    /// The absolute part is the same figure or, for fp8, that of `bf16`, times the reference's median nonzero magnitude
+    /// where that is below 1, so small data does not pass by being small. In a row whose values lie on both sides of zero, terms may have
     /// cancelled, and the row's own spread counts if it is larger: up to 1 as above, and beyond that times 1e-5, or
     /// 1e-12 for `f64`.
     ///

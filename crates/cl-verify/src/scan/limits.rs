@@ -11,6 +11,8 @@ use crate::{Error, Tolerance, Value};
 
 /// How many elements the median magnitude is taken from.
 const MEDIAN_SAMPLE: usize = 1023;
+/// The default's absolute part is at most this, which is that of `bf16`: no kernel keeps its terms in fp8.
+pub(super) const MOST_ABSOLUTE: f64 = 1.6e-2;
 
 impl Tolerance {
     /// The same tolerance with every part that depends on the data worked out. The default needs `typical`, the
@@ -30,7 +32,7 @@ impl Tolerance {
             Rule::ByType => {
                 let Some((_, coarser)) = actual_type.coarser(expected_type) else { return Ok(self.with_absolute(0.0)) };
                 let relative = coarser.default_tolerance;
-                let absolute = (relative * typical.min(1.0)).max(coarser.min_positive());
+                let absolute = (relative.min(MOST_ABSOLUTE) * typical.min(1.0)).max(coarser.min_positive());
                 let arithmetic = f32::FORMAT.float.as_ref().map_or(relative, |f32| f32.default_tolerance.min(relative));
                 Ok(Self { rule: Rule::ByRow { arithmetic }, absolute, relative, ..self })
             }

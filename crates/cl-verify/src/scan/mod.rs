@@ -22,7 +22,7 @@ use array::{Array, BLOCK};
 use block::{Magnitudes, absolute_errors, any_above};
 use cancellation::RowSpread;
 use complex::ComplexPair;
-use limits::relative_error;
+use limits::{MOST_ABSOLUTE, relative_error};
 use screen::Screen;
 use totals::Totals;
 
@@ -247,7 +247,7 @@ impl<'a> Scan<'a> {
     fn has_cancelled(&mut self, index: usize, error: f64, expected: f64) -> bool {
         let Tolerance { rule: Rule::ByRow { arithmetic }, relative, .. } = self.tolerance else { return false };
         let spread = self.row_spread.around(self.expected, index);
-        error - relative * expected.abs() <= (relative * spread.min(1.0)).max(arithmetic * spread)
+        error - relative * expected.abs() <= (relative.min(MOST_ABSOLUTE) * spread.min(1.0)).max(arithmetic * spread)
     }
 
     /// `rank` orders mismatches: by the error over its allowance, then by ULPs if they count, then by the error.
