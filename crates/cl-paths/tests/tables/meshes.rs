@@ -14,7 +14,7 @@ const NODES: usize = SIDE * SIDE * SIDE;
 /// A cube's edges, one way.
 fn cube() -> Pairs {
     let along =
-        |step: usize| (0..NODES).filter(move |node| node / step % SIDE > 0).map(move |node| (node - step, node));
+        |step: usize| (0..NODES).filter(move |node| node % (step * SIDE) >= step).map(move |node| (node - step, node));
     [1, SIDE, SIDE * SIDE].into_iter().flat_map(along).collect()
 }
 
