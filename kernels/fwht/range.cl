@@ -11,7 +11,7 @@
 // Macros:
 //   GUARDED         whether to do any of this
 //   ALWAYS_SHRINK   shrink without looking, since the inputs have so few bits that none is lost
-//   GROWTH_BITS     a result is the sum of at most 2^this inputs
+//   GROWTH_BITS     a result is the sum of at most 2^this values, counted after any fold
 //   HEADROOM_BITS   the partial sums of a factor exceed the largest result by at most 2^this
 
 #if ALWAYS_SHRINK && !GUARDED
@@ -29,9 +29,10 @@
 
 INLINE bool is_huge(Vector seen) { return !all(isfinite(seen)); }
 
+// Where no bit can be lost, a constant spares a register. Elsewhere, a tile shrinks no more than it must.
 INLINE T shrink_for(Pass pass) {
-    const T power_of_two = FROM_BITS(BITS_OF(pass.scale) & BITS_OF(INFINITY));
-    return clamp(power_of_two * (1.0f / (1 << HEADROOM_BITS)), (T)(1.0f / (1 << GROWTH_BITS)), (T)1);
+    const T least = 1.0f / (1 << GROWTH_BITS), power_of_two = FROM_BITS(BITS_OF(pass.scale) & BITS_OF(INFINITY));
+    return ALWAYS_SHRINK ? least : clamp(power_of_two * (1.0f / (1 << HEADROOM_BITS)), least, (T)1);
 }
 
 // The pass for values that have been multiplied by `shrink`. The exponent is negated, since division need not be exact.

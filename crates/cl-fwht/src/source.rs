@@ -246,13 +246,18 @@ impl KernelSource<'_> {
             _ => self.problem.factor.order(),
         };
         let guarded = range::needs_guard(self.problem) && (self.first || order > 1);
+        let growth_bits = match method {
+            Method::Block(_) => CPU_GROWTH_BITS,
+            Method::Tile { fold: true, .. } | Method::Tables(Tables { fold: true, .. }) => GROWTH_BITS - 1,
+            _ => GROWTH_BITS,
+        };
         // A `bf16` has 16 bits fewer than an `f32`, so shrinking loses none where subnormal numbers are kept.
         let keeps_subnormals = self.limits.takes_ptx() || matches!(method, Method::Tensor(_));
         source
             .with_header(kernels::RANGE)
             .with_flag("GUARDED", guarded)
             .with_flag("ALWAYS_SHRINK", guarded && self.formats[0] == Format::Bf16 && keeps_subnormals)
-            .with_define("GROWTH_BITS", if let Method::Block(_) = method { CPU_GROWTH_BITS } else { GROWTH_BITS })
+            .with_define("GROWTH_BITS", growth_bits)
             .with_define("HEADROOM_BITS", ceil_log2(order).div_ceil(2))
     }
 }

@@ -7,18 +7,12 @@ use super::{GPU_LANE_BITS, Planner, Recipe};
 use crate::pass::{Method, Pass, Spread, Tile};
 use crate::stack::{PATCH_COLUMNS, PATCH_ROWS, Tensor};
 
-/// A way to share rows. A plan for batches of any size builds a program for each.
-struct Tier {
-    /// The most groups that share a row.
-    parts: usize,
-    /// It serves batches up to this many groups for each compute unit.
-    groups_a_unit: usize,
-}
-
-/// Every group reads the whole row, so the more rows there are, the fewer groups should share one.
-const TIERS: [Tier; 2] = [Tier { parts: 32, groups_a_unit: 1 }, Tier { parts: 4, groups_a_unit: 2 }];
-/// The same where each row is one group's, and nothing is read twice.
-const UNSHARED_GROUPS_A_UNIT: usize = 8;
+/// The most groups that share a row, for the smallest batches and for larger ones. Every group reads the whole row, so
+/// sharing is taken to pay only while each has a compute unit to itself: with four, up to 33 rows on an H100. A plan
+/// for batches of any size builds a program for each number here.
+const MOST_PARTS: [usize; 2] = [32, 4];
+/// Where a row is one group's, nothing is read twice, and a compute unit holds this many such groups at once.
+const UNSHARED_GROUPS_A_UNIT: usize = 4;
 
 /// Short rows share a group of this many work-items.
 const SPREAD_GROUP: usize = 128;
@@ -35,23 +29,23 @@ impl Planner<'_> {
     /// The twins of `recipe`, if it has any, for the fewest rows first.
     pub(super) fn twins(&self, recipe: &Recipe) -> Vec<Twin> {
         let mut twins: Vec<Twin> = Vec::new();
-        for twin in TIERS.iter().filter_map(|tier| self.twin(recipe, tier)) {
+        for twin in MOST_PARTS.into_iter().filter_map(|most_parts| self.twin(recipe, most_parts)) {
             twins.pop_if(|earlier| earlier.recipe == twin.recipe);
             twins.push(twin);
         }
         twins
     }
 
-    fn twin(&self, recipe: &Recipe, tier: &Tier) -> Option<Twin> {
+    fn twin(&self, recipe: &Recipe, most_parts: usize) -> Option<Twin> {
         let [pass] = recipe.passes[..] else { return None };
         if !self.problem.is_along_rows() {
             return None;
         }
         let (name, pass) = match pass.method {
-            Method::Tensor(tensor) => ("spread-tensor", self.spread_tensor(&tensor, tier.parts)?),
-            _ => ("spread", self.spread(&pass, tier.parts)?),
+            Method::Tensor(tensor) => ("spread-tensor", self.spread_tensor(&tensor, most_parts)?),
+            _ => ("spread", self.spread(&pass, most_parts)?),
         };
-        let groups_a_unit = if pass.parts() == 1 { UNSHARED_GROUPS_A_UNIT } else { tier.groups_a_unit };
+        let groups_a_unit = if pass.parts() == 1 { UNSHARED_GROUPS_A_UNIT } else { 1 };
         let tiles = (self.limits.compute_units * groups_a_unit / pass.parts()).max(1);
         Some(Twin { recipe: Recipe { name, passes: vec![pass] }, most_rows: tiles << pass.tile.transform_bits() })
     }

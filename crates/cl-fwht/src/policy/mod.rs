@@ -145,16 +145,17 @@ impl<'a> Planner<'a> {
     fn for_many_rows(&self) -> Vec<Recipe> {
         let block = recipe("block", self.blocks().and_then(|passes| self.with_block_tables(passes)));
         let plain = recipe("plain", self.with_multiply(self.plain()));
+        // With its instructions imitated, the tensor kernel is only there to be tested, on a CPU or a simulator.
+        let imitates = self.limits.kind != DeviceKind::Gpu && !has_tensor_cores(self.limits);
+        let imitation = recipe("tensor", self.tensor().filter(|_| imitates));
         if self.limits.kind == DeviceKind::Cpu {
-            // With its instructions imitated, the tensor kernel is only there to be tested.
-            let imitation = recipe("tensor", self.tensor().filter(|_| !has_tensor_cores(self.limits)));
             let mut recipes: Vec<_> = block.into_iter().chain(self.for_gpus()).chain(plain).chain(imitation).collect();
             // `block` gathers short rows element by element: on rows of 12, a CPU runs `short` three times as fast.
             let goes_first = |recipe: &Recipe| recipe.name == "short" && self.problem.elements() >= FIXED_FROM;
             recipes.sort_by_key(|recipe| !goes_first(recipe));
             recipes
         } else {
-            self.for_gpus().into_iter().chain(plain).chain(block).collect()
+            self.for_gpus().into_iter().chain(plain).chain(block).chain(imitation).collect()
         }
     }
 

@@ -1,6 +1,7 @@
 //! `fwht/TYPE/BATCHxLENGTH`. Options: `in-place`; `columns=N`, for a batch of matrices that wide; `gap=N` elements
 //! after each row; `pad=N` zeros after each input; `order=sequency|dyadic`; `scale=ortho|length`; `inverse`; `signs`;
-//! `classic`, for values in [0, 255) and a relative L2 error under 1e-6; `cuda`; and `host-code`.
+//! `classic`, for values in [0, 255) and a relative L2 error under 1e-6; `huge`, for values up to 7e37, whose sums
+//! overflow an `f32` unless they are scaled; `cuda`; and `host-code`.
 
 use std::time::Duration;
 
@@ -31,6 +32,7 @@ pub(super) const ALGORITHM: Algorithm = Algorithm {
         "inverse",
         "signs",
         "classic",
+        "huge",
         "cuda",
         "host-code",
     ],
@@ -61,25 +63,25 @@ const FULL: &[&str] = &[
     "f32/513x16/signs",
     "f32/255x32/gap=4/in-place",
     "f32/65x128/inverse/signs/offset=3",
-    "f32/3x4096/pad=4/scale=ortho",
+    "f32/3x4096/pad=4/scale=ortho/huge",
     "f32/3x8192/pad=1001",
     "f32/3x16384/in-place",
     "f32/3x32768/signs/gap=1",
     "f32/2x65536/host/pieces=262144",
-    "f32/3x65536/signs/pad=33000/offset=1",
+    "f32/3x65536/signs/pad=33000/scale=ortho/huge/offset=1",
     "f32/1x4194304/in-place",
     "f32/1025x4096/offset=1",
     "f32/33x256/order=sequency/scale=length",
     "f32/2x262144/order=dyadic/inverse/signs/in-place",
     "f32/3x512/columns=37/gap=2",
     "f32/2x256/columns=260/order=sequency",
-    "f32/1001x12",
+    "f32/1001x12/scale=ortho/huge",
     "f32/5x14336/inverse/signs/offset=1",
     "f32/3x11008/in-place",
     "f32/2x160/columns=20",
-    "f32/2x25600/signs/pad=1001",
+    "f32/2x25600/signs/pad=1001/scale=ortho/huge",
     "f16/3x13824/inverse/signs/scale=ortho/gap=1",
-    "bf16/3x28672/signs/pad=64",
+    "bf16/3x28672/signs/pad=64/scale=ortho/huge",
     "bf16/2x29568/in-place",
     "bf16/37x1000/offset=1",
     "bf16/1x4864/columns=24/signs",
@@ -89,6 +91,10 @@ const FULL: &[&str] = &[
     "bf16/1x262144/in-place",
     "f64/3x8192/scale=ortho/gap=1",
     "i32/9x2048/signs/offset=1",
+    // Too many rows for each to be spread as widely as one.
+    "bf16/40x11008/scale=ortho/huge",
+    "f32/40x5120/signs/scale=ortho/huge",
+    "f16/40x8192",
 ];
 
 const SANITIZE: &[&str] = &[
@@ -99,6 +105,8 @@ const SANITIZE: &[&str] = &[
     "f32/9x12/signs/gap=1/in-place",
     "f32/1x1088/signs/offset=1/in-place",
     "f64/1x128/columns=4/gap=4",
+    "f32/1x2048/scale=ortho/huge",
+    "f32/2x48/scale=ortho/huge",
 ];
 
 const GPU_BENCH: &[&str] = &[
@@ -146,8 +154,14 @@ fn cases(set: Set, queue: &Queue) -> Vec<String> {
             [forced, twins, host_code_cases(set)].concat()
         }
         Set::Sanitize => {
-            let folded = on_every_kernel(&["f32/1x32768", "f32/1x12288/signs"]).into_iter();
-            on_every_kernel(SANITIZE).into_iter().chain(folded.filter(|id| id.contains("=folded"))).collect()
+            // A simulator is slow at imitating tensor cores, so those kernels get one case.
+            let mut usual = on_every_kernel(SANITIZE);
+            usual.retain(|id| !id.ends_with("tensor"));
+            let mut large_factor = on_every_kernel(&["f32/1x544/scale=ortho/huge"]);
+            large_factor.retain(|id| id.ends_with("tensor") || id.ends_with("tables"));
+            let mut folded = on_every_kernel(&["f32/1x32768", "f32/1x12288/signs"]);
+            folded.retain(|id| id.contains("=folded"));
+            [usual, large_factor, folded].concat()
         }
         Set::Bench if queue.limits().kind != DeviceKind::Gpu => listed(CPU_BENCH),
         Set::Bench => listed(GPU_BENCH),
@@ -277,7 +291,12 @@ fn prepare<T: cl_fwht::Scalar + Scalar>(setup: &Setup) -> Result<Box<dyn Trial>>
     setup.require_room::<T>(&[input_len, if in_place { 0 } else { output_len }])?;
 
     // The outputs grow as the root of the length, and must stay within the range of f16.
-    let largest = if T::NAME == "f16" { (4096.0 / (request.output.length as f64).sqrt()).min(4.0) } else { 4.0 };
+    let largest = match T::NAME {
+        "f16" | "i32" if id.has("huge") => return Err(id.invalid("f16 and i32 hold no huge values")),
+        "f16" => (4096.0 / (request.output.length as f64).sqrt()).min(4.0),
+        _ if id.has("huge") => 7e37,
+        _ => 4.0,
+    };
     let (low, high, tolerance) = match id.has("classic") {
         true => (0.0, 255.0, Tolerance::CLASSIC_RELATIVE_L2),
         false => (-largest, largest, Tolerance::butterfly::<T>(request.output.length)),
