@@ -104,7 +104,7 @@ impl CudaPlan {
                 return Pipeline::build_in_place(&loader, problem);
             }
             let pipeline = Pipeline::build(&loader, problem, options.variant.as_deref())?;
-            if options.in_place && pipeline.recipe.folds() {
+            if options.in_place && !pipeline.recipe.runs_in_place() {
                 Pipeline::build_in_place(&loader, problem)
             } else {
                 Ok(pipeline)
@@ -199,7 +199,7 @@ impl CudaPlan {
         let work =
             Batch { whole: &whole, input: from, output: to, signs: table, scratch_start: self.packed_sign_bytes() };
         // SAFETY: the caller vouches for the memory. `call` has checked that the operands are apart, unless the plan is
-        // for work in place, and then their strides are the same and no pipeline folds.
+        // for work in place, and then their strides are the same and every pipeline runs in place.
         self.pipeline(batch).launches(&work, |launch| unsafe { call.launch(launch) })
     }
 

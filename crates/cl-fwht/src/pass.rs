@@ -34,11 +34,9 @@ pub(crate) struct Pass {
 }
 
 impl Pass {
-    /// Whether a group reads what another one's results replace, so that the pass cannot run in place.
+    /// Whether a group reads its neighbour's tile too, to do one more stage.
     pub(crate) fn folds(&self) -> bool {
-        let reads_two =
-            matches!(self.method, Method::Tile { fold: true, .. } | Method::Tables(Tables { fold: true, .. }));
-        reads_two || self.parts() > 1
+        matches!(self.method, Method::Tile { fold: true, .. } | Method::Tables(Tables { fold: true, .. }))
     }
 
     /// How many work-groups read each tile, to make a part of its results each.

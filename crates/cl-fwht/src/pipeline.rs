@@ -52,7 +52,7 @@ impl<D: Driver> Pipeline<D> {
 
     /// The fastest recipe whose output may be its input.
     pub(crate) fn build_in_place(driver: &D, problem: &Problem) -> Result<Self> {
-        Self::first_of(driver, problem, |recipe| !recipe.folds())
+        Self::first_of(driver, problem, Recipe::runs_in_place)
     }
 
     fn first_of(driver: &D, problem: &Problem, wanted: impl Fn(&Recipe) -> bool) -> Result<Self> {
@@ -86,7 +86,7 @@ impl<D: Driver> Pipeline<D> {
 
     /// Hands `submit` each launch of `batch`, in order.
     ///
-    /// They are sound on operands of the problem's element type that are apart or, unless the recipe folds, start at
+    /// They are sound on operands of the problem's element type that are apart or, if the recipe allows, start at
     /// the same place with the same strides. Between passes, values lie in the scratch memory whenever their format
     /// differs from the output's, or the last pass reorders.
     pub(crate) fn launches(&self, batch: &Batch<D>, mut submit: impl FnMut(Launch<D>) -> Result<()>) -> Result<()> {

@@ -73,7 +73,7 @@ impl Queued {
         let batch = Batch { whole, input: input.1, output: output.1, signs: Some(&self.signs), scratch_start: 0 };
         let mut event = Event::empty();
         pipeline.launches(&batch, |launch| {
-            // SAFETY: the operands are as `launches` asks, since no pipeline for work in place folds.
+            // SAFETY: the operands are as `launches` asks, since work in place gets a recipe that allows it.
             let enqueued = unsafe { launch.enqueue(&operands) }?;
             event = std::mem::take(&mut event).then(enqueued);
             Ok(())
@@ -82,7 +82,7 @@ impl Queued {
     }
 
     fn for_work_in_place(&self) -> Result<&Built> {
-        if !self.built.pipeline.recipe.folds() {
+        if self.built.pipeline.recipe.runs_in_place() {
             return Ok(&self.built);
         }
         if let Some(built) = self.built_in_place.get() {

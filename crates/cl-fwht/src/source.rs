@@ -248,8 +248,7 @@ impl KernelSource<'_> {
         let guarded = range::needs_guard(self.problem) && (self.first || order > 1);
         let growth_bits = match method {
             Method::Block(_) => CPU_GROWTH_BITS,
-            Method::Tile { fold: true, .. } | Method::Tables(Tables { fold: true, .. }) => GROWTH_BITS - 1,
-            _ => GROWTH_BITS,
+            _ => GROWTH_BITS - u32::from(self.pass.folds()),
         };
         // A `bf16` has 16 bits fewer than an `f32`, so shrinking loses none where subnormal numbers are kept.
         let keeps_subnormals = self.limits.takes_ptx() || matches!(method, Method::Tensor(_));

@@ -78,7 +78,8 @@ impl<D: Driver> Step<D> {
     /// multiples of the problem's column unit.
     ///
     /// The kernel touches only places within `piece`, and each work-group writes only what no other one reads. For that,
-    /// both sides have this pass's formats, and are apart, or the same if the pass neither reorders across tiles nor folds.
+    /// both sides have this pass's formats, and are apart, or the same if the pass reorders no further than
+    /// a tile and its recipe runs in place.
     pub(crate) fn launch(
         &self,
         from: Side,

@@ -67,9 +67,9 @@ pub(crate) struct Recipe {
 }
 
 impl Recipe {
-    /// Whether it needs a separate output.
-    pub(crate) fn folds(&self) -> bool {
-        self.passes.iter().any(Pass::folds)
+    /// Whether its output may be its input. It may not where several groups read the same values.
+    pub(crate) fn runs_in_place(&self) -> bool {
+        self.passes.iter().all(|pass| !pass.folds() && pass.parts() == 1)
     }
 }
 

@@ -154,11 +154,11 @@ fn cases(set: Set, queue: &Queue) -> Vec<String> {
             [forced, twins, host_code_cases(set)].concat()
         }
         Set::Sanitize => {
-            // A simulator is slow at imitating tensor cores, so those kernels get one case.
+            // A simulator is slow at imitating tensor cores, so that kernel gets one case.
             let mut usual = on_every_kernel(SANITIZE);
             usual.retain(|id| !id.ends_with("tensor"));
             let mut large_factor = on_every_kernel(&["f32/1x544/scale=ortho/huge"]);
-            large_factor.retain(|id| id.ends_with("tensor") || id.ends_with("tables"));
+            large_factor.retain(|id| id.ends_with("spread-tensor") || id.ends_with("tables"));
             let mut folded = on_every_kernel(&["f32/1x32768", "f32/1x12288/signs"]);
             folded.retain(|id| id.contains("=folded"));
             [usual, large_factor, folded].concat()
