@@ -6,6 +6,7 @@
 mod answers;
 mod arrays;
 mod calls;
+mod cuda;
 mod devices;
 mod dlpack;
 mod edges;
@@ -24,6 +25,8 @@ use pyo3::prelude::*;
 mod native {
     #[pymodule_export]
     use crate::arrays::{add, compare, fwht, fwht_if_plain, transpose};
+    #[pymodule_export]
+    use crate::cuda::{CudaFwht, cuda_add, cuda_refusal, cuda_transpose};
     #[pymodule_export]
     use crate::devices::{DeviceBuffer, device_index, devices, finish_queues};
     #[pymodule_export]

@@ -11,7 +11,7 @@
 #define NAME "Pretend card"
 #define UUID "0123456789abcdef"
 #define PTX_HEADER ".address_size 64\n// The source:\n"
-// Below capability 8, few kernels have inline PTX, which PoCL would refuse.
+// Below capability 8, kernels have little inline PTX, and opencl.c turns that off.
 enum { UNITS = 2, GROUP = 1024, LOCAL_BYTES = 48 << 10, CAPABILITY = 7 };
 
 // Every object of an installable driver starts with a table of its functions. These are their places in it.

@@ -71,7 +71,6 @@ int cuDevicePrimaryCtxRetain(void **to) {
 
 typedef struct {
     void *program, *kernel;
-    int has_doubles;
 } Module;
 
 int cuModuleLoadData(Module **to, const char *ptx) {
@@ -79,7 +78,6 @@ int cuModuleLoadData(Module **to, const char *ptx) {
     fputs("a load\n", stderr);
     const char *source = strstr(ptx, "// The source:");
     Module *module = *to = calloc(1, sizeof(Module));
-    module->has_doubles = strstr(source, "#define T double") != NULL;
     module->program = (void *)cl[CREATE_PROGRAM](context, 1, &source, NULL, NULL);
     return cl[BUILD_PROGRAM](module->program, 1, &device, "-cl-std=CL1.2 -cl-kernel-arg-info", NULL, NULL);
 }
@@ -90,9 +88,9 @@ int cuModuleGetFunction(Module **to, Module *module, const char *name) {
     return *to = module, status;
 }
 
-static size_t size_of(const char *type, const Module *module) {
+static size_t size_of(const char *type) {
     const size_t lanes = strchr(type, '4') ? 4 : 1;
-    return lanes * (strstr(type, "long") || (strcmp(type, "T") == 0 && module->has_doubles) ? 8 : 4);
+    return lanes * (strstr(type, "long") || strstr(type, "double") ? 8 : 4);
 }
 
 int cuLaunchKernel(Module *module, unsigned groups, unsigned y, unsigned z, unsigned group, unsigned group_y,
@@ -113,7 +111,7 @@ int cuLaunchKernel(Module *module, unsigned groups, unsigned y, unsigned z, unsi
         } else if (space == LOCAL) {
             status |= cl[SET_ARGUMENT](kernel, i, (size_t)local_bytes, NULL);
         } else {
-            status |= cl[SET_ARGUMENT](kernel, i, size_of(type, module), arguments[i]);
+            status |= cl[SET_ARGUMENT](kernel, i, size_of(type), arguments[i]);
         }
     }
     const size_t items = (size_t)groups * group, size = group;

@@ -5,7 +5,7 @@
 #include "card.h"
 
 static Function *functions;
-static Function real_platform_info, real_device_info, real_context, real_program_info;
+static Function real_platform_info, real_device_info, real_context, real_program, real_program_info;
 
 static int answer(const void *from, size_t bytes, void *to, size_t *size) {
     if (to) memcpy(to, from, bytes);
@@ -38,6 +38,21 @@ static long context(void *properties, unsigned count, void *devices, void *notif
     return real_context(properties, count, devices, notify, data, status);
 }
 
+static void define_as_zero(char *text, const char *definition) {
+    char *found = strstr(text, definition);
+    if (found) found[strlen(definition)] = '0';
+}
+
+// PoCL would refuse inline PTX.
+static long program(void *context, unsigned count, const char **text, const size_t *length, int *status) {
+    char *portable = length ? strndup(*text, *length) : strdup(*text);
+    define_as_zero(portable, "#define PTX ");
+    define_as_zero(portable, "#define SHUFFLED_BITS ");
+    const long made = real_program(context, count, &portable, length, status);
+    free(portable);
+    return made;
+}
+
 static int program_info(void *program, unsigned what, size_t room, void *to, size_t *size) {
     enum { SOURCE = 0x1164, BINARY_SIZES, BINARIES };
     size_t source_bytes;
@@ -61,6 +76,7 @@ static int platforms(unsigned room, void **found, unsigned *count) {
         real_platform_info = replace(GET_PLATFORM_INFO, platform_info);
         real_device_info = replace(GET_DEVICE_INFO, device_info);
         real_context = replace(CREATE_CONTEXT, context);
+        real_program = replace(CREATE_PROGRAM, program);
         real_program_info = replace(GET_PROGRAM_INFO, program_info);
     }
     if (found) *found = platform;
