@@ -1,4 +1,5 @@
-//! OpenCL devices, queues, buffers, programs and timing: the layer under the clkit algorithms.
+//! OpenCL devices, queues, buffers, programs and timing: the layer under the clkit algorithms. Their
+//! [launches](launch) can also go through [CUDA](cuda).
 //!
 //! It needs no SDK, since the system's OpenCL library is loaded at run time, and every type may be shared between
 //! threads. Most programs need only [`Queue::new`] and an algorithm crate. To run a kernel of your own:

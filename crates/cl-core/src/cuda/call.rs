@@ -92,7 +92,7 @@ impl Call {
         }
         let (function, group, stream) = (kernel.raw(), kernel.group, self.stream.raw());
         let arguments = arguments.as_mut_ptr().cast();
-        // SAFETY: the card's context is current, the driver only reads the arguments, and the caller vouches for the rest.
+        // SAFETY: the card's context is current, and the caller vouches for the arguments, which are only read.
         let status = unsafe {
             sys::cuLaunchKernel(function, groups as u32, 1, 1, group, 1, 1, local_bytes, stream, arguments, null_mut())
         };

@@ -27,8 +27,8 @@ static CARDS: LazyLock<Result<Vec<OnceLock<Result<Inner>>>>> =
     LazyLock::new(|| Ok((0..driver::card_count()?).map(|_| OnceLock::new()).collect()));
 
 impl Card {
-    /// The card that CUDA gives that number. Fails with [`Error::NoCard`], which says why, if there is none or if nothing
-    /// can compile for it. It makes no context, and the answer is kept.
+    /// The card that CUDA gives that number. Fails with [`Error::NoCard`], which says why, if there is none or if
+    /// nothing can compile for it. It makes no context, and the answer is kept.
     pub fn open(ordinal: usize) -> Result<Self> {
         let cards = CARDS.as_ref().map_err(Error::clone)?;
         let missing = || Error::no_card(format!("there is no card {ordinal}; CUDA shows {}", cards.len()));

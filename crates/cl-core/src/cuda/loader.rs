@@ -18,13 +18,15 @@ use super::{compiler, ptx};
 use crate::launch::Driver;
 use crate::{Error, Limits, Queue, Result, Source};
 
-/// By the card's ordinal, the source and the kernel's name. They stay until the process ends, as a captured graph needs.
+type Registry<Key, Value> = LazyLock<Mutex<HashMap<Key, Value>>>;
+
+/// By the card's ordinal, the source and the kernel's name. They are never unloaded, since a graph may use them.
 /// Each has its own lock, so that one thread's build holds up only the threads that need the same kernel.
-static FUNCTIONS: LazyLock<Mutex<HashMap<(usize, Source, String), KeptFunction>>> = LazyLock::new(Mutex::default);
+static FUNCTIONS: Registry<(usize, Source, String), KeptFunction> = LazyLock::new(Mutex::default);
 type KeptFunction = Arc<Mutex<Option<Result<Function>>>>;
 
 /// By the card's ordinal and a hash of the contents.
-static TABLES: LazyLock<Mutex<HashMap<(usize, u128), Weak<Constant>>>> = LazyLock::new(Mutex::default);
+static TABLES: Registry<(usize, u128), Weak<Constant>> = LazyLock::new(Mutex::default);
 
 /// The [`Driver`] that makes a plan for a [`Card`]. Drop it once the plan is made, since it may hold the compiler.
 #[derive(Debug)]

@@ -66,11 +66,12 @@ with_status! {
     finish = clFinish();
     set_kernel_arg = clSetKernelArg(index: u32, size: usize, value: *const c_void);
     set_mem_object_destructor_callback =
-        clSetMemObjectDestructorCallback(callback: Option<unsafe extern "C" fn(Object, *mut c_void)>, data: *mut c_void);
+        clSetMemObjectDestructorCallback(callback: Option<unsafe extern "C" fn(Object, Object)>, data: *mut c_void);
 }
 
 commands! {
-    enqueue_read_buffer = clEnqueueReadBuffer(buffer: Object, blocks: cl_bool, start: usize, len: usize, to: *mut c_void);
+    enqueue_read_buffer =
+        clEnqueueReadBuffer(buffer: Object, blocks: cl_bool, start: usize, len: usize, to: *mut c_void);
     enqueue_write_buffer =
         clEnqueueWriteBuffer(buffer: Object, blocks: cl_bool, start: usize, len: usize, from: *const c_void);
     enqueue_copy_buffer = clEnqueueCopyBuffer(from: Object, to: Object, from_start: usize, to_start: usize, len: usize);
