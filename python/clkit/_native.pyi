@@ -22,13 +22,15 @@ class GraphFile:
     first_number: int | None
     ends_only: list[int]
     notes: list[str]
-    warnings: list[str]
+    along_names: list[str]
     def __new__(
         cls,
         path: str | PathLike[str],
         contents: bytes | None,
         settings: list[tuple[str, str | None]],
         threads: int | None,
+        memory: int | None,
+        wants_integers: bool,
     ) -> GraphFile: ...
     def names(self) -> list[str]: ...
 

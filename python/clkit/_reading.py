@@ -3,23 +3,26 @@
 from __future__ import annotations
 
 import os
-import warnings
 from collections.abc import Iterable, Iterator
 from typing import IO, Any
 
 from numpy.typing import DTypeLike
 
-from . import _calls, _native
+from . import _native
 from ._devices import DeviceLike
 from ._network import Network
-from ._nodes import GraphWarning, Nodes
+from ._nodes import Nodes
 from ._query import Settings
+
+# What False means, where it is more than leaving the keyword out.
+_OPPOSITES = {"header": "no_header", "comments": "no_comments", "zero_is_missing": "zero_is_cost", "directed": "undirected"}
+_REPEATABLE = ("along", "missing", "missing_node", "literal")
 
 
 def read_graph(
     file: str | os.PathLike[str] | IO[str] | IO[bytes],
     *,
-    directed: bool = True,
+    directed: bool | None = None,
     ends_only: Any = None,
     number_type: DTypeLike | None = None,
     device: DeviceLike = None,
@@ -29,42 +32,44 @@ def read_graph(
 ) -> Network:
     """Reads a network from a path or an open file, in any format that `clkit apsp` reads.
 
-    The format and the layout are judged from the contents, and `Network.notes` says how. Where another reading is
-    plausible, there is a `GraphWarning` or a `ValueError`. Nodes are integers if every name is written as one, and
+    The format and the layout are judged from the contents, and `Network.notes` says how. Where two readings are
+    plausible, a `ValueError` names the keywords for each. Nodes are integers if every name is written as one, and
     otherwise text.
 
     The options are the command's reading flags, with underscores:
         format: "edges", "table", "dimacs", "matrix-market", "tntp", "graphml", "npy" or "npz".
-        source, target, weight, along, reverse_weight, two_way, one_way: A column, by its name or its position from 1.
-        undirected, unweighted, zero_is_missing, sort_nodes, numeric_names: Switches.
-        missing: A cost that means "no edge", or a list of them.
+        source, target, weight, reverse_weight, two_way, one_way: A column, by its name or its position from 1.
+        along: A column to sum along routes, or a list of them.
+        undirected, unweighted, sort_nodes, numeric_names, loose_names, exact_names: Switches.
+        zero_is_missing: Whether 0 means "no edge", or is a cost.
+        missing, missing_node: A cost that means "no edge", or a name that means no node; or a list of them.
+        literal: A value that means what it says, such as the cost -1 or the node "NA"; or a list of them.
         duplicates: "min", "last" or "error".
-        skip_rows, header, delimiter, decimal, encoding: The layout of a text.
+        skip_rows, header, comments, delimiter, decimal, encoding: The layout of a text.
 
-    `directed=False` is `undirected=True`, and `ends_only` adds to a TNTP file's zones. The other arguments are those
-    of `Network`.
+    `directed=False` is `undirected=True`, and `directed=True` overrules comments and columns that suggest otherwise.
+    `ends_only` adds to a TNTP file's zones. The other arguments are those of `Network`, and hold for reading too.
     """
     settings = Settings.checked(number_type, device, threads, memory)
-    if not directed:
-        options["undirected"] = True
+    if directed is not None and not (directed and options.get("undirected")):
+        options["directed"] = bool(directed)
     if isinstance(file, str | os.PathLike):
         name, contents = os.fsdecode(file), None
     elif hasattr(file, "read"):
         name, given = str(getattr(file, "name", "the stream")), file.read()
         if isinstance(given, str):
-            options.pop("encoding", None)
+            # It is decoded already, whatever its XML declares.
+            options["encoding"] = "utf-8"
         contents = given.encode() if isinstance(given, str) else bytes(given)
     else:
         advice = "; Network.from_edges takes its columns" if hasattr(file, "columns") else ""
         raise TypeError(f"read_graph takes a path or an open file, not {type(file).__name__}{advice}")
 
-    reading = list(_as_text(options))
-    graph = _calls.run(lambda _: _native.GraphFile(name, contents, reading, settings.threads), is_quick=False)
-    for message in graph.warnings:
-        warnings.warn(f"{name}: {message}", GraphWarning, stacklevel=2)
+    wants_integers = settings.number_type is not None and "int" in settings.number_type
+    graph = _native.GraphFile(name, contents, list(_as_text(options)), settings.threads, settings.memory, wants_integers)
 
     def build(settings: Settings) -> _native.Network:
-        return _calls.run(lambda _: _native.Network.from_file(graph, settings), is_quick=False)
+        return _native.Network.from_file(graph, settings)
 
     network = Network.__new__(Network)
     network._set_up(_nodes(graph), ends_only, settings._replace(ends_only=graph.ends_only), build)
@@ -77,11 +82,11 @@ def _as_text(options: dict[str, Any]) -> Iterator[tuple[str, str | None]]:
     for name, value in options.items():
         if value is True:
             yield name, None
-        elif value is False and name == "header":
-            yield "no_header", None
+        elif value is False and name in _OPPOSITES:
+            yield _OPPOSITES[name], None
         elif value is None or value is False:
             _native.check_setting_name(name)
-        elif name == "missing" and isinstance(value, Iterable) and not isinstance(value, str):
+        elif name in _REPEATABLE and isinstance(value, Iterable) and not isinstance(value, str):
             yield from ((name, str(each)) for each in value)
         else:
             yield name, str(value)

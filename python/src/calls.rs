@@ -6,7 +6,7 @@
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 use std::{panic, thread};
 
@@ -31,7 +31,7 @@ pub(crate) enum Length<'a, 'py> {
 /// What the work and the waiting caller know of each other.
 #[derive(Default)]
 pub(crate) struct Watch {
-    cancelled: AtomicBool,
+    cancelled: Arc<AtomicBool>,
     /// The share that is done, and the seconds that are left.
     progress: Mutex<(f64, Option<f64>)>,
 }
@@ -40,6 +40,11 @@ impl Watch {
     /// Whether the work should stop. Its result is then dropped, so it may return anything.
     pub(crate) fn is_cancelled(&self) -> bool {
         self.cancelled.load(Ordering::Relaxed)
+    }
+
+    /// The same as a flag, for work that cannot borrow.
+    pub(crate) fn flag(&self) -> Arc<AtomicBool> {
+        self.cancelled.clone()
     }
 
     /// Says how far the work has come, and whether it should go on.

@@ -8,6 +8,8 @@ use pyo3::exceptions::{PyMemoryError, PyRuntimeError, PyTypeError, PyValueError}
 use pyo3::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
+use crate::calls::{self, Length};
+
 /// Threads for one call. In a forked child, rayon's global pool would wait for threads that are not there.
 pub(crate) fn own_pool(threads: Option<usize>) -> PyResult<ThreadPool> {
     let cores = std::thread::available_parallelism().map_or(1, usize::from);
@@ -30,19 +32,26 @@ impl GraphFile {
         contents: Option<&[u8]>,
         settings: Vec<(String, Option<String>)>,
         threads: Option<usize>,
+        memory: Option<u64>,
+        wants_integers: bool,
     ) -> PyResult<Self> {
-        let mut options = Options::new();
+        let mut options = Options::new().with_integers(wants_integers);
+        if let Some(memory) = memory {
+            options = options.with_memory_limit(memory);
+        }
         for (name, value) in &settings {
             let setting = Setting::from_name(name, value.as_deref()).ok_or_else(|| unknown_keyword(name))?;
-            options = options.with(setting.map_err(|error| exception(name, &error))?);
+            options = options.with(setting.map_err(|cause| PyValueError::new_err(format!("{name}: {cause}")))?);
         }
         let pool = own_pool(threads)?;
-        let read = || match contents {
-            Some(contents) => cl_graph_files::read_from(contents, &options),
-            None => cl_graph_files::read(&path, &options),
-        };
-        let graph = py.detach(|| pool.install(read)).map_err(|error| exception(path.display(), &error))?;
-        Ok(Self { graph })
+        let graph = calls::run(py, Length::Long, |watch| {
+            let options = options.with_stop(watch.flag());
+            pool.install(|| match contents {
+                Some(contents) => cl_graph_files::read_from(contents, &options),
+                None => cl_graph_files::read(&path, &options),
+            })
+        })?;
+        Ok(Self { graph: graph.map_err(|error| exception(path.display(), &error))? })
     }
 
     #[getter]
@@ -71,8 +80,8 @@ impl GraphFile {
     }
 
     #[getter]
-    fn warnings(&self) -> Vec<String> {
-        self.graph.warnings().iter().map(|warning| warning.describe(as_keyword)).collect()
+    fn along_names(&self) -> Vec<String> {
+        self.graph.along_names().to_vec()
     }
 }
 
@@ -90,6 +99,8 @@ fn unknown_keyword(name: &str) -> PyErr {
 fn as_keyword(setting: &Setting) -> String {
     match (setting, setting.value()) {
         (Setting::NoHeader, _) => "header=False".to_owned(),
+        (Setting::NoComments, _) => "comments=False".to_owned(),
+        (Setting::ZeroIsCost, _) => "zero_is_missing=False".to_owned(),
         (_, None) => format!("{}=True", setting.name()),
         (_, Some(value)) if value.parse::<i64>().is_ok_and(|number| number.to_string() == value) => {
             format!("{}={value}", setting.name())

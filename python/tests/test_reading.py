@@ -1,3 +1,4 @@
+import ast
 import gzip
 import io
 
@@ -21,8 +22,8 @@ def test_keywords_are_the_commands_flags(tmp_path):
 @pytest.mark.parametrize(
     ("text", "nodes"),
     [
-        ("a,b,cost\n7,-3,1\n-3,12,1\n", [7, -3, 12]),
-        ("a,b,cost\n007,3,1\n3,12,1\n", ["007", "3", "12"]),
+        ("a,b,cost\n7,12,1\n-3,7,1\n", [-3, 7, 12]),
+        ("a,b,cost\n3,007,1\n007,12,1\n", ["3", "007", "12"]),
         ("p sp 3 2\na 1 2 1\na 2 3 1\n", [1, 2, 3]),
     ],
 )
@@ -33,9 +34,41 @@ def test_whole_numbers_stay_numbers(text, nodes):
     assert clkit.read_graph(io.BytesIO(text.encode()), ends_only=[nodes[1]]).route(nodes[0], nodes[2]) is None
 
 
-def test_doubts_and_errors_name_keywords(tmp_path):
-    with pytest.warns(clkit.GraphWarning, match="pass missing=-1"):
-        clkit.read_graph(io.StringIO(",x,y\nx,0,-1\ny,3,0\n"), format="table")
+@pytest.mark.parametrize(
+    ("text", "advice", "distance"),
+    [
+        ("from,to,w\nx,y,-1\nx,y,3\n", "missing=-1", 3),
+        ("from,to,w\nx,y,-1\nx,y,3\n", "literal=-1", -1),
+        (",x,y\nx,0,0\ny,3,0\n", "zero_is_missing=False", 0),
+        (",x,y\nx,0,\ny,3,0\n", "undirected=True", 3),
+        (",x,y\nx,0,2\ny,,0\n", "directed=True", 2),
+        ("x,m,1\nM,y,2\nx,y,9\n", "loose_names=True", 3),
+        ("x,NA,1\nNA,y,2\n", 'literal="NA"', 3),
+        ("x,#1,1\n#1,y,2\n", "comments=False", 3),
+    ],
+)
+def test_a_refusal_names_keywords_that_settle_it(text, advice, distance):
+    with pytest.raises(ValueError, match=f"pass {advice}"):
+        clkit.read_graph(io.StringIO(text))
+    name, value = advice.split("=")
+    assert clkit.read_graph(io.StringIO(text), **{name: ast.literal_eval(value)}).table("x", "y").item() == distance
+
+
+def test_memory_and_number_type_reach_the_reader():
+    with pytest.raises(MemoryError, match="this file"):
+        clkit.read_graph(io.StringIO("a,b,1\n" * 100_000), memory=100_000)
+    network = clkit.read_graph(io.StringIO("a,b,1.000000000000000001e18\n"), number_type="int64")
+    assert network.table("a", "b", dtype="int64").item() == 10**18 + 1
+
+
+def test_text_is_not_decoded_twice():
+    text = """<?xml version="1.0" encoding="ISO-8859-1"?>
+    <graphml><graph edgedefault="directed"><edge source="Köln" target="b"/></graph></graphml>"""
+    for file in (io.StringIO(text), io.BytesIO(text.encode("latin1"))):
+        assert clkit.read_graph(file).nodes == ["Köln", "b"]
+
+
+def test_errors_name_keywords(tmp_path):
     with pytest.raises(ValueError, match='weight="speed"'):
         clkit.read_graph(io.StringIO(LINKS), weight="speed")
     with pytest.raises(ValueError, match="duplicates.*min, last, error"):

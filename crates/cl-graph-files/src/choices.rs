@@ -1,109 +1,90 @@
 //! The options that take one of a few values, each with a name for text.
 
-use std::fmt;
-use std::str::FromStr;
+use strum::{Display, EnumMessage, EnumString, VariantArray};
 
-use crate::{Error, ErrorKind, quoted};
-
-/// Declares an enum whose values each have a name, and perhaps other spellings.
-macro_rules! choice {
-    ($(#[$doc:meta])* $type:ident { $($(#[$meta:meta])* $value:ident = $name:literal $(| $alias:literal)*,)+ }) => {
-        $(#[$doc])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-        #[non_exhaustive]
-        pub enum $type {
-            $($(#[$meta])* $value,)+
-        }
-
-        impl $type {
-            /// Every value.
-            pub const ALL: &[Self] = &[$(Self::$value),+];
-
-            /// The words that [`FromStr`] takes for this value. The first is the one that is displayed.
-            #[doc(hidden)]
-            pub fn names(self) -> &'static [&'static str] {
-                match self {
-                    $(Self::$value => &[$name $(, $alias)*],)+
-                }
-            }
-        }
-
-        impl fmt::Display for $type {
-            fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-                formatter.pad(self.names()[0])
-            }
-        }
-
-        impl FromStr for $type {
-            type Err = Error;
-
-            fn from_str(name: &str) -> Result<Self, Error> {
-                let found = Self::ALL.iter().copied().find(|value| value.names().contains(&name));
-                let unknown = || format!("{} is none of {}", quoted(name), [$($name),+].join(", "));
-                found.ok_or_else(|| Error::new(ErrorKind::InvalidOption, unknown()))
-            }
-        }
-    };
+/// A kind of graph file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumMessage, EnumString, VariantArray)]
+#[strum(serialize_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Format {
+    /// A table with one edge a row.
+    Edges,
+    /// A table of costs from each row's node to each column's.
+    Table,
+    /// DIMACS shortest paths.
+    Dimacs,
+    /// Matrix Market.
+    MatrixMarket,
+    /// A TNTP road network, with its zones.
+    Tntp,
+    /// GraphML.
+    #[strum(to_string = "graphml")]
+    GraphMl,
+    /// A square NumPy array.
+    Npy,
+    /// A square sparse matrix from `scipy.sparse.save_npz`.
+    Npz,
 }
 
-choice! {
-    /// A kind of graph file.
-    Format {
-        /// A table with one edge a row.
-        Edges = "edges",
-        /// A square table of costs, with names above, beside, both or neither. It is read only when asked for.
-        Table = "table",
-        /// DIMACS shortest paths.
-        Dimacs = "dimacs",
-        /// Matrix Market.
-        MatrixMarket = "matrix-market",
-        /// A TNTP road network, with its zones.
-        Tntp = "tntp",
-        /// GraphML.
-        GraphMl = "graphml",
-        /// A square NumPy array.
-        Npy = "npy",
-        /// A square sparse matrix from `scipy.sparse.save_npz`.
-        Npz = "npz",
+impl Format {
+    /// What a message calls such a file.
+    pub(crate) fn file(self) -> &'static str {
+        match self {
+            Self::Edges => "an edge list",
+            Self::Table => "a table of costs",
+            Self::Dimacs => "a DIMACS file",
+            Self::MatrixMarket => "a Matrix Market file",
+            Self::Tntp => "a TNTP file",
+            Self::GraphMl => "a GraphML file",
+            Self::Npy => "a .npy matrix",
+            Self::Npz => "a .npz matrix",
+        }
     }
 }
 
-choice! {
-    /// Which of several edges between the same nodes counts.
-    #[derive(Default)]
-    Duplicates {
-        /// The cheapest. Of equals, the one with the least second cost.
-        #[default]
-        Min = "min",
-        /// The last in the file, even if it says "no edge".
-        Last = "last",
-        /// A repeat is an error.
-        Error = "error",
-    }
+/// Which of several edges between the same nodes counts.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Display, EnumMessage, EnumString, VariantArray)]
+#[strum(serialize_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Duplicates {
+    /// The cheapest. All stay in the graph, and routes choose among them.
+    #[default]
+    Min,
+    /// The last in the file, even if it says "no edge". The others are closed.
+    Last,
+    /// A repeat is an error.
+    Error,
 }
 
-choice! {
-    /// What separates a table's columns.
-    Delimiter {
-        /// `,`
-        Comma = "comma" | ",",
-        /// `;`
-        Semicolon = "semicolon" | ";",
-        /// One tab.
-        Tab = "tab" | "\t" | "\\t",
-        /// `|`
-        Bar = "bar" | "|",
-        /// Any run of blanks and tabs.
-        Space = "space" | " ",
-    }
+/// What separates a table's columns.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumMessage, EnumString, VariantArray)]
+#[non_exhaustive]
+pub enum Delimiter {
+    /// `,`
+    #[strum(to_string = "comma", serialize = ",")]
+    Comma,
+    /// `;`
+    #[strum(to_string = "semicolon", serialize = ";")]
+    Semicolon,
+    /// One tab.
+    #[strum(to_string = "tab", serialize = "\t", serialize = "\\t")]
+    Tab,
+    /// `|`
+    #[strum(to_string = "bar", serialize = "|")]
+    Bar,
+    /// Any run of blanks and tabs.
+    #[strum(to_string = "space", serialize = " ")]
+    Space,
 }
 
-choice! {
-    /// What separates a number's whole part from its fraction.
-    DecimalMark {
-        /// `2.5`
-        Point = "point" | ".",
-        /// `2,5`
-        Comma = "comma" | ",",
-    }
+/// What separates a number's whole part from its fraction.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumMessage, EnumString, VariantArray)]
+#[non_exhaustive]
+pub enum DecimalMark {
+    /// `2.5`
+    #[strum(to_string = "point", serialize = ".")]
+    Point,
+    /// `2,5`
+    #[strum(to_string = "comma", serialize = ",")]
+    Comma,
 }

@@ -1,163 +1,141 @@
-//! A square array as a graph. It stays an array, since a list of its edges would be several times its size.
+//! A square `.npy` as a graph. It stays a matrix, since a list of its edges would be several times its size.
 
-use std::io::Read;
+use std::io::{self, Read};
 
-use cl_npy::{Array, Dtype, Header, Shape, memory, with_real_type};
+use cl_graph::{CostType, Costs, memory};
+use cl_npy::{Dtype, Header, Shape, with_real_type};
 use rayon::prelude::*;
 
 use crate::error::{bail, ensure};
-use crate::graph::Storage;
-use crate::matrix_cells::{Cell, Stored};
-use crate::{Edges, Error, Format, Graph, Names, Options, Result, Setting, Warning, Weight};
+use crate::matrix_cells::{Cell, is_named_missing};
+use crate::{Error, Format, Graph, Names, Options, Result, Setting, Weight, gaps};
 
-/// A source, a target and a cost.
-const BYTES_AN_EDGE: u64 = 16;
-
-/// The costs from each row's node to each column's, in the file's own type and with the options applied.
-///
-/// "No edge" is infinity, or an integer type's largest value. The diagonal matters only where it is negative.
-#[derive(Debug)]
-pub struct Matrix {
-    array: Array,
-    nodes: usize,
-    /// Whether floats past 2^53 count as integers.
-    wants_integers: bool,
-}
-
-impl Matrix {
-    /// The cells row by row, if they are of type `T`. An array of bool has become one of `u8`.
-    pub fn cells<T: Cell>(&self) -> Option<&[T]> {
-        let is_own_type = with_real_type!(self.array.dtype(), Own => Own::NAME == T::NAME, _ => false);
-        is_own_type.then(|| self.array.values())
-    }
-
-    /// Whether the cells are of a floating-point type, even if all are whole numbers.
-    pub fn holds_floats(&self) -> bool {
-        matches!(self.array.dtype(), Dtype::F16 | Dtype::Bf16 | Dtype::F32 | Dtype::F64)
-    }
-
-    pub(crate) fn weight(&self, from: usize, to: usize) -> Option<Weight> {
-        let index = (from.max(to) < self.nodes).then(|| from * self.nodes + to)?;
-        with_real_type!(self.array.dtype(), T => self.edge(self.array.values::<T>()[index], from == to), _ => None)
-    }
-
-    pub(crate) fn edges_from(&self, from: usize) -> Vec<(usize, Weight)> {
-        with_real_type!(self.array.dtype(), T => self.edges_in_row::<T>(from), _ => Vec::new())
-    }
-
-    fn edges_in_row<T: Cell>(&self, from: usize) -> Vec<(usize, Weight)> {
-        let row = self.array.values::<T>().chunks(self.nodes.max(1)).nth(from).unwrap_or_default();
-        let mut edges = Vec::with_capacity(row.len());
-        edges.extend(row.iter().enumerate().filter_map(|(to, &cell)| Some((to, self.edge(cell, from == to)?))));
-        edges
-    }
-
-    #[inline]
-    fn edge<T: Cell>(&self, cell: T, is_loop: bool) -> Option<Weight> {
-        let weight = if self.wants_integers { cell.weight().whole_if_possible() } else { cell.weight() };
-        (weight != Weight::NO_EDGE && (!is_loop || weight.is_negative())).then_some(weight)
-    }
-
-    pub(crate) fn to_edges(&self) -> Result<Edges> {
-        let count: usize = (0..self.nodes).into_par_iter().map(|from| self.edges_from(from).len()).sum();
-        memory::ensure_fits(&format!("a list of {count} edges"), [count as u64, BYTES_AN_EDGE])
-            .map_err(Error::from_npy)?;
-        let mut edges = Edges::with_capacity(count, false);
-        for from in 0..self.nodes {
-            self.edges_from(from).into_iter().for_each(|(to, cost)| edges.push(from as u32, to as u32, cost, None));
-        }
-        Ok(edges)
-    }
-}
+/// The file is read in slabs of about this many cells, so that it is not held beside the costs.
+const SLAB_CELLS: usize = 1 << 20;
 
 pub(crate) fn read(reader: &mut dyn Read, header: &Header, options: &Options) -> Result<Graph> {
     let dtype = header.dtype;
-    let nodes = match *header.shape {
-        [rows, columns] if rows == columns => rows,
+    let names = match *header.shape {
+        [rows, columns] if rows == columns => Names::numbered(0, rows),
         _ => bail!("not a square matrix, so not a graph: shape {}", Shape(&header.shape)),
     };
-    ensure!(dtype.part() == dtype, "{dtype} values cannot be costs");
-    options.ensure_fits(format_args!("a matrix of {nodes} x {nodes} {dtype}"), [header.element_bytes()])?;
-    let array = cl_npy::read_elements(reader, header).map_err(Error::from_npy)?;
-    let options = options.clone().with_zero_is_missing(options.zero_is_missing || dtype == Dtype::Bool);
-    let mut array = if dtype == Dtype::Bool { array.reinterpret(Dtype::U8).map_err(Error::from_npy)? } else { array };
-    let (zeros, missing) =
-        with_real_type!(array.dtype(), T => apply::<T>(array.values_mut(), nodes, &options)?, _ => (0, 0));
-
+    let options = &options.clone().with_zero_is_missing(options.zero_is_missing || dtype == Dtype::Bool);
+    let stored = if dtype == Dtype::Bool { Dtype::U8 } else { dtype };
+    let mut costs = with_real_type!(stored, T => read_costs::<T>(reader, header, &names, options)?, _ => {
+        bail!("{dtype} values cannot be costs")
+    });
+    gaps::ensure_no_negative_mark([&costs].into_iter(), options)?;
+    if options.unweighted {
+        gaps::count_edges(&mut costs);
+    }
     let direction = if options.undirected { "undirected (the cheaper direction counts)" } else { "directed" };
-    Ok(Graph {
-        format: Format::Npy,
-        names: Names::numbered(0, nodes),
-        undirected: options.undirected,
-        ends_only: Vec::new(),
-        notes: vec![format!("format: dense .npy of {dtype}"), format!("edges: from row to column, {direction}")],
-        warnings: Warning::of_many_zeros(nodes, zeros, missing).into_iter().collect(),
-        storage: Storage::Dense(Matrix { array, nodes, wants_integers: options.integer_limit.is_some() }),
-    })
+    let notes = vec![format!("format: dense .npy of {dtype}"), format!("edges: from row to column, {direction}")];
+    let matrix = cl_graph::Graph::from_matrix(names.count(), costs)?;
+    Ok(Graph::new(Format::Npy, matrix, names, notes, options.undirected))
 }
 
-/// Rewrites the cells as the options say. Gives the zeros and the missing edges off the diagonal.
-fn apply<T: Cell>(cells: &mut [T], nodes: usize, options: &Options) -> Result<(usize, usize)> {
-    let rows = cells.par_chunks_mut(nodes.max(1)).enumerate().map(|(row, cells)| apply_to_row(row, cells, options));
-    // Collected first, so that the error is always that of the first bad row.
-    let rows: Vec<Result<(usize, usize)>> = rows.collect();
-    let counts = rows.into_iter().try_fold((0, 0), |sum, row| row.map(|row| (sum.0 + row.0, sum.1 + row.1)))?;
+fn read_costs<T: Cell>(reader: &mut dyn Read, header: &Header, names: &Names, options: &Options) -> Result<Costs>
+where
+    T::Cost: Cell,
+{
+    let nodes = names.count();
+    let sizes = [nodes, nodes, size_of::<T::Cost>()].map(|size| size as u64);
+    options.ensure_fits(format_args!("a matrix of {nodes} x {nodes} {}", header.dtype), sizes)?;
+    let mut costs: Vec<T::Cost> = memory::zeroed(nodes * nodes)?;
+    let (width, slab_rows) = (nodes.max(1), SLAB_CELLS.div_ceil(nodes.max(1)));
+    let mut slab = vec![T::zeroed(); slab_rows.min(nodes) * nodes];
+    let mut has_zeros = false;
+    for (index, costs) in costs.chunks_mut(slab_rows * width).enumerate() {
+        let cells = &mut slab[..costs.len()];
+        read_cells(reader, header, cells)?;
+        let rows = cells.par_chunks(width).zip(costs.par_chunks_mut(width)).enumerate();
+        let convert = |(row, (cells, costs))| convert_row(cells, costs, index * slab_rows + row, header, options);
+        // Collected first, so that the error is always that of the first bad row.
+        for has_zero in rows.map(convert).collect::<Vec<_>>() {
+            has_zeros |= has_zero?;
+        }
+        options.report_progress(index * slab_rows, nodes)?;
+    }
+    if header.fortran_order {
+        for_each_pair(&mut costs, nodes, |there, back| (back, there));
+    }
+    if has_zeros {
+        gaps::ensure_zeros_are_costs(&costs, names, options)?;
+    }
     if options.undirected {
-        keep_cheaper_direction(cells, nodes);
+        for_each_pair(&mut costs, nodes, |there, back| if back < there { (back, back) } else { (there, there) });
     }
-    Ok(counts)
+    Ok(costs.into())
 }
 
-fn apply_to_row<T: Cell>(row: usize, cells: &mut [T], options: &Options) -> Result<(usize, usize)> {
+fn read_cells<T: Cell>(reader: &mut dyn Read, header: &Header, cells: &mut [T]) -> Result<()> {
+    let bytes: &mut [u8] = bytemuck::cast_slice_mut(cells);
+    let read = reader.read_exact(bytes);
+    let is_cut = read.as_ref().is_err_and(|error| error.kind() == io::ErrorKind::UnexpectedEof);
+    ensure!(!is_cut, "the file is truncated: its header promises {} bytes of cells", header.element_bytes());
+    if header.swap_bytes {
+        bytes.chunks_exact_mut(size_of::<T>()).for_each(<[u8]>::reverse);
+    }
+    Ok(read?)
+}
+
+/// Converts the `line`th row as it is stored, and says whether it has a zero off the diagonal.
+fn convert_row<T: Cell>(
+    cells: &[T],
+    costs: &mut [T::Cost],
+    line: usize,
+    header: &Header,
+    options: &Options,
+) -> Result<bool> {
     // Parsed in the cells' own type, since `1e30` as an `f32` is another number than as an `f64`.
-    let named: Vec<T> = options.missing.iter().filter_map(|value| value.parse().ok()).collect();
-    let (mut zeros, mut missing) = (0, 0);
-    for (column, cell) in cells.iter_mut().enumerate() {
-        let weight = cell.weight();
-        let cost = if is_named_missing(*cell, named.iter().copied()) { None } else { options.cost(weight) };
-        if cost.is_some() {
-            ensure_is_cost(*cell, weight, row, column)?;
-        }
-        zeros += usize::from(cost.is_some() && weight == Weight::ZERO && row != column);
-        missing += usize::from(cost.is_none() && row != column);
-        match cost {
-            None => *cell = T::NO_EDGE,
-            Some(_) if options.unweighted => *cell = T::ONE,
-            Some(_) => {}
-        }
+    let mut missing: Vec<T> = options.missing.iter().filter_map(|value| value.parse().ok()).collect();
+    missing.extend(options.zero_is_missing.then(T::zeroed));
+    let names_a_gap = !missing.is_empty() || !options.missing_numbers.is_empty();
+    let is_byte = size_of::<T>() == 1;
+    let largest_is_cost = is_byte && options.is_literal(&T::NO_EDGE.to_string());
+    let mut has_zero = false;
+    for (index, (&cell, cost)) in cells.iter().zip(costs).enumerate() {
+        let place = || if header.fortran_order { (index, line) } else { (line, index) };
+        let is_named = || is_named_missing(cell, &missing) || options.missing_numbers.contains(&cell.value());
+        *cost = if names_a_gap && is_named() {
+            T::Cost::CLOSED
+        } else if cell != T::NO_EDGE || largest_is_cost {
+            has_zero |= cell == T::zeroed() && index != line;
+            cell.cost().ok_or_else(|| no_cost(cell, place()))?
+        } else if is_byte && index != line {
+            let (row, column) = place();
+            let cause = format!(
+                "row {row}, column {column} holds {cell}, its type's largest value, which may mean \"no edge\""
+            );
+            return Err(gaps::cost_or_gap(cause, cell.to_string()));
+        } else {
+            T::Cost::CLOSED
+        };
     }
-    Ok((zeros, missing))
+    Ok(has_zero)
 }
 
-/// A cell's number, where an integer type's largest value is no different from the others.
+/// A stored number of a sparse matrix, where an integer type's largest value is no different from the others.
 #[inline]
-pub(crate) fn value<T: Cell>(cell: T) -> Weight {
-    cell.value()
+pub(crate) fn stored_weight<T: Cell>(cell: T, place: (usize, usize)) -> Result<Weight> {
+    Some(cell.value()).filter(|weight| weight.to_f64() > f64::NEG_INFINITY).ok_or_else(|| no_cost(cell, place))
 }
 
-#[inline]
-pub(crate) fn is_named_missing<T: Cell>(cell: T, mut named: impl Iterator<Item = T>) -> bool {
-    named.any(|value| value == cell || (value.is_nan() && cell.is_nan()))
-}
-
-#[inline]
-pub(crate) fn ensure_is_cost<T: Cell>(cell: T, weight: Weight, row: usize, column: usize) -> Result<()> {
-    if weight.to_f64() > f64::NEG_INFINITY {
-        return Ok(());
-    }
+#[cold]
+fn no_cost<T: Cell>(cell: T, (row, column): (usize, usize)) -> Error {
     let cause = format!("row {row}, column {column}: {cell} cannot be a cost");
-    Err(Error::invalid(cause).remedy("if it means \"no edge\"", [Setting::Missing(cell.to_string())]))
+    Error::invalid(cause).remedy("if it means \"no edge\"", [Setting::Missing(cell.to_string())])
 }
 
-fn keep_cheaper_direction<T: Cell>(cells: &mut [T], nodes: usize) {
+/// Replaces each cell above the diagonal and its mirror image.
+fn for_each_pair<T: Copy>(cells: &mut [T], nodes: usize, change: impl Fn(T, T) -> (T, T)) {
     /// Rows taken together, so that each cache line of their columns is fetched once.
     const BAND_ROWS: usize = 32;
     for first in (0..nodes).step_by(BAND_ROWS) {
         for column in first..nodes {
             for row in first..column.min(first + BAND_ROWS) {
                 let (there, back) = (row * nodes + column, column * nodes + row);
-                let cheaper = if cells[back] < cells[there] { cells[back] } else { cells[there] };
-                (cells[there], cells[back]) = (cheaper, cheaper);
+                (cells[there], cells[back]) = change(cells[there], cells[back]);
             }
         }
     }

@@ -14,9 +14,9 @@ const ARC: &str = "a FROM TO WEIGHT";
 /// The lines that must all be arcs or comments, where there is no `p` line.
 const SAMPLE_LINES: usize = 100;
 
-/// Whether the text starts with a problem line.
-pub(crate) fn opens(lines: Lines) -> bool {
-    lines.significant(COMMENT_MARKS).next().is_some_and(|(_, line)| problem(line).is_some())
+/// The number of the problem line, if the text starts with one.
+pub(crate) fn opens(lines: Lines) -> Option<usize> {
+    lines.significant(COMMENT_MARKS).next().and_then(|(number, line)| problem(line).map(|_| number))
 }
 
 /// Whether the text starts with arcs. An edge list may have a node `a` too, but then also others, such as `c`.
@@ -57,7 +57,7 @@ pub(crate) fn read(lines: Lines, options: &Options) -> Result<Graph> {
     entries::for_each(arcs, COMMENT_MARKS, Some(promise), options, parse, |line, (from, to, weight)| {
         builder.add(Some(line), from, to, weight.into())
     })?;
-    Ok(builder.finish(Format::Dimacs, Names::numbered(1, nodes), vec!["format: DIMACS".to_owned()]))
+    builder.finish(Format::Dimacs, Names::numbered(1, nodes), vec!["format: DIMACS".to_owned()])
 }
 
 fn read_bare_arcs(lines: Lines, options: &Options) -> Result<Graph> {
@@ -70,7 +70,7 @@ fn read_bare_arcs(lines: Lines, options: &Options) -> Result<Graph> {
         builder.add(Some(line), from as u32, to as u32, weight.into())
     })?;
     let note = format!("format: DIMACS arcs with no \"p\" line, so the nodes are 0 to {}", nodes - 1);
-    Ok(builder.finish(Format::Dimacs, Names::numbered(0, nodes), vec![note]))
+    builder.finish(Format::Dimacs, Names::numbered(0, nodes), vec![note])
 }
 
 #[inline]

@@ -67,7 +67,7 @@ pub(crate) fn for_each<T: Send>(
             || texts.par_iter().with_max_len(1).map(parse_piece).collect(),
         );
         added?;
-        options.report_progress(bytes - lines.rest.len(), bytes);
+        options.report_progress(bytes - lines.rest.len(), bytes)?;
     }
     if let Some(Promise { line, count, items }) = promise {
         ensure!(found == count, "line {line} promises {count} {items}, but there are {found}: the file is truncated");

@@ -2,8 +2,12 @@
 
 use std::{fmt, io};
 
-use crate::message::Message;
-use crate::{Remedy, Setting};
+use cl_graph::NameError;
+
+use crate::setting::Setting;
+
+/// A message lists no more columns or cells than this.
+pub(crate) const MAX_LISTED: usize = 12;
 
 /// A result with this crate's error.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -36,6 +40,34 @@ pub struct Error {
     message: Box<Message>,
 }
 
+#[derive(Clone, Debug, Default)]
+struct Message {
+    line: Option<usize>,
+    /// The setting that is at fault.
+    setting: Option<Setting>,
+    cause: String,
+    remedies: Vec<Remedy>,
+}
+
+/// One way to read a file. Give it to [`Options::with_remedy`](crate::Options::with_remedy), and read again.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Remedy {
+    purpose: String,
+    settings: Vec<Setting>,
+}
+
+impl Remedy {
+    /// When it applies, as a clause: "if it is a header".
+    pub fn purpose(&self) -> &str {
+        &self.purpose
+    }
+
+    /// The settings, which go together.
+    pub fn settings(&self) -> &[Setting] {
+        &self.settings
+    }
+}
+
 impl Error {
     /// What kind of fault it is.
     pub fn kind(&self) -> ErrorKind {
@@ -52,18 +84,27 @@ impl Error {
         self.message.setting.as_ref()
     }
 
-    /// The other ways to read the file.
+    /// The ways to read the file.
     pub fn remedies(&self) -> &[Remedy] {
         &self.message.remedies
     }
 
     /// The whole message, with each setting spelt as the caller's users would write it.
     pub fn describe(&self, spell: impl Fn(&Setting) -> String) -> String {
-        self.message.describe(&spell)
+        let Message { line, setting, cause, remedies } = &*self.message;
+        let mut text = line.map_or(String::new(), |line| format!("line {line}: "));
+        text.extend(setting.iter().map(|setting| format!("{}: ", spell(setting))));
+        text += cause;
+        for alternatives in remedies.chunk_by(|a, b| a.purpose == b.purpose) {
+            let spelt = |remedy: &Remedy| remedy.settings.iter().map(&spell).collect::<Vec<_>>().join(" ");
+            let settings: Vec<String> = alternatives.iter().map(spelt).collect();
+            text += &format!("; {}, pass {}", alternatives[0].purpose, settings.join(" or "));
+        }
+        text
     }
 
     pub(crate) fn new(kind: ErrorKind, cause: impl Into<String>) -> Self {
-        Self { kind, message: Box::new(Message::new(cause)) }
+        Self { kind, message: Box::new(Message { cause: cause.into(), ..Message::default() }) }
     }
 
     pub(crate) fn invalid(cause: impl Into<String>) -> Self {
@@ -93,8 +134,24 @@ impl Error {
     }
 
     pub(crate) fn remedy(mut self, purpose: impl Into<String>, settings: impl IntoIterator<Item = Setting>) -> Self {
-        self.message.add_remedy(purpose, settings);
+        self.message.remedies.push(Remedy { purpose: purpose.into(), settings: settings.into_iter().collect() });
         self
+    }
+
+    /// Adds the remedies for a doubt about whether the edges run both ways.
+    pub(crate) fn either_direction(self) -> Self {
+        self.remedy("if all edges run both ways", [Setting::Undirected])
+            .remedy("if each runs one way", [Setting::Directed])
+    }
+
+    /// Adds the remedies for a doubt about the costs: each of `columns`, or none.
+    pub(crate) fn any_weight(self, columns: impl IntoIterator<Item = String>) -> Self {
+        let choose = |error: Self, column| error.remedy("to choose", [Setting::Weight(column)]);
+        columns.into_iter().take(MAX_LISTED).fold(self, choose).or_unweighted()
+    }
+
+    pub(crate) fn or_unweighted(self) -> Self {
+        self.remedy("to give every edge a cost of 1", [Setting::Unweighted])
     }
 
     /// Not a `From`, which would make the internal crate's type public.
@@ -113,6 +170,24 @@ impl From<io::Error> for Error {
     }
 }
 
+impl From<cl_graph::Error> for Error {
+    fn from(error: cl_graph::Error) -> Self {
+        Self::new(ErrorKind::TooLarge, error.to_string())
+    }
+}
+
+impl From<NameError> for Error {
+    fn from(error: NameError) -> Self {
+        match error {
+            NameError::Unknown { .. } => Self::new(ErrorKind::UnknownNode, error.to_string()),
+            NameError::Twins { by_value, .. } => Self::ambiguous(error.to_string())
+                .remedy("for one", [if by_value { Setting::NumericNames } else { Setting::LooseNames }])
+                .remedy("for two", [Setting::ExactNames]),
+            _ => Self::invalid(error.to_string()),
+        }
+    }
+}
+
 impl fmt::Display for Error {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.write_str(&self.describe(Setting::to_string))
@@ -120,6 +195,20 @@ impl fmt::Display for Error {
 }
 
 impl std::error::Error for Error {}
+
+/// The first few items, with commas between.
+pub(crate) fn listed(items: impl Iterator<Item = String>) -> String {
+    let mut items: Vec<String> = items.take(MAX_LISTED + 1).collect();
+    if let Some(extra) = items.get_mut(MAX_LISTED) {
+        *extra = "...".to_owned();
+    }
+    items.join(", ")
+}
+
+/// A count and its noun: `1 loop`, `2 loops`.
+pub(crate) fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
 
 /// Returns an [`ErrorKind::Invalid`] with a formatted cause.
 macro_rules! bail {

@@ -14,23 +14,24 @@ fn through_networkx(format: &str, load: &str) -> Error {
     refusal(format, &format!("convert it with networkx: nx.write_graphml({load}, \"graph.graphml\")"))
 }
 
-/// Refuses a binary format by its first bytes.
+/// Refuses bytes that are no clean text, if they are in a binary format that is known.
 pub(crate) fn refuse_binary(bytes: &[u8]) -> Result<()> {
-    let packed = |format, tool| refusal(format, &format!("unpack it with {tool}, or pack it with gzip"));
-    Err(match bytes {
-        [0xD0, 0xCF, 0x11, 0xE0, ..] => refusal("a spreadsheet", "save the sheet as CSV"),
-        [0xFD, b'7', b'z', b'X', b'Z', 0, ..] => packed("an xz file", "xz -d"),
-        [b'B', b'Z', b'h', _, b'1', b'A', b'Y', b'&', ..] => packed("a bzip2 file", "bzip2 -d"),
-        [0x28, 0xB5, 0x2F, 0xFD, ..] => packed("a Zstandard file", "zstd -d"),
-        [0x1F, 0x8B, ..] => refusal("a file that was gzipped twice", "unpack it once with gzip -d"),
-        [b'P', b'A', b'R', b'1', .., b'P', b'A', b'R', b'1'] => {
-            refusal("a Parquet file", "convert it with pandas: pd.read_parquet(FILE).to_csv(\"edges.csv\")")
+    // A name such as BMW starts as a picture does, so all but archives need a NUL as well.
+    let known =
+        infer::get(bytes).filter(|kind| kind.matcher_type() == infer::MatcherType::Archive || bytes.contains(&0));
+    let (format, way) = match known.map(|kind| kind.extension()) {
+        Some("gz") => ("a file that was gzipped twice".to_owned(), "unpack it once with gzip -d"),
+        _ if bytes.starts_with(b"\xD0\xCF\x11\xE0") => ("a spreadsheet".to_owned(), "save the sheet as CSV"),
+        Some(packed @ ("xz" | "bz2" | "bz3" | "zst" | "lz" | "lz4" | "Z" | "7z" | "rar" | "tar")) => {
+            (format!("a .{packed} file"), "unpack it, and name the file that holds the graph, or pack that with gzip")
         }
-        _ if bytes.get(257..262) == Some(b"ustar") && bytes[..257].contains(&0) => {
-            refusal("a tar archive", "unpack it with tar -xf, and name the file that holds the graph")
+        Some(other) => (format!("a .{other} file"), "list its edges as CSV"),
+        None if bytes.starts_with(b"PAR1") && bytes.ends_with(b"PAR1") => {
+            ("a Parquet file".to_owned(), "convert it with pandas: pd.read_parquet(FILE).to_csv(\"edges.csv\")")
         }
-        _ => return Ok(()),
-    })
+        None => return Ok(()),
+    };
+    Err(refusal(&format, way))
 }
 
 /// Refuses a text format by its first lines.
@@ -123,7 +124,7 @@ fn metis(lines: &Lines) -> Option<Error> {
     let mut filled = widths.iter().copied().filter(|&width| width > 0);
     let width = filled.next()?;
     let is_uneven = filled.any(|other| other != width);
-    // Even rows that have as many cells as the first line are just as well an edge list, which warns of the counts.
+    // Even rows that have as many cells as the first line are just as well an edge list, which asks about the counts.
     let entries = width.checked_sub(before_neighbours)?.checked_mul(nodes);
     let adds_up = entries == edges.checked_mul(2 * step) && (width != counts.len() || nodes > SAMPLE_LINES);
     if !is_uneven && !adds_up {
@@ -136,5 +137,5 @@ fn metis(lines: &Lines) -> Option<Error> {
     let (first, weight) = (before_neighbours + 1, if step == 2 { ", $(i + 1)" } else { "" });
     let awk = format!("awk '!/^%/ && n++ {{ for (i = {first}; i <= NF; i += {step}) print n - 1, $i{weight} }}' FILE");
     let error = refusal("a METIS file", &format!("list its edges with: {awk}"));
-    Some(if is_uneven { error } else { error.remedy("if it is an edge list", [Setting::Format(Format::Edges)]) })
+    Some(error.remedy("if it is an edge list", [Setting::Format(Format::Edges)]))
 }

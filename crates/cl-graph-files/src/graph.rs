@@ -1,33 +1,48 @@
 //! A graph as it was read.
 
-use std::borrow::Cow;
+use std::sync::OnceLock;
 
-use crate::{Costs, Edges, Format, Matrix, Names, Result, Setting, Warning, WarningKind, Weight};
+use cl_graph::{Adjacency, Names, Step, Total};
 
-/// A directed graph with no repeated edge, and with no loop that costs zero or more.
+use crate::Format;
+
+/// A file's edges, with the names of their nodes and notes on how they were read.
 ///
 /// Nodes are known by their positions, from 0; [`names`](Self::names) has what the file calls them.
 #[derive(Debug)]
 pub struct Graph {
-    pub(crate) format: Format,
-    pub(crate) names: Names,
-    pub(crate) undirected: bool,
-    pub(crate) ends_only: Vec<usize>,
-    pub(crate) notes: Vec<String>,
-    pub(crate) warnings: Vec<Warning>,
-    pub(crate) storage: Storage,
-}
-
-#[derive(Debug)]
-pub(crate) enum Storage {
-    Sparse(Edges),
-    Dense(Matrix),
+    format: Format,
+    edges: cl_graph::Graph,
+    names: Names,
+    notes: Vec<String>,
+    undirected: bool,
+    pub(crate) along_names: Vec<String>,
+    ends_only: Vec<usize>,
+    /// Made when an edge is first looked up by its ends. A matrix needs none.
+    adjacency: OnceLock<Option<Adjacency<Step>>>,
 }
 
 impl Graph {
+    pub(crate) fn new(
+        format: Format,
+        edges: cl_graph::Graph,
+        names: Names,
+        notes: Vec<String>,
+        undirected: bool,
+    ) -> Self {
+        let ends_only = edges.ends_only().iter().map(|&node| node as usize).collect();
+        Self { format, edges, names, notes, undirected, along_names: Vec::new(), ends_only, adjacency: OnceLock::new() }
+    }
+
     /// The format that the file was read as.
     pub fn format(&self) -> Format {
         self.format
+    }
+
+    /// The edges. Edge `i` is the `i`-th that the file lists, even if it is closed, a loop or a repeat, and a row that
+    /// runs both ways is one edge. In a `.npy`, it is the `i`-th cell.
+    pub fn as_graph(&self) -> &cl_graph::Graph {
+        &self.edges
     }
 
     /// The number of nodes.
@@ -40,7 +55,12 @@ impl Graph {
         &self.names
     }
 
-    /// Whether each edge has a twin in the other direction, by the file's word or the caller's.
+    /// What the options call each of the columns that are [summed along routes](cl_graph::Graph::along).
+    pub fn along_names(&self) -> &[String] {
+        &self.along_names
+    }
+
+    /// Whether every edge runs both ways at one cost, by the file's word or the caller's.
     pub fn is_undirected(&self) -> bool {
         self.undirected
     }
@@ -55,66 +75,25 @@ impl Graph {
         &self.notes
     }
 
-    /// The signs that the file may mean something else. Show them to whoever owns the file.
-    pub fn warnings(&self) -> &[Warning] {
-        &self.warnings
-    }
-
-    /// The array of costs, if the file is a `.npy`.
-    #[doc(hidden)]
-    pub fn matrix(&self) -> Option<&Matrix> {
-        match &self.storage {
-            Storage::Sparse(_) => None,
-            Storage::Dense(matrix) => Some(matrix),
-        }
-    }
-
-    /// The edges. They are borrowed, unless the file is a dense `.npy`, which is kept as an array.
+    /// The target and cost of each open edge that leaves a node, loops and repeats included.
     ///
-    /// # Errors
-    /// If a list of an array's edges does not fit in memory.
-    pub fn edges(&self) -> Result<Cow<'_, Edges>> {
-        match &self.storage {
-            Storage::Sparse(edges) => Ok(Cow::Borrowed(edges)),
-            Storage::Dense(matrix) => matrix.to_edges().map(Cow::Owned),
-        }
+    /// # Panics
+    /// If there is no memory for an index of the edges, which the first call makes.
+    pub fn edges_from(&self, node: usize) -> impl Iterator<Item = (usize, Total)> {
+        let (edges, nodes) = (&self.edges, self.nodes());
+        let adjacency = self.adjacency.get_or_init(|| edges.adjacency().expect("memory for an index of the edges"));
+        let steps = adjacency.iter().filter(move |_| node < nodes).flat_map(move |lists| lists.edges_from(node as u32));
+        let columns = 0..if adjacency.is_none() && node < nodes { nodes } else { 0 };
+        let listed = steps.filter_map(|(to, step)| Some((to as usize, edges.cost_of(step)?)));
+        listed.chain(columns.filter_map(move |to| Some((to, edges.costs().get(node * nodes + to)?))))
     }
 
-    /// The target and cost of each edge that leaves a node, by target.
-    pub fn edges_from(&self, node: usize) -> impl Iterator<Item = (usize, Weight)> {
-        let (listed, row) = match &self.storage {
-            Storage::Sparse(edges) => (Some(edges), Vec::new()),
-            Storage::Dense(matrix) => (None, matrix.edges_from(node)),
-        };
-        let listed = listed.into_iter().flat_map(move |edges| {
-            edges.leaving(node).filter_map(|index| Some((edges.targets()[index] as usize, edges.costs().get(index)?)))
-        });
-        listed.chain(row)
-    }
-
-    /// The cost of the edge from one node to another, if there is one.
-    pub fn weight(&self, from: usize, to: usize) -> Option<Weight> {
-        match &self.storage {
-            Storage::Sparse(edges) => edges.costs().get(edges.find(from, to)?),
-            Storage::Dense(matrix) => matrix.weight(from, to),
-        }
-    }
-
-    /// Warns if the only negative cost is one that people write for "no edge".
-    pub(crate) fn suspect_negative_marks(&mut self) {
-        const MARKS: [f64; 4] = [-1.0, -99.0, -999.0, -9999.0];
-        let Storage::Sparse(edges) = &self.storage else { return };
-        let mut negatives: Vec<f64> = match edges.costs() {
-            Costs::Integers(costs) => costs.iter().filter(|&&cost| cost < 0).map(|&cost| cost as f64).collect(),
-            Costs::Reals(costs) => costs.iter().copied().filter(|&cost| cost < 0.0).collect(),
-        };
-        negatives.dedup();
-        if let [mark] = *negatives
-            && MARKS.contains(&mark)
-        {
-            let doubt =
-                Warning::new(WarningKind::Missing, format!("{mark} is read as a cost, and is the only negative one"));
-            self.warnings.push(doubt.remedy("if it means \"no edge\"", [Setting::Missing(mark.to_string())]));
-        }
+    /// The cost of the cheapest edge from one node to another, if there is one.
+    ///
+    /// # Panics
+    /// As [`edges_from`](Self::edges_from).
+    pub fn weight(&self, from: usize, to: usize) -> Option<Total> {
+        let costs = self.edges_from(from).filter(|&(end, _)| end == to).map(|(_, cost)| cost);
+        costs.reduce(|least, cost| if cost < least { cost } else { least })
     }
 }

@@ -1,15 +1,15 @@
 //! From a path or a stream to the reader of its format.
 
 use std::fs::File;
-use std::io::{self, Read};
+use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
 
-use flate2::read::MultiGzDecoder;
+use flate2::bufread::GzDecoder;
 
-use crate::text::{self, Lines};
+use crate::text::{self, Lines, Text};
 use crate::{
     Error, ErrorKind, Format, Graph, Options, Result, Setting, dense, dimacs, edge_list, foreign, graphml,
-    matrix_market, npz, square, tntp,
+    matrix_market, npz, table, tntp,
 };
 
 const GZIP_MAGIC: &[u8] = b"\x1F\x8B";
@@ -47,7 +47,7 @@ fn read_packed(reader: &mut dyn Read, length: Option<u64>, options: &Options) ->
     if !opening.starts_with(GZIP_MAGIC) {
         return read_unpacked(&mut reader, length, options);
     }
-    let mut unpacked = MultiGzDecoder::new(reader);
+    let mut unpacked = Members(Some(GzDecoder::new(BufReader::new(reader))));
     // The checksum is tested at the end, which an array's reader does not reach.
     let graph =
         read_unpacked(&mut unpacked, None, options).and_then(|graph| Ok(unpacked.read(&mut [0]).map(|_| graph)?));
@@ -59,11 +59,31 @@ fn read_packed(reader: &mut dyn Read, length: Option<u64>, options: &Options) ->
     })
 }
 
+/// A gzip file's members, joined. Unlike `MultiGzDecoder`, it allows the zeros that pad a file to whole blocks.
+struct Members<R>(Option<GzDecoder<R>>);
+
+impl<R: BufRead> Read for Members<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        while let Some(member) = &mut self.0 {
+            let count = member.read(buffer)?;
+            if count > 0 || buffer.is_empty() {
+                return Ok(count);
+            }
+            while member.get_mut().fill_buf()?.first() == Some(&0) {
+                member.get_mut().consume(1);
+            }
+            let has_more = !member.get_mut().fill_buf()?.is_empty();
+            self.0 = self.0.take().filter(|_| has_more).map(|member| GzDecoder::new(member.into_inner()));
+        }
+        Ok(0)
+    }
+}
+
 fn read_unpacked(reader: &mut dyn Read, length: Option<u64>, options: &Options) -> Result<Graph> {
     let (opening, mut reader) = peek(reader)?;
     let is = |format, magic: &[u8]| options.format.map_or(opening.starts_with(magic), |given| given == format);
     if is(Format::Npy, cl_npy::MAGIC) {
-        ensure_settings_apply(Format::Npy, options)?;
+        options.ensure_apply_to(Format::Npy)?;
         let header = cl_npy::Header::read(&mut reader, length).map_err(Error::from_npy)?;
         return dense::read(&mut reader, &header, options);
     }
@@ -71,61 +91,62 @@ fn read_unpacked(reader: &mut dyn Read, length: Option<u64>, options: &Options) 
     if is(Format::Npz, ZIP_MAGIC) {
         return npz::read(&bytes, options);
     }
-    foreign::refuse_binary(&bytes)?;
-    let text = text::decode(&bytes, options)?;
-    let lines = Lines::new(&text, options.skip_rows);
+    let text = Text::decode(&bytes, graphml::declared_encoding(&bytes), options);
+    if !text.as_ref().is_ok_and(|text| !text.is_damaged) {
+        foreign::refuse_binary(&bytes)?;
+    }
+    let text = text?;
+    let graph = read_text(&text.text, options)?;
+    if text.is_damaged && graph.names().first_number().is_none() {
+        graph.names().iter().try_for_each(|name| text.ensure_is_whole(&name))?;
+    }
+    Ok(graph)
+}
+
+fn read_text(text: &str, options: &Options) -> Result<Graph> {
+    let lines = Lines::new(text, options.skip_rows);
+    if options.skip_rows > 0 && options.format != Some(Format::Edges) {
+        ensure_only_titles_are_skipped(text, options)?;
+    }
     let format = options.format.map_or_else(|| decide_format(&lines, options), Ok)?;
-    ensure_settings_apply(format, options)?;
+    options.ensure_apply_to(format)?;
     match format {
         Format::MatrixMarket => matrix_market::read(lines, options),
         Format::Dimacs => dimacs::read(lines, options),
         Format::Tntp => tntp::read(lines, options),
         Format::GraphMl => graphml::read(lines, options),
-        Format::Table => square::read(lines, options),
+        Format::Table => table::read(lines, options),
         Format::Edges | Format::Npy | Format::Npz => edge_list::read(lines, options),
     }
 }
 
-fn decide_format(lines: &Lines, options: &Options) -> Result<Format> {
-    Ok(if matrix_market::opens(lines.clone()) {
-        Format::MatrixMarket
-    } else if dimacs::opens(lines.clone()) {
-        Format::Dimacs
-    } else if graphml::opens(lines) {
-        Format::GraphMl
-    } else if options.lays_out_an_edge_list() {
-        // The formats below are tables too, which the caller has said how to read.
-        Format::Edges
-    } else if tntp::opens(lines.clone()) {
-        Format::Tntp
-    } else if dimacs::opens_with_arcs(lines.clone()) {
-        Format::Dimacs
-    } else {
-        foreign::refuse_text(lines)?;
-        Format::Edges
-    })
+/// The format that a text's first lines declare, and the line that starts to declare it.
+fn declared_format(lines: &Lines) -> Option<(Format, usize)> {
+    let matrix_market = matrix_market::opens(lines.clone()).map(|line| (Format::MatrixMarket, line));
+    let dimacs = || dimacs::opens(lines.clone()).map(|line| (Format::Dimacs, line));
+    let graphml = || graphml::opens(lines).then_some((Format::GraphMl, lines.number));
+    let tntp = || tntp::opens(lines.clone()).map(|line| (Format::Tntp, line));
+    matrix_market.or_else(dimacs).or_else(graphml).or_else(tntp)
 }
 
-/// Ignoring a setting would hide a mistake.
-pub(crate) fn ensure_settings_apply(format: Format, options: &Options) -> Result<()> {
-    let applies = |setting: &Setting| match format {
-        Format::Edges => true,
-        Format::Table => {
-            matches!(setting, Setting::Header | Setting::NoHeader | Setting::Delimiter(_) | Setting::Decimal(_))
-        }
-        Format::Tntp | Format::GraphMl => matches!(setting, Setting::Weight(_) | Setting::Along(_)),
-        _ => false,
+/// Without its first lines, a network would lose its zones, and a matrix its symmetry.
+fn ensure_only_titles_are_skipped(text: &str, options: &Options) -> Result<()> {
+    let Some((format, line)) = declared_format(&Lines::new(text, 0)).filter(|&(_, line)| line <= options.skip_rows)
+    else {
+        return Ok(());
     };
-    let Some(setting) = options.table_settings().find(|setting| !applies(setting)) else { return Ok(()) };
-    let name = match format {
-        Format::Edges => "an edge list",
-        Format::Table => "a square table",
-        Format::Dimacs => "a DIMACS file",
-        Format::MatrixMarket => "a Matrix Market file",
-        Format::Tntp => "a TNTP file",
-        Format::GraphMl => "a GraphML file",
-        Format::Npy => "a .npy matrix",
-        Format::Npz => "a .npz matrix",
-    };
-    Err(Error::in_setting(setting, format!("this is for edge lists, not {name}")))
+    let cause = format!("this is {}, which says from line {line} on how to read it, so skip nothing", format.file());
+    let error = Error::in_setting(Setting::SkipRows(options.skip_rows), cause);
+    Err(error.remedy("to read the rest as a bare edge list", [Setting::Format(Format::Edges)]))
+}
+
+fn decide_format(lines: &Lines, options: &Options) -> Result<Format> {
+    if let Some((format, _)) = declared_format(lines) {
+        return Ok(format);
+    }
+    if dimacs::opens_with_arcs(lines.clone()) {
+        return Ok(Format::Dimacs);
+    }
+    foreign::refuse_text(lines)?;
+    Ok(if table::is_one(lines, options)? { Format::Table } else { Format::Edges })
 }

@@ -1,7 +1,7 @@
 //! The cells of a full matrix, and those of them that could be a cost or mean "no edge".
 
 use half::{bf16, f16};
-pub(crate) use sealed::Stored;
+use sealed::Stored;
 
 use crate::Weight;
 
@@ -48,6 +48,12 @@ fn find_off_diagonal<T: Cell>(cells: &[T], nodes: usize, is_wanted: impl Fn(T) -
     })
 }
 
+#[inline]
+pub(crate) fn is_named_missing<T: Cell>(cell: T, named: &[T]) -> bool {
+    let is_nan = |value: T| value.partial_cmp(&value).is_none();
+    named.iter().any(|&value| value == cell || (is_nan(value) && is_nan(cell)))
+}
+
 mod sealed {
     use std::fmt::Display;
     use std::str::FromStr;
@@ -55,30 +61,25 @@ mod sealed {
     use crate::Weight;
 
     pub trait Stored: bytemuck::Pod + Send + Sync + PartialOrd + Display + FromStr {
-        const NAME: &str;
+        /// The least type of costs that holds its values.
+        type Cost: cl_graph::CostType;
         const NO_EDGE: Self;
         const ONE: Self;
 
         /// NaN for a value that no weight can hold.
         fn value(self) -> Weight;
 
-        #[inline]
-        fn weight(self) -> Weight {
-            if self == Self::NO_EDGE { Weight::NO_EDGE } else { self.value() }
-        }
-
-        fn is_nan(&self) -> bool {
-            self.partial_cmp(self).is_none()
-        }
+        /// `None` for a value that is no cost.
+        fn cost(self) -> Option<Self::Cost>;
     }
 }
 
 macro_rules! cells {
-    (integers: $($integer:ty),*; floats: $($float:ty = $one:expr),*) => {
+    (integers: $($integer:ty => $whole:ty),*; floats: $($float:ty => $real:ty = $one:expr),*) => {
         $(impl Cell for $integer {}
 
         impl Stored for $integer {
-            const NAME: &str = stringify!($integer);
+            type Cost = $whole;
             const NO_EDGE: Self = Self::MAX;
             const ONE: Self = 1;
 
@@ -86,11 +87,16 @@ macro_rules! cells {
             fn value(self) -> Weight {
                 i64::try_from(i128::from(self)).map_or(Weight::Real(f64::NAN), Weight::Integer)
             }
+
+            #[inline]
+            fn cost(self) -> Option<$whole> {
+                <$whole>::try_from(i128::from(self)).ok().filter(|&cost| cost != <$whole>::MAX)
+            }
         })*
         $(impl Cell for $float {}
 
         impl Stored for $float {
-            const NAME: &str = stringify!($float);
+            type Cost = $real;
             const NO_EDGE: Self = Self::INFINITY;
             const ONE: Self = $one;
 
@@ -98,8 +104,16 @@ macro_rules! cells {
             fn value(self) -> Weight {
                 Weight::from_f64(self.into())
             }
+
+            #[inline]
+            fn cost(self) -> Option<$real> {
+                (self > Self::NEG_INFINITY).then(|| self.into())
+            }
         })*
     };
 }
 
-cells!(integers: u8, u16, u32, u64, i8, i16, i32, i64; floats: f16 = f16::ONE, bf16 = bf16::ONE, f32 = 1.0, f64 = 1.0);
+cells!(
+    integers: u8 => u16, u16 => u16, u32 => u32, u64 => i64, i8 => i32, i16 => i32, i32 => i32, i64 => i64;
+    floats: f16 => f32 = f16::ONE, bf16 => f32 = bf16::ONE, f32 => f32 = 1.0, f64 => f64 = 1.0
+);

@@ -4,7 +4,7 @@ use crate::builder::{Builder, Listed};
 use crate::entries::{self, Promise};
 use crate::error::{bail, ensure};
 use crate::text::{self, Lines};
-use crate::{Error, Format, Graph, Names, Options, Result, Warning, Weight, quoted};
+use crate::{Error, Format, Graph, Names, Options, Result, Weight, quoted};
 
 const COMMENT_MARKS: &[char] = &['%', '#'];
 const BANNER: &str = "%%MatrixMarket matrix LAYOUT FIELD SYMMETRY";
@@ -23,15 +23,15 @@ struct Banner {
     description: String,
 }
 
-/// Whether the text starts with a banner. Some writers put one `%` where the specification has two.
-pub(crate) fn opens(lines: Lines) -> bool {
-    let first = lines.significant(&[]).next();
-    first.is_some_and(|(_, line)| line.to_lowercase().replacen("%%", "%", 1).starts_with("%matrixmarket"))
+/// The banner's line, if the text starts with one. Some writers put one `%` where the specification has two.
+pub(crate) fn opens(lines: Lines) -> Option<usize> {
+    let (number, line) = lines.significant(&[]).next()?;
+    line.to_lowercase().replacen("%%", "%", 1).starts_with("%matrixmarket").then_some(number)
 }
 
 pub(crate) fn read(mut lines: Lines, options: &Options) -> Result<Graph> {
     let (number, line) = lines.clone().significant(&[]).next().ok_or_else(|| Error::invalid("the file is empty"))?;
-    ensure!(opens(lines.clone()), "line {number}: expected \"{BANNER}\", and found {}", quoted(line));
+    ensure!(opens(lines.clone()).is_some(), "line {number}: expected \"{BANNER}\", and found {}", quoted(line));
     let banner = text::on_line(number, || Banner::parse(line))?;
 
     let (size_line, line) = lines
@@ -48,7 +48,6 @@ pub(crate) fn read(mut lines: Lines, options: &Options) -> Result<Graph> {
         };
         (first_row..nodes as u32).map(move |row| (row, column))
     });
-    let (mut zeros, mut infinities) = (0, 0);
     let parse = |line: &str| {
         if banner.array {
             let [value] = text::words(line, "VALUE")?;
@@ -60,25 +59,17 @@ pub(crate) fn read(mut lines: Lines, options: &Options) -> Result<Graph> {
     let promise = Promise { line: size_line, count: entries, items: "entries" };
     entries::for_each(lines, COMMENT_MARKS, Some(promise), options, parse, |number, (cell, weight)| {
         let (row, column) = cell.or_else(|| cells.next()).ok_or_else(|| Error::invalid("more entries than cells"))?;
-        if banner.array && row != column {
-            zeros += usize::from(weight == Weight::ZERO) * if banner.symmetry == Symmetry::General { 1 } else { 2 };
-            infinities += usize::from(options.cost(weight).is_none());
-        }
-        let has_way_back = banner.symmetry == Symmetry::Skew && row != column && options.cost(weight).is_some();
-        builder.add(
-            Some(number),
-            row,
-            column,
-            Listed { weight, second: None, back: has_way_back.then(|| weight.negated()) },
-        )
+        let has_way_back = banner.symmetry == Symmetry::Skew && row != column && options.is_open(weight);
+        builder.add(Some(number), row, column, Listed { weight, back: has_way_back.then(|| weight.negated()) })
     })?;
 
-    let notes = vec![format!("format: Matrix Market, {}", banner.description)];
-    let mut graph = builder.finish(Format::MatrixMarket, Names::numbered(1, nodes), notes);
+    let names = Names::numbered(1, nodes);
     if banner.array {
-        graph.warnings.extend(Warning::of_many_zeros(nodes, zeros, infinities));
+        builder.ensure_zeros_are_costs(&names)?;
     }
-    Ok(graph)
+    // Half of its costs are negative by its very kind.
+    builder.trusts_negatives = banner.symmetry == Symmetry::Skew;
+    builder.finish(Format::MatrixMarket, names, vec![format!("format: Matrix Market, {}", banner.description)])
 }
 
 impl Banner {

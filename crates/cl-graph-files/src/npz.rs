@@ -9,8 +9,8 @@ use zip::ZipArchive;
 use crate::builder::Builder;
 use crate::dense;
 use crate::error::{bail, ensure};
-use crate::matrix_cells::Cell;
-use crate::{Error, ErrorKind, Format, Graph, Names, Options, Result, Weight, input, quoted, text};
+use crate::matrix_cells::{Cell, is_named_missing};
+use crate::{Error, ErrorKind, Format, Graph, Names, Options, Result, Weight, quoted, text};
 
 /// `format.npy` is a header and three letters.
 const MAX_FORMAT_BYTES: u64 = 4096;
@@ -19,7 +19,7 @@ pub(crate) fn read(bytes: &[u8], options: &Options) -> Result<Graph> {
     let mut archive = Archive { zip: ZipArchive::new(Cursor::new(bytes)).map_err(damaged)?, unpacked: 0, options };
     let layout = archive.layout()?;
     // Only now, since the settings of a table suit a spreadsheet, which has a better message.
-    input::ensure_settings_apply(Format::Npz, options)?;
+    options.ensure_apply_to(Format::Npz)?;
     let nodes = match *archive.indices("shape")? {
         [rows, columns] if rows == columns => options.ensure_nodes_fit(rows as u64)?,
         ref shape => bail!("not a square matrix, so not a graph: shape {}", Shape(shape)),
@@ -39,7 +39,11 @@ pub(crate) fn read(bytes: &[u8], options: &Options) -> Result<Graph> {
     }
     let padding = if entries.zeros_are_padding { ", whose zeros are padding and no edges" } else { "" };
     let note = format!("format: SciPy .npz of {} in the {layout} layout{padding}", entries.dtype);
-    Ok(entries.builder.finish(Format::Npz, Names::numbered(0, nodes), vec![note]))
+    entries.builder.finish(Format::Npz, Names::numbered(0, nodes), vec![note])
+}
+
+fn value<T: Cell>(cell: T) -> Weight {
+    cell.value()
 }
 
 fn damaged(error: impl std::fmt::Display) -> Error {
@@ -104,7 +108,7 @@ impl Archive<'_> {
             "this file's indices",
             [array.values::<u8>().len() as u64 / array.dtype().size() as u64, 16],
         )?;
-        let values = with_real_type!(array.dtype(), T => array.values::<T>().iter().map(|&cell| whole(dense::value(cell))).collect(), _ => None);
+        let values = with_real_type!(array.dtype(), T => array.values::<T>().iter().map(|&cell| whole(value(cell))).collect(), _ => None);
         values.ok_or_else(|| Error::invalid(format!("{name}.npy holds something other than whole numbers")))
     }
 
@@ -150,12 +154,12 @@ impl<'a> Entries<'a> {
 
     fn weight<T: Cell>(&self, row: usize, column: usize, index: usize) -> Result<Weight> {
         let cell = self.data.values::<T>()[index];
-        if dense::is_named_missing(cell, self.options.missing.iter().filter_map(|value| value.parse().ok())) {
+        let named: Vec<T> = self.options.missing.iter().filter_map(|value| value.parse().ok()).collect();
+        if is_named_missing(cell, &named) {
             return Ok(Weight::NO_EDGE);
         }
-        let weight = dense::value(cell);
-        dense::ensure_is_cost(cell, weight, row, column)?;
-        Ok(if self.options.integer_limit.is_some() { weight.whole_if_possible() } else { weight })
+        let weight = dense::stored_weight(cell, (row, column))?;
+        Ok(if self.options.wants_integers { weight.whole_if_possible() } else { weight })
     }
 
     fn add_coordinates(&mut self, archive: &mut Archive) -> Result<()> {

@@ -1,11 +1,16 @@
 //! One option as a value, so that a message can name it and a caller can follow the advice.
 
 use std::fmt;
+use std::str::FromStr;
 
-use crate::{DecimalMark, Delimiter, Duplicates, Error, ErrorKind, Format, Result, quoted};
+use cl_graph::quoted;
+use strum::{EnumDiscriminants, EnumString, IntoStaticStr, VariantArray};
+
+use crate::choices::{DecimalMark, Delimiter, Duplicates, Format};
 
 /// One of the [`Options`](crate::Options), with its value. Each is named after its `with_*` method.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, EnumDiscriminants)]
+#[strum_discriminants(name(Name), vis(), derive(EnumString, IntoStaticStr), strum(serialize_all = "snake_case"))]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "the method of the same name has the docs")]
 pub enum Setting {
@@ -18,100 +23,102 @@ pub enum Setting {
     TwoWay(String),
     OneWay(String),
     Missing(String),
+    MissingNode(String),
+    Literal(String),
     ZeroIsMissing,
+    ZeroIsCost,
     Unweighted,
     Undirected,
+    Directed,
     Duplicates(Duplicates),
     SortNodes,
     NumericNames,
+    LooseNames,
+    ExactNames,
     SkipRows(usize),
     Header,
     NoHeader,
+    Comments,
+    NoComments,
+    ListColumn(String),
     Delimiter(Delimiter),
     Decimal(DecimalMark),
     Encoding(String),
 }
 
 impl Setting {
-    /// The setting with this [`name`](Self::name) and [`value`](Self::value). `None` if there is no such name, and an
-    /// error if the value does not suit it.
+    /// The setting with this [`name`](Self::name) and [`value`](Self::value). `None` if there is no such name, and the
+    /// cause if the value does not suit it.
     #[doc(hidden)]
-    pub fn from_name(name: &str, value: Option<&str>) -> Option<Result<Self>> {
-        let invalid = |cause: String| Error::new(ErrorKind::InvalidOption, cause);
-        let given = || value.ok_or_else(|| invalid("it needs a value".to_owned()));
-        let text = || given().map(str::to_owned);
-        let count = |text: &str| text.parse().map_err(|_| invalid(format!("{} is no count", quoted(text))));
-        let switch =
-            |setting| value.map_or(Ok(setting), |_| Err(invalid("it is a switch, and takes no value".to_owned())));
-        Some(match name {
-            "format" => given().and_then(str::parse).map(Self::Format),
-            "source" => text().map(Self::Source),
-            "target" => text().map(Self::Target),
-            "weight" => text().map(Self::Weight),
-            "along" => text().map(Self::Along),
-            "reverse_weight" => text().map(Self::ReverseWeight),
-            "two_way" => text().map(Self::TwoWay),
-            "one_way" => text().map(Self::OneWay),
-            "missing" => text().map(Self::Missing),
-            "zero_is_missing" => switch(Self::ZeroIsMissing),
-            "unweighted" => switch(Self::Unweighted),
-            "undirected" => switch(Self::Undirected),
-            "duplicates" => given().and_then(str::parse).map(Self::Duplicates),
-            "sort_nodes" => switch(Self::SortNodes),
-            "numeric_names" => switch(Self::NumericNames),
-            "skip_rows" => given().and_then(count).map(Self::SkipRows),
-            "header" => switch(Self::Header),
-            "no_header" => switch(Self::NoHeader),
-            "delimiter" => given().and_then(str::parse).map(Self::Delimiter),
-            "decimal" => given().and_then(str::parse).map(Self::Decimal),
-            "encoding" => text().map(Self::Encoding),
-            _ => return None,
+    pub fn from_name(name: &str, value: Option<&str>) -> Option<Result<Self, String>> {
+        let text = value.map(str::to_owned).ok_or_else(|| "it needs a value".to_owned());
+        let count = |text: String| text.parse().map_err(|_| format!("{} is no count", quoted(&text)));
+        let switch = |setting| value.map_or(Ok(setting), |_| Err("it is a switch, and takes no value".to_owned()));
+        Some(match name.parse().ok()? {
+            Name::Format => text.and_then(choice).map(Self::Format),
+            Name::Source => text.map(Self::Source),
+            Name::Target => text.map(Self::Target),
+            Name::Weight => text.map(Self::Weight),
+            Name::Along => text.map(Self::Along),
+            Name::ReverseWeight => text.map(Self::ReverseWeight),
+            Name::TwoWay => text.map(Self::TwoWay),
+            Name::OneWay => text.map(Self::OneWay),
+            Name::Missing => text.map(Self::Missing),
+            Name::MissingNode => text.map(Self::MissingNode),
+            Name::Literal => text.map(Self::Literal),
+            Name::ZeroIsMissing => switch(Self::ZeroIsMissing),
+            Name::ZeroIsCost => switch(Self::ZeroIsCost),
+            Name::Unweighted => switch(Self::Unweighted),
+            Name::Undirected => switch(Self::Undirected),
+            Name::Directed => switch(Self::Directed),
+            Name::Duplicates => text.and_then(choice).map(Self::Duplicates),
+            Name::SortNodes => switch(Self::SortNodes),
+            Name::NumericNames => switch(Self::NumericNames),
+            Name::LooseNames => switch(Self::LooseNames),
+            Name::ExactNames => switch(Self::ExactNames),
+            Name::SkipRows => text.and_then(count).map(Self::SkipRows),
+            Name::Header => switch(Self::Header),
+            Name::NoHeader => switch(Self::NoHeader),
+            Name::Comments => switch(Self::Comments),
+            Name::NoComments => switch(Self::NoComments),
+            Name::ListColumn => text.map(Self::ListColumn),
+            Name::Delimiter => text.and_then(choice).map(Self::Delimiter),
+            Name::Decimal => text.and_then(choice).map(Self::Decimal),
+            Name::Encoding => text.map(Self::Encoding),
         })
     }
 
     /// The option's name, such as `skip_rows`.
     pub fn name(&self) -> &'static str {
-        self.parts().0
+        Name::from(self).into()
     }
 
     /// The option's value as text. A switch has none.
     pub fn value(&self) -> Option<String> {
-        self.parts().1.map(ToString::to_string)
+        let value: &dyn fmt::Display = match self {
+            Self::Source(text) | Self::Target(text) | Self::Weight(text) | Self::Along(text) => text,
+            Self::ReverseWeight(text) | Self::TwoWay(text) | Self::OneWay(text) | Self::ListColumn(text) => text,
+            Self::Missing(text) | Self::MissingNode(text) | Self::Literal(text) | Self::Encoding(text) => text,
+            Self::Format(format) => format,
+            Self::Duplicates(rule) => rule,
+            Self::SkipRows(rows) => rows,
+            Self::Delimiter(delimiter) => delimiter,
+            Self::Decimal(mark) => mark,
+            _ => return None,
+        };
+        Some(value.to_string())
     }
+}
 
-    fn parts(&self) -> (&'static str, Option<&dyn fmt::Display>) {
-        match self {
-            Self::Format(format) => ("format", Some(format)),
-            Self::Source(column) => ("source", Some(column)),
-            Self::Target(column) => ("target", Some(column)),
-            Self::Weight(column) => ("weight", Some(column)),
-            Self::Along(column) => ("along", Some(column)),
-            Self::ReverseWeight(column) => ("reverse_weight", Some(column)),
-            Self::TwoWay(column) => ("two_way", Some(column)),
-            Self::OneWay(column) => ("one_way", Some(column)),
-            Self::Missing(value) => ("missing", Some(value)),
-            Self::ZeroIsMissing => ("zero_is_missing", None),
-            Self::Unweighted => ("unweighted", None),
-            Self::Undirected => ("undirected", None),
-            Self::Duplicates(rule) => ("duplicates", Some(rule)),
-            Self::SortNodes => ("sort_nodes", None),
-            Self::NumericNames => ("numeric_names", None),
-            Self::SkipRows(rows) => ("skip_rows", Some(rows)),
-            Self::Header => ("header", None),
-            Self::NoHeader => ("no_header", None),
-            Self::Delimiter(delimiter) => ("delimiter", Some(delimiter)),
-            Self::Decimal(mark) => ("decimal", Some(mark)),
-            Self::Encoding(label) => ("encoding", Some(label)),
-        }
-    }
+fn choice<T: FromStr + VariantArray + fmt::Display>(name: String) -> Result<T, String> {
+    let all = || T::VARIANTS.iter().map(T::to_string).collect::<Vec<_>>().join(", ");
+    name.parse().map_err(|_| format!("{} is none of {}", quoted(&name), all()))
 }
 
 /// `name=value`, or a switch's name.
 impl fmt::Display for Setting {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.parts() {
-            (name, Some(value)) => write!(formatter, "{name}={value}"),
-            (name, None) => formatter.write_str(name),
-        }
+        formatter.write_str(self.name())?;
+        self.value().map_or(Ok(()), |value| write!(formatter, "={value}"))
     }
 }

@@ -3,7 +3,8 @@
 use std::borrow::Cow;
 use std::io::Read;
 
-use encoding_rs::UTF_8;
+pub(crate) use cl_graph::trim;
+use encoding_rs::{Encoding, UTF_8};
 
 use crate::error::{bail, ensure};
 use crate::{Error, Options, Result, Setting, quoted};
@@ -18,22 +19,44 @@ const PIECES_A_THREAD: usize = 16;
 pub(crate) fn read_bytes(reader: &mut dyn Read, length: Option<u64>, options: &Options) -> Result<Vec<u8>> {
     let length = length.unwrap_or(0);
     options.ensure_fits("reading this file", [length, MEMORY_FOR_A_BYTE])?;
-    let mut bytes = Vec::with_capacity(length as usize + 1);
+    let mut bytes = Vec::new();
+    cl_graph::memory::grow(&mut bytes, length as usize + 1)?;
     reader.take(options.memory_limit() / MEMORY_FOR_A_BYTE + 1).read_to_end(&mut bytes)?;
     options.ensure_fits("what has been read of this file already", [bytes.len() as u64, MEMORY_FOR_A_BYTE])?;
     Ok(bytes)
 }
 
-/// Bytes that the encoding lacks become U+FFFD, which matters only in a node's name.
-pub(crate) fn decode<'a>(bytes: &'a [u8], options: &Options) -> Result<Cow<'a, str>> {
-    let (text, ..) = options.encoding()?.unwrap_or(UTF_8).decode(bytes);
-    if text.contains('\0') {
-        let label = if bytes.first() == Some(&0) { "utf-16be" } else { "utf-16le" };
-        let error = Error::invalid("the file has NUL bytes, so it is binary or UTF-16");
-        return Err(error.remedy("if it is UTF-16", [Setting::Encoding(label.to_owned())]));
+/// A file's text.
+pub(crate) struct Text<'a> {
+    pub(crate) text: Cow<'a, str>,
+    /// Some bytes are none of the encoding's, and have become U+FFFD. That matters only in a node's name.
+    pub(crate) is_damaged: bool,
+}
+
+impl<'a> Text<'a> {
+    /// Decodes by a byte-order mark, or else as the options say, or else as the file has `declared`, or else as UTF-8.
+    pub(crate) fn decode(bytes: &'a [u8], declared: Option<&'static Encoding>, options: &Options) -> Result<Self> {
+        let (text, _, is_damaged) = options.encoding()?.or(declared).unwrap_or(UTF_8).decode(bytes);
+        if text.contains('\0') {
+            let [little, big] = ["utf-16le", "utf-16be"].map(|label| [Setting::Encoding(label.to_owned())]);
+            let error = Error::invalid("the file has NUL bytes, so it is no text in this encoding");
+            return Err(error.remedy("for UTF-16", little).remedy("for UTF-16", big));
+        }
+        ensure!(!text.trim().is_empty(), "the file is empty");
+        Ok(Self { text, is_damaged })
     }
-    ensure!(!text.trim().is_empty(), "the file is empty");
-    Ok(text)
+
+    /// Refuses a name that has lost some of its characters.
+    pub(crate) fn ensure_is_whole(&self, name: &str) -> Result<()> {
+        if !self.is_damaged || !name.contains(char::REPLACEMENT_CHARACTER) {
+            return Ok(());
+        }
+        let cause = format!("the name {} is not valid UTF-8, or not in the encoding that was given", quoted(name));
+        let western = [Setting::Encoding("windows-1252".to_owned())];
+        let error = Error::invalid(cause).remedy("for a Western European file from Windows", western);
+        let line = Lines::new(&self.text, 0).find(|(_, line)| line.contains(name));
+        Err(line.into_iter().fold(error, |error, (number, _)| error.on_line(number)))
+    }
 }
 
 /// A place in a text, and an iterator over the lines from there, with their numbers. LF, CRLF and CR all end a line.
@@ -82,18 +105,6 @@ impl<'a> Iterator for Lines<'a> {
 
 pub(crate) fn ends_line(byte: u8) -> bool {
     byte == b'\n' || byte == b'\r'
-}
-
-/// Removes white space, and the invisible characters that come with pasted or joined text.
-#[inline]
-pub(crate) fn trim(text: &str) -> &str {
-    if let [first, .., last] = text.as_bytes()
-        && first.is_ascii_graphic()
-        && last.is_ascii_graphic()
-    {
-        return text;
-    }
-    text.trim_matches(|character: char| character.is_whitespace() || matches!(character, '\u{FEFF}' | '\u{200B}'))
 }
 
 /// Runs `parse`, and puts the line's number in front of its error.

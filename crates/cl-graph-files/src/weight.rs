@@ -46,7 +46,7 @@ impl Weight {
     /// Whether it is below zero.
     #[inline]
     pub(crate) fn is_negative(self) -> bool {
-        self.is_below(Self::ZERO)
+        self.to_f64() < 0.0
     }
 
     pub(crate) fn negated(self) -> Self {
@@ -76,15 +76,6 @@ impl Weight {
         let shift = (digits.len() - significant.len()) as i64 - fraction.len() as i64;
         let zeros = exponent.parse::<i64>().ok()?.checked_add(shift)?;
         significant.parse::<i64>().ok()?.checked_mul(10i64.checked_pow(zeros.try_into().ok()?)?).map(Self::Integer)
-    }
-
-    /// Whether this is the lower cost. Two integers are compared exactly.
-    #[inline]
-    pub(crate) fn is_below(self, other: Self) -> bool {
-        match (self, other) {
-            (Self::Integer(this), Self::Integer(other)) => this < other,
-            _ => self.to_f64() < other.to_f64(),
-        }
     }
 
     /// Parses a number as programs write it. Infinity is allowed, since it means "no edge".

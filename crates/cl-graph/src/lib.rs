@@ -19,10 +19,16 @@ mod error;
 mod graph;
 #[doc(hidden)]
 pub mod memory;
+mod names;
 mod number;
 
 pub use adjacency::Adjacency;
 pub use costs::{CostType, Costs};
 pub use error::{Error, Result};
 pub use graph::{Graph, Step, TwoWay};
+pub use names::{Matching, NameError, Names};
 pub use number::{NumberType, Total};
+
+// These serve clkit's own readers, and may change in any release.
+#[doc(hidden)]
+pub use names::{Spellings, canonical, quoted, trim};

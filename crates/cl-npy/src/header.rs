@@ -56,8 +56,10 @@ pub struct Header {
     pub shape: Vec<usize>,
     /// What the file calls its elements, where they are read as `u8` for want of a [`Dtype`].
     pub byte_code: Option<ByteCode>,
-    pub(crate) fortran_order: bool,
-    pub(crate) swap_bytes: bool,
+    /// Whether the first axis varies fastest.
+    pub fortran_order: bool,
+    /// Whether the byte order is not the machine's.
+    pub swap_bytes: bool,
 }
 
 impl Header {

@@ -3,24 +3,23 @@
 //! | Evidence | Decision |
 //! |---|---|
 //! | A cost that only one mark explains, such as `0,5` or `1,234.5` | That mark |
-//! | Every mark has three digits after it, and is a point between commas | A point; a warning for `1.200` beside `800` |
-//! | The same, with a point between tabs, bars or blanks, or a comma between semicolons | That mark, with a warning |
+//! | Every mark has three digits after it, and is a point between commas | A point; an error for `1.200` beside `800` |
+//! | The same, with a point between blanks or a comma between semicolons | That mark; an error beside any whole number |
 //! | Any other mark with three digits after it | An error |
 
 use super::numbers::{self, is_number};
-use crate::{DecimalMark, Delimiter, Error, Options, Result, Setting, Warning, WarningKind, Weight, quoted};
+use crate::{DecimalMark, Delimiter, Error, Options, Result, Setting, Weight, quoted};
 
 pub(crate) struct CostParser<'a> {
     options: &'a Options,
     delimiter: Delimiter,
     /// Unknown until a cost has a point or a comma, so that a file of integers is not searched for one.
     mark: Option<DecimalMark>,
-    pub(crate) doubt: Option<Warning>,
 }
 
 impl<'a> CostParser<'a> {
     pub(crate) fn new(options: &'a Options, delimiter: Delimiter) -> Self {
-        Self { options, delimiter, mark: options.decimal, doubt: None }
+        Self { options, delimiter, mark: options.decimal }
     }
 
     pub(crate) fn has_decimal_commas(&self) -> bool {
@@ -79,19 +78,19 @@ impl<'a> CostParser<'a> {
         } else {
             (DecimalMark::Point, DecimalMark::Comma)
         };
-        let cause = format!("the {mark} in {} could start decimals or group thousands", quoted(first));
-        let (as_decimals, as_thousands) = ([Setting::Decimal(mark)], [Setting::Decimal(other)]);
-        if (mark == DecimalMark::Comma) != (self.delimiter == Delimiter::Semicolon) {
+        // A program that writes 1.200 for a fraction also writes 800.000.
+        let starts_decimals = match (self.delimiter, mark) {
+            (Delimiter::Comma, DecimalMark::Point) => !(has_bare_integer && first.ends_with('0')),
+            (Delimiter::Space, DecimalMark::Point) | (Delimiter::Semicolon, DecimalMark::Comma) => !has_bare_integer,
+            _ => false,
+        };
+        if !starts_decimals {
+            let cause = format!("the {mark} in {} could start decimals or group thousands", quoted(first));
             return Err(Error::ambiguous(cause)
-                .remedy("for decimals", as_decimals)
-                .remedy("for thousands", as_thousands));
+                .remedy("for thousands", [Setting::Decimal(other)])
+                .remedy("for decimals", [Setting::Decimal(mark)]));
         }
         self.mark = Some(mark);
-        // A program that writes 1.200 for a fraction also writes 800.000.
-        if self.delimiter != Delimiter::Comma || (has_bare_integer && first.ends_with('0')) {
-            let doubt = Warning::new(WarningKind::Decimal, cause + ", and is read as starting decimals");
-            self.doubt = Some(doubt.remedy("for thousands", as_thousands).remedy("to confirm", as_decimals));
-        }
         Ok(())
     }
 }

@@ -5,7 +5,7 @@
 //! | The first row is `from to ...` between blanks, and blanks split the others alike | Blanks |
 //! | Every row has equally many numbers between blanks and tabs, and not only tabs | Blanks |
 //! | One of tab, semicolon, comma and bar splits nine rows in ten | That one |
-//! | Several do | The one that gives two names and a cost; else the one that splits the first row as it does the rest; else the rarest in names, with a warning if it gives only two cells |
+//! | Several do | The one that gives two names and a cost; else the one that splits the first row as it does the rest; else the rarest in names, or an error if that gives only two cells |
 //! | None does | The first that splits half of the rows, or else blanks |
 
 use std::cmp::Reverse;
@@ -13,7 +13,7 @@ use std::cmp::Reverse;
 use super::numbers::is_number;
 use super::rows::{Row, Rows, later_half};
 use crate::text::Lines;
-use crate::{Delimiter, Options, Setting, Warning, WarningKind, vocabulary};
+use crate::{Delimiter, Error, Options, Result, Setting, vocabulary};
 
 /// The rarer characters come first, since names and decimals hold commas.
 const DELIMITERS: [Delimiter; 4] = [Delimiter::Tab, Delimiter::Semicolon, Delimiter::Comma, Delimiter::Bar];
@@ -28,35 +28,49 @@ struct Evidence {
     splits_first_row_alike: bool,
 }
 
-pub(crate) fn decide(lines: &Lines, options: &Options, warnings: &mut Vec<Warning>) -> Delimiter {
+/// The delimiter that fits best, and another that gives an edge list just as well.
+pub(crate) struct Choice {
+    pub(crate) best: Delimiter,
+    rival: Option<Delimiter>,
+}
+
+impl Choice {
+    /// The best, unless it has a rival.
+    pub(crate) fn only(self) -> Result<Delimiter> {
+        let Some(rival) = self.rival else { return Ok(self.best) };
+        let error = Error::ambiguous(format!("each row could be split at its {rival}s, or at its {}", self.best));
+        Err([rival, self.best].into_iter().fold(error, |error, it| error.remedy("to choose", [Setting::Delimiter(it)])))
+    }
+}
+
+pub(crate) fn decide(lines: &Lines, options: &Options) -> Choice {
+    let sure = |best| Choice { best, rival: None };
     if let Some(given) = options.delimiter {
-        return given;
+        return sure(given);
     }
     let spaced = sample(lines, Delimiter::Space);
     let has_a_row_without_tabs = || sample(lines, Delimiter::Tab).iter().any(|row| row.filled() == 1);
     if (has_spaced_header(&spaced) || has_only_numbers(&spaced)) && has_a_row_without_tabs() {
-        return Delimiter::Space;
+        return sure(Delimiter::Space);
     }
     let spaced_triples = !spaced.is_empty() && later_half(&spaced).iter().all(is_spaced_triple);
     let all = DELIMITERS.map(|delimiter| Evidence::gather(lines, delimiter, spaced_triples));
     let rivals: Vec<&Evidence> = all.iter().filter(|evidence| evidence.share >= 0.9).collect();
     let Some(best) = rivals.iter().min_by_key(|evidence| Reverse(evidence.rank())) else {
-        return all
-            .iter()
-            .find(|evidence| evidence.share >= 0.5)
-            .map_or(Delimiter::Space, |evidence| evidence.delimiter);
+        let half = all.iter().find(|evidence| evidence.share >= 0.5);
+        return sure(half.map_or(Delimiter::Space, |evidence| evidence.delimiter));
     };
     let is_as_good = |other: &&&Evidence| other.rank() == best.rank() && best.width == 2 && other.width > 2;
-    if let Some(other) = rivals.iter().find(is_as_good) {
-        let (chosen, other) = (best.delimiter, other.delimiter);
-        let cause = format!("each row is split at its {chosen}, though it has {other}s too");
-        warnings.push(
-            Warning::new(WarningKind::Format, cause)
-                .remedy("to split at those", [Setting::Delimiter(other)])
-                .remedy("to confirm", [Setting::Delimiter(chosen)]),
-        );
-    }
-    best.delimiter
+    Choice { best: best.delimiter, rival: rivals.iter().find(is_as_good).map(|other| other.delimiter) }
+}
+
+/// What separates the columns of a list, which may have only one that is filled.
+pub(crate) fn of_list(lines: &Lines) -> Delimiter {
+    let splits_most = |&delimiter: &Delimiter| {
+        let rows = sample(lines, delimiter);
+        2 * rows.iter().filter(|row| row.width > 1).count() > rows.len()
+    };
+    DELIMITERS.into_iter().find(splits_most).unwrap_or(Delimiter::Space)
 }
 
 impl Evidence {
@@ -90,7 +104,10 @@ impl Evidence {
 
 /// A row that cannot be split counts as one without cells.
 fn sample<'a>(lines: &Lines<'a>, delimiter: Delimiter) -> Vec<Row<'a>> {
-    Rows::new(lines.clone(), delimiter).sample().map(Option::unwrap_or_default).collect()
+    let rows = Rows::new(lines.clone(), delimiter);
+    let sample = |rows: Rows<'a>| rows.sample().map(Option::unwrap_or_default).collect::<Vec<_>>();
+    // Every name may start as a comment does.
+    Some(sample(rows.clone())).filter(|rows| !rows.is_empty()).unwrap_or_else(|| sample(rows.keeping_comments()))
 }
 
 fn has_no_delimiter(cell: &str) -> bool {

@@ -1,5 +1,7 @@
 //! Numbers as people and spreadsheets write them: `1,5`, `1.234,5`, `1 234.5`, `−3`.
 
+use unicode_normalization::UnicodeNormalization;
+
 use crate::{DecimalMark, Weight};
 
 /// Besides the point or comma that is not the decimal mark.
@@ -8,7 +10,7 @@ const GROUP_MARKS: [char; 6] = [' ', '\u{A0}', '\u{202F}', '\u{2009}', '\'', '\u
 /// Whether a cell is a number under either decimal mark.
 pub(crate) fn is_number(cell: &str) -> bool {
     // Every number has a digit, or is `inf`.
-    let may_be_one = |character: char| character.is_ascii_digit() || matches!(character, 'f' | 'F' | '∞');
+    let may_be_one = |character: char| matches!(character, '0'..='9' | '０'..='９' | 'f' | 'F' | '∞');
     if !cell.contains(may_be_one) {
         return false;
     }
@@ -27,6 +29,25 @@ pub(crate) fn has_a_number(cell: &str) -> bool {
     // `M25` is a road.
     let is_code = cell.find(number).is_some_and(|start| cell[..start].ends_with(char::is_alphabetic));
     !is_code && number.split(':').all(is_number)
+}
+
+/// A number, and the word or sign before or after it: `3 min`, `£4`.
+pub(crate) fn split_unit(cell: &str) -> Option<(&str, &str)> {
+    let start = cell.find(|character: char| character.is_ascii_digit() || character == '-')?;
+    let (before, rest) = cell.split_at(start);
+    let (number, after) = rest.split_at(rest.rfind(|character: char| character.is_ascii_digit())? + 1);
+    // `M25` and `S1` are roads and stops.
+    let is_currency = !before.ends_with(char::is_alphabetic) && (before.trim().len() > 1 || before == "$");
+    match (before.trim(), after.trim()) {
+        (unit, "") if is_currency => Some((number, unit)),
+        ("", unit) if !unit.is_empty() && (unit.len() > 1 || unit == "m" || after != unit) => Some((number, unit)),
+        _ => None,
+    }
+}
+
+/// Whether a cell is a number that is not whole.
+pub(crate) fn has_fraction(cell: &str) -> bool {
+    cell.replace(',', ".").parse().is_ok_and(|number: f64| number.is_finite() && number.fract() != 0.0)
 }
 
 /// Whether at least half of a column's filled cells are numbers.
@@ -92,6 +113,8 @@ pub(super) fn only_possible_mark(cell: &str) -> Option<DecimalMark> {
 /// The number as a program would write it, if the cell is one under this decimal mark.
 pub(super) fn plain(cell: &str, mark: DecimalMark) -> Option<String> {
     let (decimal, group) = if mark == DecimalMark::Point { ('.', ',') } else { (',', '.') };
+    let is_full_width = cell.contains(|character| ('０'..='９').contains(&character));
+    let cell: String = if is_full_width { cell.nfkc().collect() } else { cell.to_owned() };
     let cell = cell.replace(['\u{2212}', '\u{2013}'], "-").replace('∞', "inf");
     let (whole, fraction) = cell.split_once(decimal).map_or((&*cell, None), |(whole, rest)| (whole, Some(rest)));
 

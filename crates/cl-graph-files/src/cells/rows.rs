@@ -6,11 +6,12 @@
 use std::borrow::Cow;
 
 use super::attributes::are_attributes;
+use super::numbers::is_number;
 use crate::error::{bail, ensure};
 use crate::text::{self, Lines};
 use crate::{Delimiter, Result};
 
-const COMMENT_MARKS: [char; 2] = ['#', '%'];
+pub(crate) const COMMENT_MARKS: [char; 2] = ['#', '%'];
 /// A layout is judged from this many rows, or from fewer that have this many cells.
 const SAMPLE_ROWS: usize = 1000;
 const SAMPLE_CELLS: usize = 1 << 18;
@@ -27,6 +28,8 @@ pub(crate) struct Row<'a> {
     /// The number of cells, with the empty ones that were not kept.
     pub(crate) width: usize,
     pub(crate) starts_quoted: bool,
+    /// It starts with a comment's mark.
+    pub(crate) is_comment: bool,
 }
 
 impl<'a> Row<'a> {
@@ -61,6 +64,14 @@ impl<'a> Row<'a> {
         self.cells.iter().any(|cell| matches!(cell, Cow::Borrowed(cell) if hides(cell)))
     }
 
+    /// Whether it is one cell such as `Source: the council`.
+    pub(crate) fn is_footnote(&self) -> bool {
+        (self.filled() == 1 && self.cell(0).contains(": "))
+            || (self.cell(0).ends_with(':')
+                && !self.cell(1).is_empty()
+                && !self.cells.iter().any(|cell| is_number(cell)))
+    }
+
     pub(crate) fn leading_gap(&self) -> usize {
         self.cells.iter().take_while(|cell| cell.is_empty()).count()
     }
@@ -86,18 +97,24 @@ pub(crate) struct Rows<'a> {
     pub(crate) lines: Lines<'a>,
     delimiter: Delimiter,
     keeps_bare_rows: bool,
+    keeps_comments: bool,
     /// The last comment passed: its line, and its text without the mark.
     pub(crate) last_comment: Option<(usize, &'a str)>,
 }
 
 impl<'a> Rows<'a> {
     pub(crate) fn new(lines: Lines<'a>, delimiter: Delimiter) -> Self {
-        Self { lines, delimiter, keeps_bare_rows: false, last_comment: None }
+        Self { lines, delimiter, keeps_bare_rows: false, keeps_comments: false, last_comment: None }
     }
 
     /// Makes a line of bare delimiters a row too.
     pub(crate) fn keeping_bare_rows(self) -> Self {
         Self { keeps_bare_rows: true, ..self }
+    }
+
+    /// Makes a comment a row too, if it can be split, since a name may start as a comment does.
+    pub(crate) fn keeping_comments(self) -> Self {
+        Self { keeps_comments: true, ..self }
     }
 
     /// Reads the next row that has a filled cell into `row`; false at the end. An error leaves its line behind.
@@ -113,6 +130,7 @@ impl<'a> Rows<'a> {
         let (mut rest, (separator, other_separator)) = (self.lines.rest, self.separators());
         let spaced = self.delimiter == Delimiter::Space;
         row.cells.clear();
+        row.is_comment = false;
         loop {
             let bytes = rest.as_bytes();
             let (cell, end) = match *bytes.first()? {
@@ -120,7 +138,7 @@ impl<'a> Rows<'a> {
                     let len = find_stop(&bytes[1..], b'"').filter(|&len| bytes[len + 1] == b'"')?;
                     (&rest[1..=len], len + 2)
                 }
-                b' ' | b'\t' | b'#' | b'%' | b'{' => return None,
+                b' ' | b'\t' | b'#' | b'%' | b'{' | b'`' => return None,
                 _ => find_stop(bytes, separator).map(|len| (&rest[..len], len))?,
             };
             let cell = text::trim(cell);
@@ -147,13 +165,22 @@ impl<'a> Rows<'a> {
     fn take_any(&mut self, row: &mut Row<'a>) -> Result<bool> {
         while !self.lines.rest.is_empty() {
             let start = self.lines.rest.trim_start_matches([' ', '\t']);
-            if start.starts_with(COMMENT_MARKS) && !is_spreadsheet_error(start) {
-                let comment = self.lines.next();
-                self.last_comment = comment.map(|(line, text)| (line, text.trim().trim_start_matches(COMMENT_MARKS)));
+            (row.line, row.width, row.starts_quoted) = (self.lines.number, 0, start.starts_with('"'));
+            row.is_comment = start.starts_with(COMMENT_MARKS) && !is_spreadsheet_error(start);
+            row.cells.clear();
+            // The fence of a table that was copied from Markdown.
+            if start.starts_with("```") {
+                self.lines.next();
                 continue;
             }
-            (row.line, row.width, row.starts_quoted) = (self.lines.number, 0, start.starts_with('"'));
-            row.cells.clear();
+            if row.is_comment {
+                let (number, rest) = self.lines.next().unwrap_or_default();
+                self.last_comment = Some((number, rest.trim().trim_start_matches(COMMENT_MARKS)));
+                if self.keeps_comments && Self::new(Lines { rest, number }, self.delimiter).split(row).is_ok() {
+                    return Ok(true);
+                }
+                continue;
+            }
             let split = self.split(row);
             self.lines.next();
             text::on_line(row.line, || split)?;

@@ -1,94 +1,151 @@
-//! The decision on which rows also run backwards.
+//! The decision on which column says which ways each row runs.
 //!
-//! | Evidence | Decision |
+//! | Evidence, in order | Decision |
 //! |---|---|
-//! | An option gives the direction | That |
-//! | The file starts with KONECT's `% sym` | Undirected |
-//! | It starts with KONECT's `% bip`, or an opening comment says "undirected" | Directed, with a warning |
-//! | An unused column is named as a direction is (`oneway`), or holds such words | Directed, with a warning |
-//! | An unused column of numbers is named as a way back is (`reverse_cost`) | Directed, with a warning |
-//! | None of these | Directed |
+//! | An option names the column, or gives all rows one direction | That |
+//! | One column is called `oneway`, `is_bidirectional` or the like, or holds words such as `Undirected` | That |
+//! | One is called `Dir`, and has 0, 1 and -1, or stands beside costs of the way back | 0 is both ways, -1 backward |
+//! | Several are; or `Dir` has only 0 and 1; or a name such as `oneway_car` is above yes and no | An error |
+//! | None of these | No column |
 
 use super::layout::{Field, Layout};
-use super::roles::Roles;
-use crate::text::Lines;
-use crate::vocabulary::{self, says_two_way};
-use crate::{Options, Setting, Warning, WarningKind};
+use crate::cells::rows::Row;
+use crate::vocabulary::{self, Runs, is_direction_name, mentions_two_way, says_two_way, yes_or_no};
+use crate::{Error, Options, Result, Setting, quoted};
 
-/// The setting that would read a field as the direction, if its name or its words suggest that it is one.
-pub(super) fn suggested_by(layout: &Layout, field: &Field) -> Option<Setting> {
-    let (name, mut values) = (layout.name(field), layout.values(field));
-    let setting = match says_two_way(name) {
+/// A column of directions has no more different cells than this.
+const MAX_KNOWN_CELLS: usize = 16;
+
+pub(super) struct Direction {
+    pub(super) field: Field,
+    /// Whether "yes" in it means two-way, or one-way.
+    yes_is_two_way: bool,
+    /// It has `B` for both ways, so `F` and `T` are forward and backward, and not false and true.
+    is_lettered: bool,
+    /// It describes a street more than a row, so the file may list the way back too.
+    pub(super) may_be_listed: bool,
+    /// What the first rows' cells mean, since finding out takes longer than the rest of a row.
+    known: Vec<(String, Runs)>,
+}
+
+impl Direction {
+    pub(super) fn new(layout: &Layout, field: Field, yes_is_two_way: bool) -> Self {
+        let is_lettered = layout.values(&field).any(|cell| cell.eq_ignore_ascii_case("b"));
+        let mut direction = Self { field, yes_is_two_way, is_lettered, may_be_listed: false, known: Vec::new() };
+        for cell in distinct(layout, &direction.field.clone()) {
+            direction.known.extend(direction.meaning(cell).map(|runs| (cell.to_owned(), runs)));
+        }
+        direction
+    }
+
+    #[inline]
+    pub(super) fn runs(&self, row: &Row) -> Result<Runs> {
+        let cell = self.field.in_row(row);
+        let known = self.known.iter().find(|(known, _)| known == cell).map(|&(_, runs)| runs);
+        known.or_else(|| self.meaning(cell)).ok_or_else(|| {
+            let cause = format!("the direction {} is none of 1, 0, true, false, yes and no", quoted(cell));
+            Error::invalid(cause).either_direction()
+        })
+    }
+
+    fn meaning(&self, cell: &str) -> Option<Runs> {
+        let answered = |yes: bool| if yes == self.yes_is_two_way { Runs::Both } else { Runs::Forward };
+        match cell {
+            // A box that was not ticked.
+            "" => Some(answered(false)),
+            "-1" | "-1.0" if !self.yes_is_two_way => Some(Runs::Backward),
+            "B" | "b" => Some(Runs::Both),
+            "F" | "f" if self.is_lettered => Some(Runs::Forward),
+            "T" | "t" if self.is_lettered => Some(Runs::Backward),
+            _ => yes_or_no(cell).map(answered).or_else(|| vocabulary::runs(cell)),
+        }
+    }
+}
+
+/// What a column looks like, if it looks like one of directions. The value is whether "yes" means two-way.
+#[derive(Clone, Copy, PartialEq)]
+enum Looks {
+    Named(bool),
+    Worded,
+    /// `Dir`, as TransCAD and GMNS have it.
+    Signed,
+    Doubtful(bool),
+}
+
+/// The first few different cells of a field.
+fn distinct<'l>(layout: &'l Layout, field: &'l Field) -> Vec<&'l str> {
+    let mut cells = Vec::new();
+    for cell in layout.values(field) {
+        if cells.len() <= MAX_KNOWN_CELLS && !cells.contains(&cell) {
+            cells.push(cell);
+        }
+    }
+    cells
+}
+
+fn looks(layout: &Layout, field: &Field) -> Option<Looks> {
+    let (name, cells) = (layout.name(field), distinct(layout, field));
+    let is_answer =
+        |cell: &&str| yes_or_no(cell).is_some() || cell.starts_with("-1") || vocabulary::runs(cell).is_some();
+    let has_two_way_words =
+        cells.iter().any(|cell| says_two_way(cell).is_some() || vocabulary::runs(cell) == Some(Runs::Both));
+    let is_signed = |cell: &&str| ["0", "1", "-1"].contains(&cell.trim_end_matches(".0"));
+    match says_two_way(name) {
+        Some(yes) if cells.is_empty() => Some(Looks::Doubtful(yes)),
+        Some(yes) if cells.iter().any(|cell| is_answer(cell) || *cell == "B") => Some(Looks::Named(yes)),
+        _ if cells.is_empty() || cells.len() > MAX_KNOWN_CELLS => None,
+        _ if has_two_way_words
+            && (is_direction_name(name) || cells.iter().all(|cell| vocabulary::runs(cell).is_some())) =>
+        {
+            Some(Looks::Worded)
+        }
+        _ if is_direction_name(name) && cells.iter().all(is_signed) => Some(Looks::Signed),
         // `oneway_fare` is a cost.
-        Some(_) if vocabulary::suggests_cost(name) => return None,
-        Some(true) => Setting::TwoWay,
-        Some(false) => Setting::OneWay,
-        None if values.clone().next().is_some() && values.all(|cell| says_two_way(cell).is_some()) => Setting::TwoWay,
-        None => return None,
-    };
-    Some(setting(layout.selector(field)))
+        _ if vocabulary::suggests_cost(name) => None,
+        Some(yes) if !layout.is_numeric(field) => Some(Looks::Doubtful(yes)),
+        _ if cells.iter().all(is_answer) => mentions_two_way(name).map(Looks::Doubtful),
+        _ => None,
+    }
 }
 
-/// Whether the file says that every edge runs both ways.
+/// Whether a field is about directions, and so is no cost.
+pub(super) fn is_about_directions(layout: &Layout, field: &Field) -> bool {
+    looks(layout, field).is_some()
+}
+
+/// `free` has the fields without a role.
 pub(super) fn decide(
-    lines: &Lines,
     layout: &Layout,
-    roles: &Roles,
+    free: &[Field],
+    has_reverse: bool,
     options: &Options,
-    warnings: &mut Vec<Warning>,
-) -> bool {
-    let comments: Vec<(usize, &str)> =
-        lines.clone().significant(&[]).take_while(|(_, line)| line.starts_with(['#', '%'])).take(100).collect();
-    let konect_kind = comments.first().and_then(|(_, line)| konect_kind(line));
-    if konect_kind == Some("bip") {
-        let cause = "the file says that it is bipartite, with each side numbered from 1, but a number is read as the \
-                     same node in both columns; give one side other names";
-        warnings.push(Warning::new(WarningKind::Names, cause));
+) -> Result<Option<Direction>> {
+    if !options.leaves_direction_open() {
+        return Ok(None);
     }
-    if options.undirected {
-        return false;
+    let all: Vec<(&Field, Looks)> = free.iter().filter_map(|field| Some((field, looks(layout, field)?))).collect();
+    let has_cell = |field, start: &str| layout.values(field).any(|cell| cell.starts_with(start));
+    let mut sure: Vec<_> = all.iter().filter(|(_, looks)| matches!(looks, Looks::Named(_) | Looks::Worded)).collect();
+    if sure.is_empty() {
+        // Where every row says 1, both readings are the same.
+        let is_plain = |field| has_reverse || has_cell(field, "-1") || !has_cell(field, "0");
+        sure.extend(all.iter().filter(|(field, looks)| *looks == Looks::Signed && is_plain(*field)));
     }
-    if roles.reverse.is_none() && !options.unweighted {
-        warnings.extend(roles.unused.iter().find_map(|field| doubt_about_way_back(layout, field, roles, options)));
+    let yes_is_two_way = |looks| matches!(looks, Looks::Named(true) | Looks::Doubtful(true) | Looks::Worded);
+    match *sure {
+        [&(field, looks)] => {
+            let direction = Direction::new(layout, field.clone(), yes_is_two_way(looks));
+            Ok(Some(Direction { may_be_listed: looks != Looks::Worded, ..direction }))
+        }
+        [] if all.is_empty() => Ok(None),
+        _ => {
+            let labels = layout.labels(all.iter().map(|&(field, _)| field));
+            let mut error = Error::ambiguous(format!("{labels} may say which rows run both ways"));
+            for &(field, looks) in &all {
+                let setting = if yes_is_two_way(looks) { Setting::TwoWay } else { Setting::OneWay };
+                error = error.remedy("if so", [setting(layout.selector(field))]);
+            }
+            Err(error.remedy("to ignore that", [Setting::Directed]))
+        }
     }
-    if roles.direction.is_some() || roles.reverse.is_some() {
-        return false;
-    }
-    if konect_kind == Some("sym") {
-        return true;
-    }
-    if let Some((field, setting)) = roles.unused.iter().find_map(|field| Some((field, suggested_by(layout, field)?))) {
-        let cause = format!("{} is ignored, so each row runs one way", layout.label(field));
-        warnings
-            .push(Warning::new(WarningKind::Direction, cause).remedy("if it gives each row's direction", [setting]));
-    }
-    if let Some((line, _)) =
-        comments.iter().find(|(_, text)| vocabulary::words(text).iter().any(|word| word == "undirected"))
-    {
-        let cause = format!("each row is read as running one way, though line {line} says \"undirected\"");
-        warnings
-            .push(Warning::new(WarningKind::Direction, cause).remedy("to add the ways back", [Setting::Undirected]));
-    }
-    false
-}
-
-/// The first word of a line such as `% sym unweighted`.
-fn konect_kind(line: &str) -> Option<&str> {
-    let mut words = line.strip_prefix('%')?.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
-    let kind = words.next()?;
-    (words.count() <= 1).then_some(kind)
-}
-
-fn doubt_about_way_back(layout: &Layout, field: &Field, roles: &Roles, options: &Options) -> Option<Warning> {
-    if !vocabulary::suggests_way_back(layout.name(field)) || !layout.is_numeric(field) {
-        return None;
-    }
-    let mut settings = vec![Setting::ReverseWeight(layout.selector(field))];
-    let mut costs = roles.weight.iter().chain([field]).flat_map(|field| layout.values(field));
-    let mut purpose = "if it is the cost of the way back".to_owned();
-    if let Some(mark) = costs.find(|&cost| (cost == "-1" || cost == "-1.0") && !options.is_missing(cost)) {
-        purpose += &format!(", and {mark} means \"no edge\"");
-        settings.push(Setting::Missing(mark.to_owned()));
-    }
-    Some(Warning::new(WarningKind::Direction, format!("{} is ignored", layout.label(field))).remedy(purpose, settings))
 }

@@ -1,13 +1,14 @@
 //! An edge list's header and first rows, and what they show about each column.
 
+use std::borrow::Cow;
 use std::collections::HashSet;
 
 use crate::cells::attributes::{self, are_attributes};
-use crate::cells::numbers::is_numeric;
+use crate::cells::numbers::{self, is_amount, is_number, is_numeric};
 use crate::cells::rows::Row;
 use crate::error::ensure;
-use crate::message::{counted, listed};
-use crate::vocabulary::same_name;
+use crate::error::{counted, listed};
+use crate::vocabulary::{self, same_name};
 use crate::{Delimiter, Error, Result, Setting, quoted};
 
 pub(super) struct Layout<'a> {
@@ -17,8 +18,10 @@ pub(super) struct Layout<'a> {
     pub(super) sample: Vec<Row<'a>>,
     /// The rows above the header, or above the edges.
     pub(super) titles: usize,
-    /// No row may have a filled cell past this many.
+    /// A row may have only a remark past this many cells.
     pub(super) width: usize,
+    /// The error to give if no other edge has either node of the first.
+    pub(super) doubt_about_first_edge: Option<Error>,
 }
 
 /// Where a row holds a value: in a column, or under a key in a column of networkx's attributes.
@@ -26,17 +29,66 @@ pub(super) struct Layout<'a> {
 pub(super) struct Field {
     pub(super) column: usize,
     pub(super) key: Option<String>,
+    /// What is written beside each number, such as `km` or `£`.
+    pub(super) unit: Option<String>,
 }
 
 impl Field {
     pub(super) fn at(column: usize) -> Self {
-        Self { column, key: None }
+        Self { column, key: None, unit: None }
     }
 
     #[inline]
     pub(super) fn in_row<'r>(&self, row: &'r Row) -> &'r str {
         let cell = row.cell(self.column);
-        self.key.as_ref().map_or(cell, |key| attributes::value(cell, key))
+        match (&self.key, &self.unit) {
+            (None, None) => cell,
+            (Some(key), _) => attributes::value(cell, key),
+            (_, Some(unit)) => {
+                numbers::split_unit(cell).filter(|(_, own)| own == unit).map_or(cell, |(number, _)| number)
+            }
+        }
+    }
+}
+
+/// Where a row holds a node's name: in one column, or in several, as a point has.
+pub(super) struct End {
+    pub(super) column: usize,
+    more: Vec<usize>,
+}
+
+impl End {
+    pub(super) fn at(column: usize) -> Self {
+        Self { column, more: Vec::new() }
+    }
+
+    pub(super) fn columns(&self) -> impl Iterator<Item = usize> {
+        [self.column].into_iter().chain(self.more.iter().copied())
+    }
+
+    #[inline]
+    pub(super) fn in_row<'r>(&self, row: &'r Row) -> Cow<'r, str> {
+        if self.more.is_empty() { row.cell(self.column).into() } else { self.joined(row).into() }
+    }
+
+    /// As [`in_row`](Self::in_row), for a row that is no longer needed.
+    #[inline]
+    pub(super) fn take<'a>(&self, row: &mut Row<'a>) -> Option<Cow<'a, str>> {
+        if self.more.is_empty() {
+            row.cells.get_mut(self.column).map(std::mem::take)
+        } else {
+            Some(self.joined(row).into())
+        }
+    }
+
+    /// Empty if any part is. `52.10` and `52.1` are one latitude.
+    fn joined(&self, row: &Row) -> String {
+        let part = |column| {
+            let cell = row.cell(column);
+            let fraction = cell.contains(['.', ',']).then(|| cell.replace(',', ".").parse::<f64>().ok()).flatten();
+            (!cell.is_empty()).then(|| fraction.map_or_else(|| cell.to_owned(), |number| number.to_string()))
+        };
+        self.columns().map(part).collect::<Option<Vec<_>>>().unwrap_or_default().join(" ")
     }
 }
 
@@ -66,11 +118,17 @@ impl Layout<'_> {
         listed(fields.into_iter().map(|field| self.label(field)))
     }
 
+    pub(super) fn end_label(&self, end: &End) -> String {
+        end.columns().map(|column| self.label(&Field::at(column))).collect::<Vec<_>>().join(" with ")
+    }
+
     /// What a setting calls a field: its name where that is short and finds it, and otherwise its position.
     pub(super) fn selector(&self, field: &Field) -> String {
         let name = self.name(field);
         let is_handy = name.len() <= 40 && name.starts_with(char::is_alphanumeric) && !name.contains(char::is_control);
-        if field.key.is_some() || (is_handy && self.find(Setting::Weight, name).is_ok_and(|found| found == *field)) {
+        if field.key.is_some()
+            || (is_handy && self.find(Setting::Weight, name).is_ok_and(|found| found.column == field.column))
+        {
             name.to_owned()
         } else {
             (field.column + 1).to_string()
@@ -87,8 +145,8 @@ impl Layout<'_> {
             named.retain(|field| field.key.is_some());
         }
         let cause = match (named.as_slice(), name.parse::<usize>()) {
-            (&[field], _) => return Ok(field.clone()),
-            (_, Ok(position)) if (1..=self.width).contains(&position) => return Ok(Field::at(position - 1)),
+            (&[field], _) => return Ok(if field.key.is_some() { field.clone() } else { self.field(field.column) }),
+            (_, Ok(position)) if (1..=self.width).contains(&position) => return Ok(self.field(position - 1)),
             ([], Ok(_)) => format!("the columns are numbered from 1 to {}", self.width),
             ([], _) if all.iter().all(|field| self.name(field).is_empty()) => {
                 format!("no header names the columns, so give a position from 1 to {}", self.width)
@@ -98,10 +156,29 @@ impl Layout<'_> {
         };
         Err(Error::in_setting(setting(name.to_owned()), cause))
     }
+
+    /// The column that a setting names, or the several that it joins with `+`.
+    pub(super) fn find_end(&self, setting: fn(String) -> Setting, name: &str) -> Result<End> {
+        let column = |name: &str| self.find(setting, name).map(|field| field.column);
+        column(name).map(End::at).or_else(|error| {
+            let mut more: Vec<usize> = name.split('+').map(column).collect::<Result<_>>().map_err(|_| error)?;
+            Ok(End { column: more.remove(0), more })
+        })
+    }
 }
 
 /// What the first edges show.
 impl Layout<'_> {
+    /// A column, with the unit that all its numbers have beside them, if they have one.
+    pub(super) fn field(&self, column: usize) -> Field {
+        let field = Field::at(column);
+        let with_digits = self.values(&field).filter(|cell| cell.contains(char::is_numeric));
+        let mut units = with_digits.map(|cell| numbers::split_unit(cell).map(|(_, unit)| unit));
+        let unit =
+            units.next().flatten().filter(|&first| vocabulary::is_unit(first) && units.all(|unit| unit == Some(first)));
+        Field { unit: unit.map(str::to_owned), ..field.clone() }
+    }
+
     /// The columns with anything in them, after a data frame's row names.
     pub(super) fn columns_in_use(&self) -> Vec<usize> {
         let has_name = |column: usize| !self.column_name(column).is_empty();
@@ -114,7 +191,7 @@ impl Layout<'_> {
     /// Those columns, with the keys of any column of attributes in its place.
     pub(super) fn fields_in_use(&self) -> Vec<Field> {
         let plain = self.columns_in_use().into_iter().filter(|&column| !self.holds_attributes(column));
-        plain.map(Field::at).chain(self.attributes()).collect()
+        plain.map(|column| self.field(column)).chain(self.attributes()).collect()
     }
 
     pub(super) fn holds_attributes(&self, column: usize) -> bool {
@@ -126,7 +203,10 @@ impl Layout<'_> {
         let mut seen = HashSet::new();
         let keys = self.sample.iter().flat_map(|row| attributes::entries(row.cell(column))).map(|(key, _)| key);
         // Each is looked for in every row, so their number must be bounded.
-        keys.filter(|key| seen.insert(*key)).take(100).map(|key| Field { column, key: Some(key.to_owned()) }).collect()
+        keys.filter(|key| seen.insert(*key))
+            .take(100)
+            .map(|key| Field { column, key: Some(key.to_owned()), unit: None })
+            .collect()
     }
 
     /// A field's filled cells.
@@ -165,8 +245,9 @@ impl Layout<'_> {
         self.header.as_ref().is_some_and(|header| header.cells == row.cells && header.cell(0) != "0")
     }
 
-    /// Refuses a row that has another shape than the table.
-    pub(super) fn ensure_fits(&self, row: &Row) -> Result<()> {
+    /// Refuses a row that has another shape than the table. Words after a last column of numbers are a remark, and after
+    /// any other if `ends_are_given`; otherwise a name may have been split.
+    pub(super) fn ensure_fits(&self, row: &Row, ends_are_given: bool) -> Result<()> {
         ensure!(
             row.filled() > 1 || row.cell(0).is_empty(),
             "{} is no edge; if it is a note, start the line with #",
@@ -175,8 +256,15 @@ impl Layout<'_> {
         let Layout { width, delimiter, .. } = *self;
         // Between blanks, a missing cell shifts the others.
         let fits = if delimiter == Delimiter::Space { row.cells.len() == width } else { row.extent() <= width };
+        let ends_in_a_remark = || {
+            // In `1,5`, the 5 may be decimals.
+            row.extent() > width
+                && !is_amount(row.cell(width))
+                && !is_number(row.cell(width))
+                && (ends_are_given || (width > 2 && is_number(row.cell(width - 1))))
+        };
         ensure!(
-            fits,
+            fits || ends_in_a_remark(),
             "{} where the table has {width}: {}{}",
             counted(row.extent(), "cell"),
             listed(row.cells[..row.extent()].iter().map(|cell| quoted(cell))),

@@ -3,13 +3,19 @@
 use std::collections::HashMap;
 use std::rc::Rc;
 
+use encoding_rs::Encoding;
 use quick_xml::escape::resolve_predefined_entity;
 use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
 
 use crate::error::{bail, ensure};
 use crate::text::{self, Lines};
-use crate::{Error, ErrorKind, Result, quoted};
+use crate::{Error, ErrorKind, Options, Result, quoted};
+
+/// The attribute that stands for the text that yEd draws beside an edge.
+pub(super) const DRAWN_LABEL: &str = "drawn label";
+/// The attributes of an `<edge>` that are no values.
+const STRUCTURAL: [&[u8]; 6] = [b"id", b"source", b"target", b"directed", b"sourceport", b"targetport"];
 
 pub(super) enum Item {
     Node(String),
@@ -21,8 +27,18 @@ pub(super) struct Edge {
     pub(super) target: String,
     /// `None` if neither the edge nor its graph says.
     pub(super) directed: Option<bool>,
+    /// Whether yEd draws an arrow at the source, and one at the target.
+    pub(super) arrows: Option<[bool; 2]>,
     /// Each attribute's name and value.
     pub(super) values: Vec<(Rc<str>, String)>,
+}
+
+/// The encoding that an XML declaration names. One that can be read as ASCII is not in UTF-16, whatever it says.
+pub(crate) fn declared_encoding(bytes: &[u8]) -> Option<&'static Encoding> {
+    let mut buffer = Vec::new();
+    let mut reader = Reader::from_reader(bytes.starts_with(b"<?xml").then_some(bytes)?);
+    let Event::Decl(declaration) = reader.read_event_into(&mut buffer).ok()? else { return None };
+    Some(Encoding::for_label(&declaration.encoding()?.ok()?)?.output_encoding())
 }
 
 /// The name of the first element, if the text is XML.
@@ -84,8 +100,13 @@ impl<'a> Document<'a> {
     }
 
     /// The next node or edge, and its line.
-    pub(super) fn next_item(&mut self) -> Result<Option<(usize, Item)>> {
-        self.find_item().map_err(|error| error.on_line(self.current_line()))
+    pub(super) fn next_item(&mut self, options: &Options) -> Result<Option<(usize, Item)>> {
+        let before = self.counted_bytes;
+        let item = self.find_item().map_err(|error| error.on_line(self.current_line()))?;
+        if before >> 20 != self.counted_bytes >> 20 {
+            options.report_progress(self.counted_bytes, self.text.len())?;
+        }
+        Ok(item)
     }
 
     fn find_item(&mut self) -> Result<Option<(usize, Item)>> {
@@ -124,7 +145,7 @@ impl<'a> Document<'a> {
             }
             b"hyperedge" => return unsupported("a hyperedge has no one source and target; list it as edges"),
             // A drawing program keeps elements of its own in here.
-            b"data" => _ = self.content()?,
+            b"data" => _ = self.content(None)?,
             _ => {}
         }
         Ok(None)
@@ -135,7 +156,7 @@ impl<'a> Document<'a> {
         let name: Rc<str> = attribute(tag, "attr.name")?.as_deref().unwrap_or(&id).into();
         let is_for_edges = matches!(attribute(tag, "for")?.as_deref(), None | Some("edge" | "all"));
         while let Some(child) = self.next_child()? {
-            let content = self.content()?;
+            let content = self.content(None)?;
             if is_for_edges && child.local_name().as_ref() == b"default" {
                 self.defaults.insert(name.clone(), content);
             }
@@ -149,11 +170,18 @@ impl<'a> Document<'a> {
     fn edge(&mut self, tag: &BytesStart) -> Result<Edge> {
         let directed =
             direction(tag, "directed", ["true", "1"], ["false", "0"])?.or(self.graphs.last().copied().flatten());
-        let mut edge =
-            Edge { source: required(tag, "source")?, target: required(tag, "target")?, directed, values: Vec::new() };
+        let (source, target) = (required(tag, "source")?, required(tag, "target")?);
+        let mut edge = Edge { source, target, directed, arrows: None, values: Vec::new() };
+        // Some programs write an edge's values as its own attributes, though GraphML has none such.
+        for name in tag.attributes().with_checks(false).flatten().map(|attribute| attribute.key.0) {
+            if !STRUCTURAL.contains(&name) && !name.contains(&b':') && name != b"xmlns" {
+                let name = String::from_utf8_lossy(name);
+                edge.values.push((Rc::from(&*name), text::trim(&required(tag, &name)?).to_owned()));
+            }
+        }
         while let Some(child) = self.next_child()? {
             ensure!(child.local_name().as_ref() != b"graph", "a graph inside an edge is not supported");
-            let content = self.content()?;
+            let content = self.content(Some(&mut edge))?;
             if child.local_name().as_ref() == b"data" {
                 let key = required(&child, "key")?;
                 edge.values.push((self.names.get(&key).cloned().unwrap_or_else(|| key.into()), content));
@@ -173,12 +201,23 @@ impl<'a> Document<'a> {
         }
     }
 
-    /// The open element's own text, trimmed. This reads past its end.
-    fn content(&mut self) -> Result<String> {
+    /// The open element's own text, trimmed. This reads past its end, and gives an `edge` what is drawn of it in there.
+    fn content(&mut self, mut edge: Option<&mut Edge>) -> Result<String> {
         let (mut content, mut depth) = (String::new(), 0usize);
         loop {
             match self.event_inside()? {
-                Event::Start(_) => depth += 1,
+                Event::Start(tag) => match (tag.local_name().as_ref(), &mut edge) {
+                    (b"EdgeLabel", Some(edge)) => {
+                        let label = self.content(None)?;
+                        edge.values.extend((!label.is_empty()).then(|| (DRAWN_LABEL.into(), label)));
+                    }
+                    (b"Arrows", Some(edge)) => {
+                        let has_arrow = |end| attribute(&tag, end).map(|head| head.is_some_and(|head| head != "none"));
+                        edge.arrows = Some([has_arrow("source")?, has_arrow("target")?]);
+                        depth += 1;
+                    }
+                    _ => depth += 1,
+                },
                 Event::End(_) if depth == 0 => return Ok(text::trim(&content).to_owned()),
                 Event::End(_) => depth -= 1,
                 _ if depth > 0 => {}

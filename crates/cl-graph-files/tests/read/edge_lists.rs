@@ -10,9 +10,7 @@ fn assert_reads(files: &[&str], settings: &str, expected: &str) {
 }
 
 fn notes(file: &str, settings: &str) -> String {
-    let graph = read(file, settings).unwrap();
-    let warnings = graph.warnings().iter().map(|warning| format!("warning: {warning}"));
-    graph.notes().iter().cloned().chain(warnings).collect::<Vec<_>>().join("\n")
+    read(file, settings).unwrap().notes().join("\n")
 }
 
 #[test]
@@ -54,7 +52,7 @@ fn without_a_column_of_numbers_every_edge_costs_1() {
     let files = ["a,b\nb,c", "Source,TARGET\na,b\nb,c", "a b\nb c", "a,b,\nb,c,", "from,to,line\na,b,Red\nb,c,Blue"];
     assert_reads(&files, "", "a>b:1 b>c:1");
     assert_reads(&["x,y\na,b\nb,c"], "header", "a>b:1 b>c:1");
-    assert!(notes("x,y\na,b\nb,c", "").contains("if it is a header, pass header"));
+    assert_refused("x,y\na,b\nb,c", "", "if it is a header, pass header");
 }
 
 #[test]
@@ -85,9 +83,9 @@ fn columns_are_chosen_by_name_in_any_case_or_by_position() {
 #[test]
 fn decimal_marks_come_from_the_whole_column() {
     assert_reads(&["a;b;1.234\nb;c;0,5", "a,b,\"1,234\"\nb,c,0.5", "a;b;1 234\nb;c;,5"], "", "a>b:1234 b>c:0.5");
-    assert_reads(&["a;b;1,234", "a,b,1.234", "a\tb\t1.234"], "", "a>b:1.234");
+    assert_reads(&["a;b;1,234", "a,b,1.234", "a b 1.234"], "", "a>b:1.234");
     assert_reads(&["a;b;\u{2212}1.234,5", "a,b,-1'234.5", "a b -1.2345E+3"], "", "a>b:-1234.5");
-    for ambiguous in ["a;b;1.234", "a,b,\"1,234\"", "a\tb\t1,234"] {
+    for ambiguous in ["a;b;1.234", "a,b,\"1,234\"", "a\tb\t1,234", "a\tb\t1.234"] {
         assert_refused(ambiguous, "", "decimal=");
     }
     assert_reads(&["a;b;1.234"], "decimal=comma", "a>b:1234");
@@ -112,15 +110,8 @@ fn text_is_decoded_by_its_mark_or_by_the_setting() {
     assert_refused(&utf16, "", "encoding=utf-16le");
     assert_eq!(edges(b"Caf\xE9,b,1", "encoding=windows-1252"), "Café>b:1");
     assert_refused(b"a,b,1\nCaf\xE9,b,1", "", "line 2: the name \"Caf\u{FFFD}\" is not valid UTF-8");
+    assert_reads(&["a\u{FFFD},b,1"], "", "a\u{FFFD}>b:1");
     assert_reads(&["Café,b,1\nb,Cafe\u{301},2"], "", "Café>b:1 b>Café:2");
-}
-
-#[test]
-fn what_might_be_misread_gets_a_warning() {
-    assert!(notes("Quay,b,1\nb,quay,2", "").contains(r#""Quay" and "quay" are read as two nodes"#));
-    assert!(notes("day,p,q,km\nMon,x,y,3\nTue,y,z,4", "").contains(r#"if they run from "p" (column 2) to "q""#));
-    assert!(notes("#12,b,1\nb,c,2", "").contains("line 1 is read as a comment"));
-    assert!(!notes("# from,to,cost\n# roads\nb,c,2", "").contains("warning"));
 }
 
 #[test]
@@ -129,9 +120,8 @@ fn faults_name_their_line_and_cause() {
         ("a,b,\nb,c,2\n", "line 1: the weight, column 3, is empty"),
         ("a,b,1\nb,c\n", "line 2: the weight, column 3, is empty"),
         ("from,to,cost\na,b,\n", "line 2: the weight, \"cost\" (column 3), is empty"),
-        ("from,to,time\na,b,3 min\nb,c,4 min\n", "line 2: the weight \"3 min\" is not a number"),
-        ("stop,next,fare\na,b,£4\nb,c,£2\n", "line 2: the weight \"£4\" is not a number"),
-        ("a;b;1\nb;c;2\nSource: the council\n", "line 3: \"Source: the council\" is no edge"),
+        ("from,to,time\na,b,3 min\nb,c,4 h\n", "line 2: the weight \"3 min\" is not a number"),
+        ("a;b;1\nb;c;2\nthe council\n", "line 3: \"the council\" is no edge"),
         ("a,b,NaN\n", "line 1: the weight \"NaN\" is not a number"),
         ("a,b,1\nb,c,-inf\n", "line 2: the weight \"-inf\" is outside"),
         ("a,b,1\nb,c,1e999\n", "line 2: the weight \"1e999\" is outside"),
@@ -139,12 +129,10 @@ fn faults_name_their_line_and_cause() {
         ("from,to,km\na,b,1,5\n", "line 2: 4 cells where the table has 3"),
         ("a b 1\nMill Lane b 2\nb c 1\n", "line 2: 4 cells where the table has 3"),
         ("Mill Lane High Street 2\n", "double quotes"),
-        ("from,to,note,km\na,b,\"x\r\ny\",1\nTotal,,,1\n", "line 4: the target, \"to\" (column 2), is empty"),
+        ("from,to,note,km\na,b,\"x\r\ny\",1\nc,,,1\n", "line 4: the target, \"to\" (column 2), is empty"),
         ("a,b,1\n#N/A,c,1\n", "line 2: the source is #N/A"),
         ("a,b,1\nb,\"c,2\nc,d,3\n", "line 2: a quote is never closed"),
         ("from,to,line\na,b,Red\nb,Mill La", "line 3: the file ends in the middle of a row"),
-        (",a,b\na,0,1\nb,2,0\n", "square table"),
-        ("stop,a,b,c\na,0,1,4\nb,2,0,inf\nc,3,5,0\n", "square table"),
         ("from,to,cost\n", "a header and no edges"),
         ("# nothing\n", "no edges"),
         ("one\ntwo\n", "needs a source and a target"),
@@ -176,7 +164,7 @@ fn a_long_file_is_read_in_parallel_with_the_same_result() {
     let graph = read(&file, "duplicates=last").unwrap();
     let weight =
         |from, to| graph.weight(graph.names().find(&name(from)).unwrap(), graph.names().find(&name(to)).unwrap());
-    assert_eq!((graph.nodes(), graph.edges().unwrap().len(), weight(0, 4)), (700, 120_000, None));
+    assert_eq!((graph.nodes(), graph.as_graph().edges(), weight(0, 4)), (700, ROWS, None));
     for index in (30_000..ROWS).step_by(97) {
         assert_eq!(weight(index / 400 % 300, 300 + index % 400).unwrap().to_f64(), index as f64 + 0.5);
     }

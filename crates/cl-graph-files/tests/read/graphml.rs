@@ -1,6 +1,6 @@
 //! GraphML.
 
-use crate::support::{assert_advice, assert_clean, assert_refused, read, resaved};
+use crate::support::{assert_advice, assert_clean, assert_readings, assert_refused, read, resaved};
 
 pub(crate) const ROADS: &str = r#"<?xml version='1.0' encoding='utf-8'?>
 <graphml xmlns="http://graphml.graphdrawing.org/xmlns">
@@ -62,4 +62,68 @@ fn what_is_not_one_plain_graph_is_refused() {
     assert_refused(ROADS.replace("</graph>", "<hyperedge/></graph>"), "", "hyperedge");
     assert_refused(ROADS.replace("source=\"c\" ", ""), "", "line 12: this <edge> has no source");
     assert_refused(ROADS.replace("</edge>", "</node>"), "", "the XML is damaged");
+}
+
+fn document(contents: &str) -> String {
+    format!(r#"<graphml xmlns:y="y"><graph edgedefault="directed">{contents}</graph></graphml>"#)
+}
+
+/// An edge as yEd saves it.
+fn drawn(ends: [&str; 2], arrows: [&str; 2], label: &str) -> String {
+    let ([source, target], [tail, head]) = (ends, arrows);
+    let drawing = format!(
+        r#"<y:Arrows source="{tail}" target="{head}"/><y:EdgeLabel x="1">{label}<y:LabelModel/></y:EdgeLabel>"#
+    );
+    format!(
+        r#"<edge source="{source}" target="{target}"><data key="d9"><y:PolyLineEdge>{drawing}</y:PolyLineEdge></data></edge>"#
+    )
+}
+
+#[test]
+fn costs_may_be_attributes_of_the_element_or_drawn_labels() {
+    let files = [r#"<edge id="7" source="a" target="b" weight="6"/>"#, r#"<edge source="a" target="b" Length=" 6"/>"#];
+    assert_clean(&files.map(document), "", "a>b:6");
+    let labelled = |label| document(&drawn(["a", "b"], ["none", "standard"], label));
+    assert_clean(&[labelled("6")], "", "a>b:6");
+    assert_clean(&[labelled("knows"), labelled("")], "", "a>b:1");
+    assert_advice(labelled("6 km"), "", "no plain numbers", "a>b:1");
+}
+
+#[test]
+fn a_drawing_that_contradicts_the_direction_is_refused() {
+    let plain = drawn(["a", "b"], ["none", "none"], "6");
+    assert_readings(document(&plain), "", "no arrow at its target", &["a>b:6 b>a:6", "a>b:6"]);
+    let mixed = plain + &drawn(["b", "c"], ["none", "delta"], "2") + &drawn(["c", "d"], ["standard", "none"], "3");
+    assert_advice(document(&mixed), "", "no arrow", "a>b:6 b>a:6 b>c:2 d>c:3");
+    assert_clean(&[document(&drawn(["a", "b"], ["standard"; 2], "6"))], "", "a>b:6 b>a:6");
+}
+
+#[test]
+fn a_weight_of_1_everywhere_does_not_hide_a_length() {
+    let gephi = |name| {
+        document(&format!(
+            r#"<edge source="a" target="b"><data key="weight">1.0</data><data key="{name}">7</data></edge>"#
+        ))
+    };
+    assert_readings(gephi("length"), "", "is 1 everywhere", &["a>b:7", "a>b:1"]);
+    assert_clean(&[gephi("year")], "", "a>b:1");
+}
+
+#[test]
+fn declared_ids_are_different_nodes_however_alike() {
+    let nodes = r#"<node id="a "/><node id="a"/><node id="A"/>"#;
+    assert_clean(
+        &[document(&format!(r#"{nodes}<edge source="a" target="a "/><edge source="A" target="a"/>"#))],
+        "",
+        "a>a :1 A>a:1",
+    );
+    assert_refused(document(r#"<node id="Quay"/><edge source="quay" target="b"/>"#), "", "one node or two");
+}
+
+#[test]
+fn the_declared_encoding_counts() {
+    let text =
+        format!("<?xml version='1.0' encoding='ISO-8859-1'?>{}", document(r#"<edge source="Köln" target="b"/>"#));
+    assert_clean(&[text.chars().map(|character| character as u8).collect::<Vec<_>>()], "", "Köln>b:1");
+    assert_clean(&[text], "encoding=utf-8", "Köln>b:1");
 }

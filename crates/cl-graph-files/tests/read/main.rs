@@ -1,11 +1,15 @@
 //! The readers, through the public API.
 
 mod advice;
+mod directions;
 mod edge_lists;
 mod graphml;
 mod mangled;
+mod names;
+mod node_lists;
 mod numbered;
 mod other_formats;
+mod rows;
 mod sparse;
 mod support;
 mod tables;

@@ -9,7 +9,7 @@ use proptest::test_runner::RngSeed;
 use crate::support::{edges, gzip, npy, read};
 use crate::{graphml, sparse, tntp};
 
-const DIMACS: &str = "c roads\np sp 4 3\na 1 2 4\na 2 3 -1\na 4 1 7\n";
+const DIMACS: &str = "c roads\np sp 4 3\na 1 2 4\na 2 3 -2\na 4 1 7\n";
 const COORDINATES: &str = "%%MatrixMarket matrix coordinate real skew-symmetric\n%\n3 3 2\n2 1 .5\n3 2 7\n";
 const ARRAY: &str = "%%MatrixMarket matrix array integer symmetric\n2 2\n0\n4\n0\n";
 
@@ -28,6 +28,8 @@ fn samples() -> Vec<Vec<u8>> {
         "a b {'weight': 2.5, 'at': (1, 'é')}\nb c {'weight': 4}\n",
         "\"from\" \"to\" \"w\"\n\"1\" \"A\" \"B\" 5\n",
         ",a,b\na,0,1\nb,,0\n",
+        "id,name,X,Y,Total\n,,km,km,\n1,#a,0,1,1\n2,b,,0,0\nTotal,,0,1,1\n",
+        "% bip\nfrom,to,Dir,AB_km,BA_km\n,,,km,km\n1,2.0,0,3 km,4\n#2,1,-1,,5,note\nTotal,,,7\n",
         "0 5 9\n5 0 2\n9 2 0\n",
         "3 2 011 1\n9 2 5\n9 1 5 3 7\n9 2 7\n",
     ];
@@ -78,7 +80,7 @@ proptest! {
         settings in select(vec!["", "undirected", "weight=3", "header", "no_header", "source=to", "skip_rows=2",
                              "duplicates=error", "delimiter=space", "encoding=utf-16be",
                                 "format=table", "format=table header", "format=tntp", "format=graphml", "along=4", "sort_nodes",
-                                "numeric_names", "reverse_weight=5 two_way=6 missing=-1 duplicates=last"]),
+                                "numeric_names", "loose_names no_comments missing_node=a", "source=1+2", "reverse_weight=5 two_way=6 missing=-1 duplicates=last"]),
     ) {
         for (place, removed, inserted) in changes {
             let start = place.index(file.len() + 1);
@@ -86,7 +88,7 @@ proptest! {
         }
         file.truncate(cut.map_or(usize::MAX, |cut| cut.index(file.len() + 1)));
         if let Ok(graph) = read(&file, &format!("{settings} memory_limit=100000000")) {
-            prop_assert!(graph.edges().unwrap().len() <= graph.nodes().pow(2));
+            prop_assert!(graph.as_graph().nodes() == graph.names().iter().count());
         }
     }
 }
@@ -108,7 +110,7 @@ proptest! {
         if delimiter == ";" {
             saved = saved.replace('.', ",");
         }
-        prop_assert_eq!(edges(&saved, ""), edges(&clean, "no_header delimiter=bar"));
+        prop_assert_eq!(edges(&saved, "literal=-1 literal=-99"), edges(&clean, "no_header delimiter=bar format=edges literal=-1 literal=-99"));
     }
 }
 

@@ -2,7 +2,7 @@
 
 use cl_graph_files::ErrorKind;
 
-use crate::support::{assert_advice, assert_clean, assert_refused, edges, npy, read, resaved};
+use crate::support::{assert_advice, assert_clean, assert_readings, assert_refused, edges, npy, read, resaved};
 
 fn matrix_market(kind: &str, body: &str) -> String {
     format!("%%MatrixMarket matrix {kind}\n% a comment\n{body}")
@@ -10,13 +10,13 @@ fn matrix_market(kind: &str, body: &str) -> String {
 
 #[test]
 fn dimacs_reads_alike_however_it_was_saved() {
-    let clean = "c roads\np sp 3 2\na 1 2 4\na 2 3 -1\n";
-    let untidy = b"c Universit\xE0\r\n\r\n p\tsp  3 2 \r\na 1 2 4\r\nc more\r\na\t2\t3\t-1";
+    let clean = "c roads\np sp 3 2\na 1 2 4\na 2 3 -2\n";
+    let untidy = b"c Universit\xE0\r\n\r\n p\tsp  3 2 \r\na 1 2 4\r\nc more\r\na\t2\t3\t-2";
     let others = [format!("\u{FEFF}{clean}"), clean.replace('\n', "\r")];
     for file in [clean.as_bytes(), untidy, others[0].as_bytes(), others[1].as_bytes()] {
-        assert_eq!(edges(file, ""), "1>2:4 2>3:-1");
+        assert_eq!(edges(file, ""), "1>2:4 2>3:-2");
     }
-    assert_clean(&resaved(clean), "", "1>2:4 2>3:-1");
+    assert_clean(&resaved(clean), "", "1>2:4 2>3:-2");
 }
 
 #[test]
@@ -74,24 +74,43 @@ fn a_matrix_that_is_no_graph_is_refused() {
 #[test]
 fn a_dense_array_obeys_the_settings() {
     let file = npy("|u1", false, "(3, 3)", &[5, 0, 255, 7, 0, 4, 9, 2, 0]);
-    assert_eq!(edges(&file, ""), "0>1:0 1>0:7 1>2:4 2>0:9 2>1:2");
-    assert_eq!(edges(&file, "zero_is_missing undirected"), "0>1:7 0>2:9 1>0:7 1>2:2 2>0:9 2>1:2");
-    assert_eq!(edges(&file, "zero_is_missing unweighted"), "1>0:1 1>2:1 2>0:1 2>1:1");
+    let readings = ["0>1:0 1>0:7 1>2:4 2>0:9 2>1:2", "0>1:0 0>2:255 1>0:7 1>2:4 2>0:9 2>1:2"];
+    assert_readings(&file, "zero_is_cost", "row 0, column 2 holds 255", &readings);
+    assert_eq!(edges(&file, "missing=255 zero_is_missing undirected"), "0>1:7 0>2:9 1>0:7 1>2:2 2>0:9 2>1:2");
+    assert_eq!(edges(&file, "missing=255 zero_is_missing unweighted"), "1>0:1 1>2:1 2>0:1 2>1:1");
     assert_eq!(edges(npy("|b1", true, "(2, 2)", &[0, 1, 0, 0]), ""), "1>0:1");
 }
 
 #[test]
-fn many_zeros_in_a_text_array_get_a_warning() {
-    let warns = |body| !read(matrix_market("array real general", body), "").unwrap().warnings().is_empty();
-    assert!(warns("2 2\n0\n0\n3\n0"));
-    assert!(!warns("2 2\n0\n1\n3\n0") && !warns("2 2\n0\n0\ninf\n0"));
+fn zeros_in_a_full_matrix_are_costs_only_where_nothing_else_fits() {
+    let matrix = |cells: [u16; 9]| npy("<u2", false, "(3, 3)", &cells.map(u16::to_le_bytes).concat());
+    let readings = ["0>1:2 1>2:3", "0>1:2 0>2:0 1>0:0 1>2:3 2>0:0 2>1:0"];
+    assert_readings(matrix([0, 2, 0, 0, 0, 3, 0, 0, 0]), "", "0 may mean that", &readings);
+    assert_advice(matrix([0, 1, 1, 1, 0, 0, 1, 0, 0]), "", "from 1 to 2 is 0", "0>1:1 0>2:1 1>0:1 2>0:1");
+    assert_clean(&[matrix([0, 5, 5, 5, 0, 0, 5, 0, 0])], "", "0>1:5 0>2:5 1>0:5 1>2:0 2>0:5 2>1:0");
+    assert_clean(&[matrix([0, 0, 1, 2, 0, 3, 4, u16::MAX, 0])], "", "0>1:0 0>2:1 1>0:2 1>2:3 2>0:4");
+    assert_advice(matrix_market("array real general", "2 2\n0\n0\n3\n0"), "", "0 may mean that", "1>2:3");
+    assert_advice(
+        matrix_market("array real symmetric", "3 3\n0\n2\n0\n0\n3\n0"),
+        "",
+        "0 may mean",
+        "1>2:2 2>1:2 2>3:3 3>2:3",
+    );
+    assert_clean(&[matrix_market("array real general", "2 2\n0\n0\ninf\n0")], "", "2>1:0");
+}
+
+#[test]
+fn the_lines_that_declare_a_format_are_not_skipped() {
+    assert_refused(matrix_market("coordinate real symmetric", "2 2 1\n2 1 4"), "skip_rows=3", "skip nothing");
+    assert_refused("c roads\np sp 3 1\na 1 2 4", "skip_rows=2", "skip nothing");
+    assert_clean(&["c roads\np sp 3 1\na 1 2 4", "Roads\np sp 3 1\na 1 2 4"], "skip_rows=1", "1>2:4");
 }
 
 #[test]
 fn arcs_without_a_problem_line_have_nodes_from_0() {
     assert_clean(&resaved("c roads\na 1 4 10\na 4 1 0\n"), "", "1>4:10 4>1:0");
     assert_eq!(read("a 1 4 10", "").unwrap().names().find("0").unwrap(), 0);
-    assert_eq!(edges("a 1 4 10", "source=2 target=3"), "1>4:10");
+    assert_advice("a 1 4 10", "source=2 target=3", "not a DIMACS file", "1>4:10");
     assert_eq!(edges("a 1 4 10\nc 1 5 2", "weight=4"), "a>1:10 c>1:2");
     assert_refused("a 0 1 2\na 1 2", "", "line 2: expected \"a FROM TO WEIGHT\"");
     assert_eq!(read("a 0 18446744073709551615 1", "").unwrap_err().kind(), ErrorKind::TooLarge);
@@ -103,7 +122,7 @@ fn a_long_file_keeps_its_order_and_its_line_numbers() {
     let entries: String = (1..=150_000).map(|index| format!("{} {NODES} {index}\r\n%\n", 1 + index % 1000)).collect();
     let file = matrix_market("coordinate integer general", &format!("{NODES} {NODES} 150000\n{entries}"));
     let graph = read(&file, "duplicates=last").unwrap();
-    assert_eq!((graph.nodes(), graph.edges().unwrap().len()), (NODES, 1000));
+    assert_eq!((graph.nodes(), graph.as_graph().edges()), (NODES, 150_000));
     assert_eq!(graph.weight(7, NODES - 1).unwrap().to_f64(), 149_007.0);
     assert_refused(file.replace(" 140000\r", " x\r"), "", "line 280002: the weight \"x\"");
 }
@@ -112,7 +131,6 @@ fn a_long_file_keeps_its_order_and_its_line_numbers() {
 fn a_matrix_has_the_options_applied_to_its_cells() {
     let file = npy("<f4", false, "(2, 2)", &[0.0, 1e30, 2.5, 0.0].map(f32::to_le_bytes).concat());
     let graph = read(&file, "missing=1e30").unwrap();
-    assert_eq!(graph.matrix().unwrap().cells::<f32>().unwrap(), [0.0, f32::INFINITY, 2.5, 0.0]);
-    assert_eq!(graph.matrix().unwrap().cells::<u32>(), None);
+    assert_eq!(graph.as_graph().costs().as_slice::<f32>().unwrap(), [0.0, f32::INFINITY, 2.5, 0.0]);
     assert_eq!(edges(&file, "undirected"), "0>1:2.5 1>0:2.5");
 }

@@ -7,6 +7,7 @@ use crate::support::{assert_advice, assert_clean, assert_refused, edges, gzip, n
 #[test]
 fn gzipped_files_are_read() {
     assert_clean(&[[gzip(b"a,b,1\n"), gzip(b"b,c,2\n")].concat()], "", "a>b:1 b>c:2");
+    assert_clean(&[[gzip(b"a,b,1\n"), gzip(b"b,c,2\n"), vec![0; 20_000]].concat()], "", "a>b:1 b>c:2");
     assert_clean(&[gzip(&npy("|u1", false, "(2, 2)", &[0, 1, 2, 0]))], "", "0>1:1 1>0:2");
 }
 
@@ -44,8 +45,8 @@ fn other_formats_are_named_with_a_way_out() {
         (b"digraph G {\n a -> b;\n}\n", "DOT", "read_dot"),
         (b"<?xml version=\"1.0\"?>\n<gexf><graph/></gexf>", "GEXF", "nx.read_gexf"),
         (b"{\n \"nodes\": [1, 2],\n \"edges\": [[1, 2]]\n}", "JSON", "node_link_graph"),
-        (b"\xFD7zXZ\0\0", "xz", "xz -d"),
-        (b"\xD0\xCF\x11\xE0", "spreadsheet", "CSV"),
+        (b"\xFD7zXZ\0\0", "xz", "unpack it"),
+        (b"\xD0\xCF\x11\xE0\xA1\xB1\x1A\xE1", "spreadsheet", "CSV"),
     ];
     for (file, format, way) in cases {
         assert_eq!(read(file, "").unwrap_err().kind(), ErrorKind::Unsupported, "{format}");
@@ -60,6 +61,7 @@ fn other_formats_are_named_with_a_way_out() {
 fn an_edge_list_is_not_refused_for_a_word() {
     assert_eq!(edges("NAME: links\ngraph,node,1", ""), "graph>node:1");
     assert_eq!(edges("graph node 1\nnode <a> 2", ""), "graph>node:1 node><a>:2");
+    assert_eq!(edges("BMW,MZ,1", ""), "BMW>MZ:1");
     assert_eq!(edges("<a> <b>\n<b> <c>", ""), "<a>><b>:1 <b>><c>:1");
     assert_eq!(edges("*Vertices 2\n*Arcs\n1 2 5\n", "skip_rows=2"), "1>2:5");
 }

@@ -2,36 +2,16 @@
 
 use std::io::{Cursor, Write};
 
-use cl_graph_files::{Graph, Options, Remedy, Result, Setting};
+use cl_graph_files::{Graph, Options, Result, Setting};
 
 /// Options from settings as they are displayed: `weight=3 undirected`.
 pub(crate) fn options(settings: &str) -> Options {
     settings.split_whitespace().fold(Options::new(), |options, setting| {
-        let (name, value) = setting.split_once('=').unwrap_or((setting, ""));
+        let (name, value) = setting.split_once('=').map_or((setting, None), |(name, value)| (name, Some(value)));
         match name {
-            "format" => options.with_format(value.parse().unwrap()),
-            "source" => options.with_source(value),
-            "target" => options.with_target(value),
-            "weight" => options.with_weight(value),
-            "along" => options.with_along(value),
-            "reverse_weight" => options.with_reverse_weight(value),
-            "two_way" => options.with_two_way(value),
-            "one_way" => options.with_one_way(value),
-            "missing" => options.with_missing(value),
-            "zero_is_missing" => options.with_zero_is_missing(true),
-            "unweighted" => options.with_unweighted(true),
-            "undirected" => options.with_undirected(true),
-            "duplicates" => options.with_duplicates(value.parse().unwrap()),
-            "sort_nodes" => options.with_sort_nodes(true),
-            "numeric_names" => options.with_numeric_names(true),
-            "skip_rows" => options.with_skip_rows(value.parse().unwrap()),
-            "header" | "no_header" => options.with_header(name == "header"),
-            "delimiter" => options.with_delimiter(value.parse().unwrap()),
-            "decimal" => options.with_decimal(value.parse().unwrap()),
-            "encoding" => options.with_encoding(value),
-            "integer_limit" => options.with_integer_limit(value.parse().unwrap()),
-            "memory_limit" => options.with_memory_limit(value.parse().unwrap()),
-            other => panic!("no option {other}"),
+            "integers" => options.with_integers(true),
+            "memory_limit" => options.with_memory_limit(value.unwrap().parse().unwrap()),
+            _ => options.with(Setting::from_name(name, value).unwrap().unwrap()),
         }
     })
 }
@@ -40,20 +20,26 @@ pub(crate) fn read(file: impl AsRef<[u8]>, settings: &str) -> Result<Graph> {
     cl_graph_files::read_from(file.as_ref(), &options(settings))
 }
 
-/// The edges as `a>b:1 b>c:2`, by position. A second cost follows a slash.
+/// The edges that a route could take, as `a>b:1 b>c:2`, by position. Second costs follow slashes.
 pub(crate) fn show(graph: &Graph) -> String {
-    let listed = graph.edges().unwrap();
-    let mut edges = Vec::new();
-    for from in 0..graph.nodes() {
-        for (to, weight) in graph.edges_from(from) {
-            assert_eq!(graph.weight(from, to), Some(weight));
-            let second = listed.second_costs().and_then(|costs| costs.get(listed.find(from, to)?));
-            let second = second.map_or(String::new(), |second| format!("/{second}"));
-            edges.push(format!("{}>{}:{weight}{second}", graph.names().get(from), graph.names().get(to)));
-        }
+    let (listed, mut ways) = (graph.as_graph(), Vec::new());
+    for edge in 0..listed.edges() {
+        let (from, to) = listed.ends_of(edge).unwrap();
+        let along: Vec<f64> = listed.along().iter().map(|column| column[edge]).collect();
+        let back =
+            listed.backward_costs().unwrap_or(listed.costs()).get(edge).filter(|_| listed.two_way().includes(edge));
+        ways.extend(listed.costs().get(edge).map(|cost| (from as usize, to as usize, cost, along.clone())));
+        ways.extend(back.map(|cost| (to as usize, from as usize, cost, along)));
     }
-    assert_eq!(edges.len(), listed.len());
-    edges.join(" ")
+    ways.sort_by(|a, b| a.partial_cmp(b).unwrap());
+    ways.dedup_by_key(|way| (way.0, way.1));
+    ways.retain(|(from, to, cost, _)| from != to || cost.to_f64() < 0.0);
+    let shown = ways.into_iter().map(|(from, to, cost, along)| {
+        assert_eq!(graph.weight(from, to), Some(cost));
+        let along: String = along.iter().map(|sum| format!("/{sum}")).collect();
+        format!("{}>{}:{cost}{along}", graph.names().get(from), graph.names().get(to))
+    });
+    shown.collect::<Vec<_>>().join(" ")
 }
 
 #[track_caller]
@@ -61,13 +47,12 @@ pub(crate) fn edges(file: impl AsRef<[u8]>, settings: &str) -> String {
     show(&read(&file, settings).unwrap_or_else(|error| panic!("{error}: {:?}", String::from_utf8_lossy(file.as_ref()))))
 }
 
-/// Asserts that each file gives these edges, with no warning.
+/// Asserts that each file gives these edges.
 #[track_caller]
 pub(crate) fn assert_clean(files: &[impl AsRef<[u8]>], settings: &str, expected: &str) {
     for file in files {
         let text = String::from_utf8_lossy(file.as_ref());
         assert_eq!(edges(file, settings), expected, "{text:?}");
-        assert_eq!(read(file, settings).unwrap().warnings(), [], "{text:?}");
     }
 }
 
@@ -77,33 +62,24 @@ pub(crate) fn assert_refused(file: impl AsRef<[u8]>, settings: &str, cause: &str
     assert!(message.contains(cause), "no {cause:?} in: {message}");
 }
 
-/// Asserts that a warning or an error has `cause`, that its first remedy gives `expected` with no more warnings, and
-/// that a remedy "to confirm" keeps the reading and ends the warning.
+/// Asserts that a file is refused for `cause`, and that the first remedy gives `expected`.
 #[track_caller]
 pub(crate) fn assert_advice(file: impl AsRef<[u8]>, settings: &str, cause: &str, expected: &str) {
+    assert_readings(file, settings, cause, &[expected]);
+}
+
+/// Asserts that a file is refused for `cause`, and that the remedies give these readings, in order.
+#[track_caller]
+pub(crate) fn assert_readings(file: impl AsRef<[u8]>, settings: &str, cause: &str, readings: &[&str]) {
     let text = String::from_utf8_lossy(file.as_ref());
-    let follow = |remedy: &Remedy| {
-        let options = options(settings).with_remedy(remedy);
-        let settings: Vec<String> = remedy.settings().iter().map(Setting::to_string).collect();
-        let graph = cl_graph_files::read_from(file.as_ref(), &options);
-        let graph = graph.unwrap_or_else(|error| panic!("{text:?} with {settings:?}: {error}"));
-        (show(&graph), graph.warnings().to_vec())
-    };
-    let first = read(&file, settings);
-    let (message, remedies) = match &first {
-        Err(error) => (error.to_string(), error.remedies()),
-        Ok(graph) => {
-            let warning =
-                graph.warnings().first().unwrap_or_else(|| panic!("{text:?} is read in silence: {}", show(graph)));
-            if let Some(confirm) = warning.remedies().iter().find(|remedy| remedy.purpose() == "to confirm") {
-                let (edges, warnings) = follow(confirm);
-                assert!(edges == show(graph) && !warnings.contains(warning), "{text:?}: {warning}");
-            }
-            (warning.to_string(), warning.remedies())
-        }
-    };
-    assert!(message.contains(cause) && !remedies.is_empty(), "{text:?}: no {cause:?} with a remedy in: {message}");
-    assert_eq!(follow(&remedies[0]), (expected.to_owned(), Vec::new()), "{text:?}: {message}");
+    let error = read(&file, settings).map(|graph| (show(&graph), &text)).unwrap_err();
+    assert!(error.to_string().contains(cause), "{text:?}: no {cause:?} in: {error}");
+    assert!(error.remedies().len() >= readings.len(), "{text:?}: {error}");
+    for (remedy, expected) in error.remedies().iter().zip(readings) {
+        let graph = cl_graph_files::read_from(file.as_ref(), &options(settings).with_remedy(remedy));
+        let graph = graph.unwrap_or_else(|error| panic!("{text:?} with {remedy:?}: {error}"));
+        assert_eq!(show(&graph), *expected, "{text:?} with {remedy:?}");
+    }
 }
 
 /// The same text as other programs save it: with a byte-order mark, other line ends, as UTF-16 and gzipped.

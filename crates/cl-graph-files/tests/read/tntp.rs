@@ -1,6 +1,6 @@
 //! TNTP networks.
 
-use crate::support::{assert_advice, assert_clean, assert_refused, edges, read, resaved};
+use crate::support::{assert_advice, assert_clean, assert_refused, read, resaved};
 
 pub(crate) const NETWORK: &str = "\
 <NUMBER OF ZONES> 2\t\t
@@ -33,20 +33,36 @@ fn columns_are_found_however_the_header_spells_them() {
         with_header(words),
         with_header(&words.replace('\t', "")).replace("BPower", "B Power "),
         with_header(""),
+        with_header("~ some other words"),
+        NETWORK.replace("free_flow_time", "Time").replace("\tb\t", "\tbeta\t"),
         NETWORK.replace('\t', " ").replace(';', ""),
     ];
     assert_clean(&files, "", "1>3:2.5 3>2:4");
-    assert_clean(&files, "weight=LENGTH along=free_flow_time", "1>3:7/2.5 3>2:8/4");
+    assert_clean(&files, "weight=LENGTH along=5", "1>3:7/2.5 3>2:8/4");
     assert_clean(&[with_header("~ from to cap fftt length b power speed toll type")], "", "1>3:7 3>2:8");
-    assert_advice(with_header("~ some other columns"), "", "does not name each column", "1>3:2.5 3>2:4");
+    assert_advice(with_header("~ from to time length"), "", "does not name each", "1>3:2.5 3>2:4");
     assert_refused(NETWORK, "weight=fare", r#"no such column; there are "init_node" (column 1)"#);
 }
 
 #[test]
-fn settings_that_lay_out_an_edge_list_read_it_as_one() {
-    let file = NETWORK.replace("1;", "1\t;");
-    assert_eq!(edges(&file, "skip_rows=7 source=2 target=3 weight=6"), "1>3:2.5 3>2:4");
-    assert_eq!(read(&file, "skip_rows=6 source=init_node target=term_node weight=length").unwrap().nodes(), 3);
+fn zones_are_never_lost() {
+    for settings in ["skip_rows=1", "skip_rows=7", "skip_rows=7 source=2 target=3 weight=6", "skip_rows=5 format=tntp"]
+    {
+        assert_refused(NETWORK, settings, "this is a TNTP file");
+    }
+    assert_refused(NETWORK, "source=1 target=2", "not a TNTP file");
+    assert_eq!(read(format!("A title\n{NETWORK}"), "skip_rows=1").unwrap().ends_only(), [0, 1]);
+    let unstated = NETWORK.replace("<FIRST THRU NODE> 3\n", "");
+    assert_eq!(read(&unstated, "").unwrap().ends_only(), [0, 1]);
+    assert_eq!(read(unstated.replace("ZONES> 2", "ZONES> 4"), "").unwrap().ends_only(), [0; 0]);
+}
+
+#[test]
+fn nodes_may_be_numbered_beyond_their_count() {
+    let file = NETWORK.replace("\t3\t", "\t2146237932000\t");
+    assert_clean(&[&file], "", "1>2146237932000:2.5 2146237932000>2:4");
+    let graph = read(&file, "").unwrap();
+    assert_eq!((graph.nodes(), graph.ends_only()), (3, &[0, 1][..]));
 }
 
 #[test]
@@ -54,7 +70,7 @@ fn faults_name_their_line() {
     let cases = [
         ("LINKS> 2", "LINKS> 3", "line 4 promises 3 links, but there are 2"),
         ("LINKS> 2", "LINKS> 1", "line 9: more than the 1 links"),
-        ("\t3\t2\t", "\t3\t5\t", "line 9: \"5\" is not a node"),
+        ("\t3\t2\t", "\t3\tx\t", "line 9: \"x\" is not a node"),
         ("\t900\t8", "\t\t8", "line 9: 9 values where the first link has 10"),
         ("2.5", "2,5", "line 8: the weight \"2,5\" is not a number"),
         ("NODES> 4", "NODES> 4000000000000", "of memory"),

@@ -62,16 +62,11 @@ pub(crate) fn run(args: Args) -> Result<ExitCode> {
     );
     let outputs = args.files.open(args.json, &inputs)?;
     let to_stdout = outputs.uses_standard_output;
-    let graph = args.reading.read(&args.graph, args.solving.dtype.and_then(|dtype| dtype.no_edge()))?;
+    let graph = args.reading.read(&args.graph, args.solving.dtype.is_some_and(|dtype| !dtype.types().0.is_float()))?;
     let ends = args.route.iter().map(|name| graph.names().find(name));
     let ends = ends.collect::<Result<Vec<_>, _>>().context("--route")?;
     let selection = args.selection.resolve(graph.names(), &args.reading)?;
 
-    let is_named_by_flags =
-        selection.chooses_origins && selection.chooses_destinations && !outputs.has(Contents::Predecessors);
-    if outputs.any(Contents::is_array) && !outputs.has(Contents::Labels) && !is_named_by_flags {
-        reading::warn_of_node_order(graph.names());
-    }
     ensure!(
         graph.nodes() > 0 || !(outputs.has(Contents::Svg) || outputs.has(Contents::Png)),
         "the graph has no nodes to plot"

@@ -22,18 +22,7 @@ pub(crate) enum DtypeArg {
 }
 
 impl DtypeArg {
-    /// An integer type's largest value, which means "no edge" and "unreachable".
-    pub(crate) fn no_edge(self) -> Option<i64> {
-        match self {
-            Self::U16 => Some(u16::MAX.into()),
-            Self::U32 => Some(u32::MAX.into()),
-            Self::I32 => Some(i32::MAX.into()),
-            Self::I64 => Some(i64::MAX),
-            Self::F32 | Self::F64 => None,
-        }
-    }
-
-    pub(super) fn types(self) -> (NumberType, Dtype) {
+    pub(crate) fn types(self) -> (NumberType, Dtype) {
         match self {
             Self::U16 => (NumberType::U16, Dtype::U16),
             Self::U32 => (NumberType::U32, Dtype::U32),

@@ -3,7 +3,6 @@
 use std::io::Write;
 
 use anyhow::{Result, bail};
-use cl_graph_files::Costs;
 use cl_paths::{NumberType, Statistics, Table, Total};
 use rayon::prelude::*;
 
@@ -28,8 +27,8 @@ pub(crate) fn write_tables(
 ) -> Result<Vec<Statistics>> {
     let has_csv = outputs.any(|contents| contents.needs_table() && !contents.is_array());
     let named = |nodes: &[usize]| name_cells(solver.graph.names(), nodes.iter().copied().filter(|_| has_csv));
-    let is_whole_along = solver.graph.matrix().is_none()
-        && solver.graph.edges().is_ok_and(|edges| matches!(edges.second_costs(), Some(Costs::Integers(_))));
+    let is_whole = |sum: &f64| sum.is_nan() || (sum.fract() == 0.0 && sum.abs() < i64::MAX as f64);
+    let is_whole_along = solver.graph.as_graph().along().iter().flatten().all(is_whole);
     let writer = Writer {
         solver,
         selection,

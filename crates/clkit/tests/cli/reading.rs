@@ -14,15 +14,19 @@ fn distance(file: &str, flags: &str, ends: &str) -> serde_json::Value {
 
 #[test]
 fn each_message_names_flags_that_give_the_right_answer() {
-    let gates = "from,to,is_bidirectional,secs\nGATE,HALL,1,20\nHALL,PLAT,0,15\nHALL,PLAT,1,40";
-    let roads = "source,target,cost,reverse_cost\n1,2,4,4\n2,3,-1,2\n1,3,7,-1";
     let cases = [
-        (gates, "--weight secs", "--two-way is_bidirectional", "PLAT GATE", 60),
-        ("from,to,oneway,km\na,b,no,2", "", "--one-way oneway", "b a", 2),
-        (roads, "--weight cost", "--reverse-weight reverse_cost --missing -1", "3 1", 6),
+        ("from,to,Dir,km\na,b,0,2", "", "--one-way Dir", "b a", 2),
         ("0,5,9\n5,0,2\n9,2,0", "", "--format table", "0 2", 7),
         ("von\tnach\tm\nA\tB\t1.200\nB\tC\t800", "", "--decimal comma", "A C", 2000),
-        ("from,to,w\n1,2.0,3\n2,3.0,4", "", "--numeric-names", "1 3", 7),
+        ("from,to,w\n1,002,3\n2,3,4", "", "--numeric-names", "1 3", 7),
+        ("from,to,w\nA,Mill,3\nmill,C,4", "", "--loose-names", "a c", 7),
+        ("from,to,w\nA,b,3\nB,A,4", "", "--exact-names", "B b", 7),
+        ("from,to,w\nA,B,-1\nB,C,2\nA,C,9", "", "--missing -1", "A C", 9),
+        ("from,to,w\nA,B,-1\nB,C,2\nA,C,9", "", "--literal -1", "A C", 1),
+        ("from,to,w\nA,NA,1\nNA,C,1\nA,C,9", "", "--missing-node NA", "A C", 9),
+        (",A,B,C\nA,0,5,0\nB,5,0,2\nC,0,2,0", "", "--zero-is-cost", "A C", 0),
+        (",A,B,C\nA,0,5,9\nB,,0,2\nC,,,0", "", "--directed", "A C", 7),
+        ("#1,b,1\nb,c,2", "", "--no-comments", "#1 c", 3),
         ("city1,city2,2024\nA,B,5\nB,C,2", "", "--header", "A C", 7),
         ("A,B,four\nC,D,2\nD,E,3", "", "--no-header --missing four", "C E", 5),
         ("1,10,11\n2,11,12", "", "--source 2 --target 3 --unweighted", "10 12", 2),
@@ -30,7 +34,7 @@ fn each_message_names_flags_that_give_the_right_answer() {
     for (file, flags, advice, ends, expected) in cases {
         let folder = Folder::new();
         folder.write("graph", file);
-        folder.run(&format!("apsp graph {flags}")).exits(0).says("warning: ").says(&format!(", pass {advice}"));
+        folder.run(&format!("apsp graph {flags}")).exits(2).says(&format!(", pass {advice}"));
         assert_eq!(distance(file, &format!("{flags} {advice}"), ends), expected, "{file:?}");
     }
 }
@@ -48,15 +52,22 @@ fn a_whole_number_with_an_exponent_fits_an_integer_type() {
 }
 
 #[test]
-fn an_array_of_unsorted_numbered_nodes_gets_a_warning() {
+fn an_array_has_numbered_nodes_in_order() {
     let folder = Folder::new();
     folder.write("graph", "2,0,1\n0,1,1");
-    folder.run("apsp graph -o d.npy").exits(0).says("warning: ").says("--sort-nodes");
-    assert_eq!(folder.npy("d.npy").values::<f64>()[..3], [0.0, 1.0, 2.0]);
-    for flags in ["--labels names.txt", "--sort-nodes"] {
-        assert!(!folder.run(&format!("apsp graph -o d.npy {flags}")).exits(0).stderr.contains("warning"));
-    }
+    folder.run("apsp graph -o d.npy").exits(0);
     assert_eq!(folder.npy("d.npy").values::<f64>()[..3], [0.0, 1.0, f64::INFINITY]);
+}
+
+#[test]
+fn a_table_that_was_written_reads_back() {
+    let folder = Folder::new();
+    folder.write("graph", "a,b,1\nb,c,2");
+    folder.run("apsp graph -o all.csv").exits(0);
+    folder.run("apsp graph --from a --to b --to c -o some.csv").exits(0);
+    for table in ["all.csv", "some.csv"] {
+        folder.run(&format!("apsp {table} --from A --to c --long -o -")).exits(0).prints("a,c,3\n");
+    }
 }
 
 #[test]
@@ -64,7 +75,7 @@ fn a_list_of_nodes_may_come_from_standard_input() {
     let folder = Folder::new();
     folder.write("graph", "a,b,1\nb,c,2");
     let mut command: Command = folder.command("apsp graph --from-file - --to c --long -o -");
-    Run::of(command.write_stdin("b\r\n")).exits(0).prints("cost\nb,c,2\n");
+    Run::of(command.write_stdin("stop,staff\r\nb,4\r\n")).exits(0).prints("cost\nb,c,2\n");
 }
 
 #[test]

@@ -101,7 +101,7 @@ struct Leg<'a> {
 
 fn legs<'a>(graph: &'a Graph, nodes: &[usize]) -> Vec<Leg<'a>> {
     let leg = |&[from, to]: &[usize; 2]| {
-        let cost = graph.weight(from, to).expect("the solver's routes follow the graph's edges");
+        let cost = graph.weight(from, to).map(weight_of).expect("the solver's routes follow the graph's edges");
         Leg { from: graph.names().get(from), to: graph.names().get(to), cost }
     };
     nodes.array_windows().map(leg).collect()

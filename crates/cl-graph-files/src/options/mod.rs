@@ -2,18 +2,13 @@
 
 use std::fmt;
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
-use cl_npy::memory;
-use encoding_rs::Encoding;
+use cl_graph::Matching;
 
-use crate::{
-    DecimalMark, Delimiter, Duplicates, Error, ErrorKind, Format, Remedy, Result, Setting, Weight, vocabulary,
-};
+use crate::{DecimalMark, Delimiter, Duplicates, Format, Remedy, Setting, Weight};
 
-/// Positions must fit an `i32`, as SciPy's predecessors do.
-const MAX_NODES: u64 = i32::MAX as u64;
-/// About the least that a caller holds for a node, such as its place in a few indexes.
-const BYTES_A_NODE: u64 = 64;
+mod asked;
 
 /// How to read a graph. Whatever is not set is judged from the file.
 ///
@@ -25,27 +20,33 @@ pub struct Options {
     pub(crate) source: Option<String>,
     pub(crate) target: Option<String>,
     pub(crate) weight: Option<String>,
-    pub(crate) along: Option<String>,
+    pub(crate) along: Vec<String>,
     pub(crate) reverse_weight: Option<String>,
     pub(crate) two_way: Option<String>,
     pub(crate) one_way: Option<String>,
     /// The values that mean "no edge" as they were given, and those of them that are numbers.
     pub(crate) missing: Vec<String>,
     pub(crate) missing_numbers: Vec<Weight>,
+    pub(crate) missing_nodes: Vec<String>,
+    literal: Vec<String>,
     pub(crate) zero_is_missing: bool,
+    pub(crate) zero_is_cost: bool,
     pub(crate) unweighted: bool,
     pub(crate) undirected: bool,
+    pub(crate) directed: bool,
     pub(crate) duplicates: Duplicates,
-    pub(crate) sort_nodes: bool,
-    pub(crate) numeric_names: bool,
+    pub(crate) matching: Matching,
     pub(crate) skip_rows: usize,
     pub(crate) header: Option<bool>,
+    pub(crate) comments: Option<bool>,
+    pub(crate) list_column: Option<String>,
     pub(crate) delimiter: Option<Delimiter>,
     pub(crate) decimal: Option<DecimalMark>,
     encoding: Option<String>,
-    pub(crate) integer_limit: Option<i64>,
+    pub(crate) wants_integers: bool,
     memory_limit: Option<u64>,
     progress: Option<Progress>,
+    stop: Option<Arc<AtomicBool>>,
 }
 
 #[derive(Clone)]
@@ -68,7 +69,7 @@ impl Options {
         Self { format: Some(format), ..self }
     }
 
-    /// The column that edges start from.
+    /// The column that edges start from. Several that name a node together are joined by `+`, as in `lat1+lon1`.
     pub fn with_source(self, column: impl Into<String>) -> Self {
         Self { source: Some(column.into()), ..self }
     }
@@ -83,10 +84,10 @@ impl Options {
         Self { weight: Some(column.into()), ..self }
     }
 
-    /// The column or attribute of a second cost for each edge, such as its length beside its time. It gives
-    /// [`Edges::second_costs`](crate::Edges::second_costs).
-    pub fn with_along(self, column: impl Into<String>) -> Self {
-        Self { along: Some(column.into()), ..self }
+    /// Adds a column or attribute to sum along routes, such as each edge's length beside its time.
+    pub fn with_along(mut self, column: impl Into<String>) -> Self {
+        self.along.push(column.into());
+        self
     }
 
     /// The column of the cost of the way back.
@@ -117,6 +118,23 @@ impl Options {
         Self { zero_is_missing, ..self }
     }
 
+    /// Whether a 0 in a full matrix is a cost, even though no cell means "no edge".
+    pub fn with_zero_is_cost(self, zero_is_cost: bool) -> Self {
+        Self { zero_is_cost, ..self }
+    }
+
+    /// Adds a name that stands for no node, such as `NA`. A row of an edge list that has it is no edge.
+    pub fn with_missing_node(mut self, name: impl Into<String>) -> Self {
+        self.missing_nodes.push(name.into().trim().to_owned());
+        self
+    }
+
+    /// Adds a value that means what it says, though it often stands for a gap: the cost `-1` or `255`, the node `NA`.
+    pub fn with_literal(mut self, value: impl Into<String>) -> Self {
+        self.literal.push(value.into().trim().to_owned());
+        self
+    }
+
     /// Whether every edge costs 1.
     pub fn with_unweighted(self, unweighted: bool) -> Self {
         Self { unweighted, ..self }
@@ -127,6 +145,12 @@ impl Options {
         Self { undirected, ..self }
     }
 
+    /// Whether each edge runs one way, whatever comments, columns or a drawing suggest. A format's own declaration
+    /// stands, such as Matrix Market's `symmetric`.
+    pub fn with_directed(self, directed: bool) -> Self {
+        Self { directed, ..self }
+    }
+
     /// Which of several edges between the same nodes counts.
     pub fn with_duplicates(self, duplicates: Duplicates) -> Self {
         Self { duplicates, ..self }
@@ -134,12 +158,22 @@ impl Options {
 
     /// Whether named nodes are sorted: by value if every name is a number, and otherwise by text.
     pub fn with_sort_nodes(self, sort_nodes: bool) -> Self {
-        Self { sort_nodes, ..self }
+        Self { matching: self.matching.with_sorted(sort_nodes), ..self }
     }
 
     /// Whether names that are the same number, such as `2`, `002` and `2.0`, are one node.
     pub fn with_numeric_names(self, numeric_names: bool) -> Self {
-        Self { numeric_names, ..self }
+        Self { matching: self.matching.with_numeric(numeric_names), ..self }
+    }
+
+    /// Whether names that differ only in case, letter width or punctuation are one node.
+    pub fn with_loose_names(self, loose_names: bool) -> Self {
+        Self { matching: self.matching.with_loose(loose_names), ..self }
+    }
+
+    /// Whether names that look different are two nodes, unless one of the two options above makes them one.
+    pub fn with_exact_names(self, exact_names: bool) -> Self {
+        Self { matching: self.matching.with_exact(exact_names), ..self }
     }
 
     /// The number of lines to ignore at the start of a text.
@@ -150,6 +184,16 @@ impl Options {
     /// Whether a table's first row names its columns.
     pub fn with_header(self, header: bool) -> Self {
         Self { header: Some(header), ..self }
+    }
+
+    /// Whether a line that starts with `#` or `%` is a comment even where it would fit the table as an edge.
+    pub fn with_comments(self, comments: bool) -> Self {
+        Self { comments: Some(comments), ..self }
+    }
+
+    /// The column that has the nodes, in a [list of nodes](crate::read_nodes).
+    pub fn with_list_column(self, column: impl Into<String>) -> Self {
+        Self { list_column: Some(column.into()), ..self }
     }
 
     /// What separates a table's columns.
@@ -167,11 +211,10 @@ impl Options {
         Self { encoding: Some(label.into()), ..self }
     }
 
-    /// Says that the costs are wanted in an integer type with this largest value, which then means "no edge". Whole
-    /// numbers such as `1e18`, too large for a float to be trusted with, become integers too.
-    #[doc(hidden)]
-    pub fn with_integer_limit(self, integer_limit: i64) -> Self {
-        Self { integer_limit: Some(integer_limit), ..self }
+    /// Whether the graph will be solved in an integer type. Whole numbers such as `1e18`, too large for a float to be
+    /// trusted with, are then read as integers.
+    pub fn with_integers(self, wants_integers: bool) -> Self {
+        Self { wants_integers, ..self }
     }
 
     /// The bytes that reading may take, roughly. The default is the machine's memory, or its container's.
@@ -184,7 +227,12 @@ impl Options {
         Self { progress: Some(Progress(Arc::new(report))), ..self }
     }
 
-    /// Adds the settings of a remedy that an [`Error`] or a [`Warning`](crate::Warning) offers.
+    /// Has reading end soon after `stop` is set, with an [`ErrorKind::Io`](crate::ErrorKind::Io) of the kind `Interrupted`.
+    pub fn with_stop(self, stop: Arc<AtomicBool>) -> Self {
+        Self { stop: Some(stop), ..self }
+    }
+
+    /// Adds the settings of a remedy that an [`Error`](crate::Error) offers.
     pub fn with_remedy(self, remedy: &Remedy) -> Self {
         remedy.settings().iter().cloned().fold(self, Self::with)
     }
@@ -202,6 +250,15 @@ impl Options {
             Setting::OneWay(column) => self.with_one_way(column),
             Setting::Missing(value) => self.with_missing(value),
             Setting::ZeroIsMissing => self.with_zero_is_missing(true),
+            Setting::ZeroIsCost => self.with_zero_is_cost(true),
+            Setting::MissingNode(name) => self.with_missing_node(name),
+            Setting::Literal(value) => self.with_literal(value),
+            Setting::Directed => self.with_directed(true),
+            Setting::LooseNames => self.with_loose_names(true),
+            Setting::ExactNames => self.with_exact_names(true),
+            Setting::Comments => self.with_comments(true),
+            Setting::NoComments => self.with_comments(false),
+            Setting::ListColumn(column) => self.with_list_column(column),
             Setting::Unweighted => self.with_unweighted(true),
             Setting::Undirected => self.with_undirected(true),
             Setting::Duplicates(rule) => self.with_duplicates(rule),
@@ -214,126 +271,5 @@ impl Options {
             Setting::Decimal(mark) => self.with_decimal(mark),
             Setting::Encoding(label) => self.with_encoding(label),
         }
-    }
-}
-
-/// What the readers ask of the options.
-impl Options {
-    /// The cost of an edge that the file gives this weight, or `None` if the weight means "no edge".
-    #[inline]
-    pub(crate) fn cost(&self, weight: Weight) -> Option<Weight> {
-        let missing = match weight {
-            Weight::Integer(value) => (value == 0 && self.zero_is_missing) || Some(value) == self.integer_limit,
-            Weight::Real(value) => value == f64::INFINITY,
-        };
-        let missing = missing || self.missing_numbers.contains(&weight);
-        (!missing).then_some(if self.unweighted { Weight::ONE } else { weight })
-    }
-
-    /// Whether a text was given as one that means "no edge".
-    #[inline]
-    pub(crate) fn is_missing(&self, text: &str) -> bool {
-        self.missing.iter().any(|missing| missing.eq_ignore_ascii_case(text))
-    }
-
-    /// Parses a weight as programs write it.
-    #[inline]
-    pub(crate) fn parse_weight(&self, text: &str) -> Result<Weight> {
-        match Weight::parse(text) {
-            Ok(Weight::Real(real)) if self.integer_limit.is_some() => {
-                Ok(Weight::parse_whole(text).unwrap_or(Weight::Real(real)))
-            }
-            Err(_) if self.is_missing(text) => Ok(Weight::NO_EDGE),
-            Err(error) if vocabulary::suggests_no_value(text) => {
-                Err(error.remedy("if it means \"no edge\"", [Setting::Missing(text.to_owned())]))
-            }
-            other => other,
-        }
-    }
-
-    pub(crate) fn encoding(&self) -> Result<Option<&'static Encoding>> {
-        let Some(label) = &self.encoding else { return Ok(None) };
-        let unknown = "no such encoding; try utf-8, utf-16le, windows-1252, latin1, macintosh, shift_jis or gbk";
-        let encoding = Encoding::for_label_no_replacement(label.as_bytes());
-        encoding.map(Some).ok_or_else(|| Error::in_setting(Setting::Encoding(label.clone()), unknown))
-    }
-
-    pub(crate) fn report_progress(&self, done: usize, total: usize) {
-        if let Some(Progress(report)) = &self.progress {
-            report(done as u64, total as u64);
-        }
-    }
-
-    pub(crate) fn memory_limit(&self) -> u64 {
-        self.memory_limit.unwrap_or_else(memory::limit)
-    }
-
-    /// Refuses `what` if the product of `factors` is more bytes than there are.
-    pub(crate) fn ensure_fits(&self, what: impl fmt::Display, factors: impl IntoIterator<Item = u64>) -> Result<usize> {
-        memory::ensure_within(self.memory_limit(), what, factors).map_err(Error::from_npy)
-    }
-
-    /// Refuses more nodes than could be held.
-    pub(crate) fn ensure_nodes_fit(&self, nodes: u64) -> Result<usize> {
-        self.ensure_fits(format_args!("a graph of {nodes} nodes"), [nodes, BYTES_A_NODE])?;
-        if nodes > MAX_NODES {
-            let cause = format!("the graph has {nodes} nodes, and the limit is {MAX_NODES}");
-            return Err(Error::new(ErrorKind::TooLarge, cause));
-        }
-        Ok(nodes as usize)
-    }
-
-    /// Refuses settings that contradict each other.
-    pub(crate) fn ensure_consistent(&self) -> Result<()> {
-        self.encoding()?;
-        let by_row = [
-            self.reverse_weight.clone().map(Setting::ReverseWeight),
-            self.two_way.clone().map(Setting::TwoWay),
-            self.one_way.clone().map(Setting::OneWay),
-        ];
-        let (setting, cause) = match (by_row.into_iter().flatten().next(), &self.one_way) {
-            (Some(setting), _) if self.undirected => {
-                (setting, "every edge of an undirected graph is the same both ways")
-            }
-            (_, Some(column)) if self.two_way.is_some() => {
-                (Setting::OneWay(column.clone()), "another column already says which rows are two-way")
-            }
-            _ => return Ok(()),
-        };
-        Err(Error::in_setting(setting, cause))
-    }
-
-    /// The columns that are given by name or position.
-    pub(crate) fn columns(&self) -> impl Iterator<Item = &String> {
-        let Self { source, target, weight, along, reverse_weight, two_way, one_way, .. } = self;
-        [source, target, weight, along, reverse_weight, two_way, one_way].into_iter().flatten()
-    }
-
-    pub(crate) fn lays_out_an_edge_list(&self) -> bool {
-        self.skip_rows > 0
-            || self.table_settings().any(|setting| !matches!(setting, Setting::Weight(_) | Setting::Along(_)))
-    }
-
-    pub(crate) fn settings_that_need_weights(&self) -> impl Iterator<Item = Setting> {
-        let zero = self.zero_is_missing.then_some(Setting::ZeroIsMissing);
-        let missing = self.missing.iter().cloned().map(Setting::Missing);
-        zero.into_iter().chain(missing).chain(self.reverse_weight.clone().map(Setting::ReverseWeight))
-    }
-
-    /// The settings that only some formats have a use for.
-    pub(crate) fn table_settings(&self) -> impl Iterator<Item = Setting> {
-        let settings = [
-            self.source.clone().map(Setting::Source),
-            self.target.clone().map(Setting::Target),
-            self.weight.clone().map(Setting::Weight),
-            self.along.clone().map(Setting::Along),
-            self.reverse_weight.clone().map(Setting::ReverseWeight),
-            self.two_way.clone().map(Setting::TwoWay),
-            self.one_way.clone().map(Setting::OneWay),
-            self.header.map(|header| if header { Setting::Header } else { Setting::NoHeader }),
-            self.delimiter.map(Setting::Delimiter),
-            self.decimal.map(Setting::Decimal),
-        ];
-        settings.into_iter().flatten()
     }
 }
