@@ -11,8 +11,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ._network import Network
-from ._query import Query
+from . import _native
+from ._columns import plain
+from ._graphs import Graph, check_version
+from ._query import Query, Settings
 
 try:
     import dask
@@ -26,54 +28,52 @@ _FEWEST_ROWS = 64
 _KEPT_NETWORKS = 4
 
 
-class _Job:
+class Job:
     """A whole table, as workers get it."""
 
-    def __init__(self, network: Network, query: Query, dtype: np.dtype[Any]) -> None:
-        self.state = network.__getstate__()
-        self.state["settings"] = self.state["settings"]._replace(threads=1)
-        self.network_token, self.token = network._token, os.urandom(16).hex()
+    def __init__(self, graph: Graph, settings: Settings, network_token: str, query: Query, dtype: str) -> None:
+        self.graph, self.settings, self.version = graph, settings._replace(threads=1), _native.__version__
+        self.network_token, self.token = network_token, os.urandom(16).hex()
         self.query, self.dtype = query, dtype
 
 
 class _Shelf:
-    """The networks that this process last used, and the jobs that each is prepared for."""
+    """The networks that this process last used, and the method and the place that each has prepared for each job."""
 
     def __init__(self) -> None:
         self.lock = threading.Lock()
-        self.kept: dict[str, tuple[Network, set[str]]] = {}
+        self.kept: dict[str, tuple[_native.Network, dict[str, tuple[str, str]]]] = {}
 
-    def prepared_for(self, job: _Job) -> Network:
+    def prepared_for(self, job: Job) -> tuple[_native.Network, Query]:
         with self.lock:
             is_kept = job.network_token in self.kept
-            network, jobs = self.kept.pop(job.network_token) if is_kept else (_unpacked(job), set())
-            self.kept[job.network_token] = network, jobs
+            network, ways = self.kept.pop(job.network_token) if is_kept else (_unpacked(job), {})
+            self.kept[job.network_token] = network, ways
             if len(self.kept) > _KEPT_NETWORKS:
                 del self.kept[next(iter(self.kept))]
-            if job.token not in jobs:
+            if job.token not in ways:
                 # One block alone might never pay for the method that suits the whole table.
-                network._prepare(_aligned(job.query))
-                jobs.add(job.token)
-            return network
+                ways[job.token] = network.prepare(_aligned(job.query))
+            return network, job.query.by(*ways[job.token])
 
-    def renew_lock(self) -> None:
-        self.lock = threading.Lock()
+    def clear(self) -> None:
+        """A forked child can use neither its parent's lock nor its networks."""
+        self.lock, self.kept = threading.Lock(), {}
 
 
 _SHELF = _Shelf()
 if hasattr(os, "register_at_fork"):
-    os.register_at_fork(after_in_child=_SHELF.renew_lock)
+    os.register_at_fork(after_in_child=_SHELF.clear)
 
 
-def table(network: Network, query: Query, dtype: np.dtype[Any], block_rows: int, may_shrink: bool) -> Any:
-    nodes = len(network._nodes.names)
-    rows, columns = query.shape(nodes)
-    if may_shrink:
-        block_rows = min(block_rows, (rows // _WANTED_BLOCKS // _FEWEST_ROWS + 1) * _FEWEST_ROWS)
-    # With no origins this takes no time, and a wrong argument is refused here and not on a worker.
-    network._solve(query._replace(sources=np.zeros(0, np.uintp), method="dijkstra", place="host"), dtype)
+def shared_out(job: Job, most_rows: int) -> int:
+    """The rows in a block, where the user has not said."""
+    rows, _ = job.query.shape(job.graph.nodes)
+    return min(most_rows, (rows // _WANTED_BLOCKS // _FEWEST_ROWS + 1) * _FEWEST_ROWS)
 
-    job = _Job(network, query, dtype)
+
+def table(job: Job, block_rows: int) -> Any:
+    query, nodes = job.query, job.graph.nodes
     shared = dask.delayed(job, name=f"clkit-network-{job.token}", traverse=False)
     origins = dask.array.from_array(query.origins(nodes), chunks=block_rows, name=f"clkit-origins-{job.token}")
     return dask.array.blockwise(
@@ -83,23 +83,22 @@ def table(network: Network, query: Query, dtype: np.dtype[Any], block_rows: int,
         "i",
         shared,
         None,
-        new_axes={"j": columns},
-        meta=np.empty((0, 0), dtype),
+        new_axes={"j": query.shape(nodes)[1]},
+        meta=np.empty((0, 0), job.dtype),
         name=f"clkit-table-{job.token}",
     )
 
 
-def _block(origins: NDArray[np.uintp], job: _Job) -> NDArray[Any]:
-    return _SHELF.prepared_for(job)._solve(_aligned(job.query._replace(sources=origins)), job.dtype).distances
+def _block(origins: NDArray[np.uintp], job: Job) -> NDArray[Any]:
+    network, query = _SHELF.prepared_for(job)
+    return network.table(_aligned(query._replace(sources=origins)), job.dtype, False)[0]
 
 
 def _aligned(query: Query) -> Query:
-    """Arrays that came in a message can start at any byte."""
-    sources, targets = (None if nodes is None else np.require(nodes, requirements=["C", "A"]) for nodes in query[:2])
+    sources, targets = (None if nodes is None else plain(nodes) for nodes in query[:2])
     return query._replace(sources=sources, targets=targets)
 
 
-def _unpacked(job: _Job) -> Network:
-    network = Network.__new__(Network)
-    network.__setstate__(job.state)
-    return network
+def _unpacked(job: Job) -> _native.Network:
+    check_version(job.version)
+    return job.graph.compile(job.settings)

@@ -3,22 +3,21 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Hashable, Iterable, Iterator
-from functools import partial
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from typing import Any
 
 import numpy as np
-from numpy.typing import DTypeLike, NDArray
+from numpy.typing import DTypeLike
 
-from . import _frames, _graphs, _native
-from ._answers import Edges, Nearest, Solution, Statistics
+from . import _edges, _frames, _graphs, _naming, _native
+from ._answers import Edges
+from ._columns import plain
 from ._devices import DeviceLike
-from ._nodes import Nodes, check_is_column, column_of_names
-from ._query import Progress, Query, Settings, at_least_one, cost_type
-
-_BLOCK_BYTES = 64 << 20
-# The sweeps take this many origins at once.
-_BATCH_ROWS = 16
+from ._graphs import Graph, Marks
+from ._nodes import Nodes
+from ._query import Query, Settings
+from ._questions import Questions
+from ._tables import Tables
 
 _FOR_A_GRAPH = "pass networkx.to_scipy_sparse_array(G), with nodes=G"
 # A matrix from networkx would hold the sum of parallel edges.
@@ -27,12 +26,15 @@ _FOR_A_MULTIGRAPH = (
 )
 
 
-class Network:
+class Network(Tables, Questions):
     """A graph that answers questions about its shortest routes. Threads may share it.
 
     Making it only checks and copies the edges. The first query prepares what its method needs, and later ones reuse
     that. Zero and negative costs are legal; of repeated edges the cheapest counts. It pickles, for transport within one
     version of clkit.
+
+    Edge i is the i-th edge as it was given: a row of `from_edges` or of a file, an entry of `matrix.tocoo()`, or a cell
+    of `matrix.ravel()`. Parallel, closed and looping edges keep their numbers, and a two-way edge has one.
 
     Args:
         matrix: Square. In a SciPy sparse matrix every stored entry is an edge, 0 included, but for infinity and
@@ -42,8 +44,13 @@ class Network:
         ends_only: Nodes that routes may start or end at but not pass through, such as a transport model's zones.
         nodes: Names for the rows. By default they are 0 to n - 1. A pandas data frame's own labels name its nodes, and
             match its columns to its rows.
-        along: A matrix of second costs to sum along each route; see `solve`.
-        number_type: The type to solve in. The default is float64 if a cost is fractional, and else an exact one.
+        along: A matrix of second costs to sum along each route, or a mapping of names to several; see `solve`.
+        zero_is_missing: Whether 0 means "no edge". It must be given for a dense matrix that has zeros between
+            different points, and nothing else that means "no edge".
+        missing: A value that means "no edge", or a list of them.
+        literal: An integer type's largest value, if that is a cost. Where an 8-bit matrix holds it, this or `missing`
+            must be given.
+        number_type: The type to solve in. The default is exact for whole numbers and short decimals, and else float64.
         device: The only OpenCL device that may be used. By default the best is, where it pays.
         threads: The most threads to use on the host. The default is all cores.
         memory: The bytes to plan for. The default is the machine's, or its container's.
@@ -52,8 +59,8 @@ class Network:
         notes: How `read_graph` read its file, as lines for people. Other networks have none.
 
     The queries share these arguments:
-        sources, targets: Nodes as `nodes` names them, in any order, perhaps repeated; one node counts as a list of
-            one. The default is all.
+        sources, targets: Nodes as `nodes` names them, in any order, perhaps repeated; one node; or a mask with True or
+            False for each node. The default is all.
         dtype: float64 or float32, with infinity for no route; or, if every cost is whole, int64, int32, uint32 or
             uint16, with the largest value.
         limit: Longer distances count as unreachable; one equal to it is kept.
@@ -63,7 +70,7 @@ class Network:
             the seconds left or None. An exception from it stops the query.
 
     They raise `UnknownNodeError`, `NegativeCycleError` for a negative cycle anywhere, `OverflowError` for a distance
-    outside `dtype`, and `MemoryError` before starting on what cannot fit.
+    that `dtype` cannot hold, and `MemoryError` before starting on what cannot fit.
 
     >>> roads = Network.from_edges(["Quay", "Mill"], ["Mill", "Zoo"], [4, 2.5], directed=False)
     >>> roads.table(["Zoo"])
@@ -75,6 +82,8 @@ class Network:
     __module__ = "clkit"
 
     notes: tuple[str, ...] = ()
+    # What means "no edge" in its matrix, and in any that replaces it.
+    _marks = Marks()
 
     def __init__(
         self,
@@ -84,6 +93,9 @@ class Network:
         *,
         nodes: Iterable[Hashable] | None = None,
         along: Any = None,
+        zero_is_missing: bool | None = None,
+        missing: Any = None,
+        literal: Any = None,
         number_type: DTypeLike | None = None,
         device: DeviceLike = None,
         threads: int | None = None,
@@ -97,27 +109,32 @@ class Network:
             if nodes is not None:
                 raise TypeError("a data frame's labels are its nodes; pass frame.to_numpy() to name them with nodes")
             nodes = _frames.labels(matrix)
-            matrix = _frames.cells(matrix, nodes)
-            along = _frames.cells(along, nodes) if _frames.is_frame(along) else along
-        matrix = matrix if _graphs.is_sparse(matrix) else np.asanyarray(matrix)
-        size = _graphs.square_size(matrix.shape)
-        named = Nodes(range(size)) if nodes is None else Nodes.listed(nodes)
-        if len(named.names) != size:
-            raise ValueError(f"nodes has {len(named.names)} names, and the matrix has {size} rows")
-        settings = Settings.checked(number_type, device, threads, memory)
-        self._set_up(named, ends_only, settings, partial(_graphs.from_matrix, matrix, directed, along))
+        named = None if nodes is None else Nodes.listed(nodes)
+        matrix, self._marks = _frames.matrix(matrix, named), Marks(zero_is_missing, missing, literal)
+        graph = _graphs.from_matrix(matrix, directed, self._marks)
+        named = Nodes(range(graph.nodes)) if named is None else named
+        if len(named) != graph.nodes:
+            raise ValueError(f"nodes has {len(named)} names, and the matrix has {graph.nodes} rows")
+        if along is not None:
+            self._along_names = tuple(along) if isinstance(along, Mapping) else None
+            others = along.values() if isinstance(along, Mapping) else [along]
+            graph = _graphs.with_along(graph, matrix, [_frames.matrix(one, named) for one in others])
+        self._set_up(named, ends_only, Settings.checked(number_type, device, threads, memory), graph.compile)
 
     @classmethod
     def from_edges(
         cls,
         sources: Iterable[Hashable],
         targets: Iterable[Hashable],
-        costs: Iterable[float] | None = None,
-        directed: bool = True,
+        costs: Any = None,
+        directed: Any = True,
         ends_only: Any = None,
         *,
         nodes: Iterable[Hashable] | None = None,
-        along: Iterable[float] | None = None,
+        along: Any = None,
+        exact_names: bool = False,
+        loose_names: bool = False,
+        numeric_names: bool = False,
         number_type: DTypeLike | None = None,
         device: DeviceLike = None,
         threads: int | None = None,
@@ -125,32 +142,52 @@ class Network:
     ) -> Network:
         """A network from columns with one row an edge, such as a data frame's.
 
-        Nodes have any hashable names. They are numbered as they first appear, row by row, or as `nodes` lists them.
-        Without `costs` every edge costs 1. A cost of infinity, or int64's largest value, is no edge. `along` is a
-        column of second costs. The other arguments are those of `Network`.
+        Nodes have any hashable names. They are in the order of `nodes`; or else of their values, if all are whole
+        numbers; or else as they first appear, row by row. Text is matched as in a file, so "A " and "A" are one node.
+
+        Args:
+            costs: By default 1 for every edge. Infinity, or int64's largest value, closes an edge. With two columns,
+                edges run both ways, and the second has the cost of the way back.
+            directed: If false, every edge runs both ways. It may be a column, with False in the two-way rows.
+            along: A column of second costs, or several: a data frame, a mapping of names to columns, or a matrix.
+            exact_names, loose_names, numeric_names: Names that could be one node or two are refused, unless one of
+                these says that they are two, that case does not count, or that 2, "2" and "002" are one.
+
+        The other arguments are those of `Network`.
         """
-        starts, ends = column_of_names(sources, "sources"), column_of_names(targets, "targets")
-        if len(ends) != len(starts):
-            raise ValueError(f"there are {len(starts)} sources and {len(ends)} targets")
-        weights = np.ones(len(starts), np.int64) if costs is None else _column(costs, "costs", len(starts))
-        seconds = None if along is None else _column(along, "along", len(starts))
-        named = Nodes.of_edges(starts, ends) if nodes is None else Nodes.listed(nodes)
-        edges = (named.positions(starts), named.positions(ends), weights)
+        if nodes is None:
+            ends = _naming.of_edges(sources, targets, _naming.Matching(exact_names, loose_names, numeric_names))
+        else:
+            ends = _naming.among(Nodes.listed(nodes), sources, targets)
+        edges = len(ends.sources)
+        forward, backward = _edges.costs_each_way(np.ones(edges, np.int64) if costs is None else costs, edges)
+        two_way = _edges.two_way_marks(directed if backward is None or np.ndim(directed) else False)
 
         network = cls.__new__(cls)
-        build = partial(_graphs.from_edges, len(named.names), *edges, directed, along=seconds)
-        network._set_up(named, ends_only, Settings.checked(number_type, device, threads, memory), build)
+        network._along_names, seconds = (None, []) if along is None else _edges.second_costs(along, edges)
+        graph = Graph(len(ends.nodes), forward, ends.sources, ends.targets, two_way, backward, seconds)
+        network._set_up(ends.nodes, ends_only, Settings.checked(number_type, device, threads, memory), graph.compile)
         return network
 
-    def _set_up(
-        self, nodes: Nodes, ends_only: Any, settings: Settings, build: Callable[[Settings], _native.Network]
-    ) -> None:
-        more_ends = [] if ends_only is None else nodes.positions(ends_only).tolist()
-        self._nodes = nodes
-        self._settings = settings._replace(names=nodes.names, ends_only=sorted({*settings.ends_only, *more_ends}))
-        self._compiled = build(self._settings)
-        # Lets a Dask worker recognise a network that it has prepared.
-        self._token = os.urandom(16).hex()
+    def with_costs(self, costs: Any) -> Network:
+        """A network with the same edges and other costs. It shares all the preparation that does not depend on them.
+
+        `costs` has a row for each edge, and infinity closes one. Two columns give two-way edges a cost each way: from
+        the source, and back. A network that was made from a dense matrix takes another such matrix.
+        """
+        compiled = self._here()
+        if compiled.is_matrix:
+            forward, backward = plain(_graphs.cells_of(_frames.square(costs, self._nodes), self._marks).ravel()), None
+        else:
+            forward, backward = _edges.costs_each_way(costs, compiled.given_edges)
+        return self._sharing(compiled.with_costs(forward, backward))
+
+    def reversed(self) -> Network:
+        """The network with every edge turned round, so that distances from a node here are distances to it there.
+
+        Edges keep their numbers, except that a dense matrix is transposed.
+        """
+        return self._sharing(self._here().reversed())
 
     @property
     def nodes(self) -> list[Any]:
@@ -165,242 +202,42 @@ class Network:
     @property
     def number_type(self) -> np.dtype[Any]:
         """The type that it is solved in."""
-        return np.dtype(self._compiled.number_type)
+        return np.dtype(self._here().number_type)
 
     def edges(self) -> Edges:
-        """A copy of the directed edges, with repeats, and without the loops that cost zero or more."""
-        return Edges(**self._compiled.edges())
+        """A copy of the directed edges, with repeats, and without closed ones and the loops that cost zero or more."""
+        return _edges.directed_edges(self._graph(), self._labels(Query()))
 
     def cost(self, source: Hashable, target: Hashable) -> float | None:
         """The cost of the cheapest edge from one node to another, or None if there is none."""
-        return self._compiled.cost(self._nodes.position(source), self._nodes.position(target))
-
-    def table(
-        self,
-        sources: Any = None,
-        targets: Any = None,
-        dtype: DTypeLike = np.float64,
-        limit: float | None = np.inf,
-        method: str = "auto",
-        out: Any = None,
-        *,
-        place: str = "auto",
-        progress: Progress | None = None,
-    ) -> NDArray[Any]:
-        """The distances from each of `sources` (rows) to each of `targets` (columns).
-
-        `out` receives them, in its own type, and is returned. It may be a `numpy.memmap` larger than memory, or
-        anything else with a shape and a dtype whose rows can be assigned to. After an error it holds nothing of use.
-        """
-        query = self._query(sources, targets, limit, method, place)
-        if out is None:
-            return self._solve(query, dtype, False, progress).distances
-        self._fill(query, dtype, out, progress)
-        filled: NDArray[Any] = out
-        return filled
-
-    def solve(
-        self,
-        sources: Any = None,
-        targets: Any = None,
-        *,
-        dtype: DTypeLike = np.float64,
-        limit: float | None = np.inf,
-        method: str = "auto",
-        predecessors: bool = False,
-        place: str = "auto",
-        progress: Progress | None = None,
-    ) -> Solution:
-        """As `table`, with the sums of the second costs, the predecessors if asked for, and the method that ran."""
-        return self._solve(self._query(sources, targets, limit, method, place), dtype, predecessors, progress)
-
-    def blocks(
-        self,
-        sources: Any = None,
-        targets: Any = None,
-        *,
-        dtype: DTypeLike = np.float64,
-        limit: float | None = np.inf,
-        method: str = "auto",
-        block_rows: int | None = None,
-        place: str = "auto",
-    ) -> Iterator[NDArray[Any]]:
-        """The table in blocks of rows, in order, so that it may exceed memory. By default a block is about 64 MiB."""
-        query = self._query(sources, targets, limit, method, place)
-        return self._blocks(query, dtype, self._block_rows(query, dtype, block_rows))
-
-    def to_dask(
-        self,
-        sources: Any = None,
-        targets: Any = None,
-        *,
-        dtype: DTypeLike = np.float64,
-        limit: float | None = np.inf,
-        method: str = "auto",
-        block_rows: int | None = None,
-        place: str = "auto",
-    ) -> Any:
-        """The table as a lazy `dask.array`, in blocks of rows.
-
-        Each worker process prepares the network once, and each task uses one thread. By default a block is at most
-        about 64 MiB, and smaller where there would be few.
-        """
-        from . import _dask
-
-        query = self._query(sources, targets, limit, method, place)
-        rows = self._block_rows(query, dtype, block_rows)
-        return _dask.table(self, query, np.dtype(dtype), rows, may_shrink=block_rows is None)
-
-    def route(
-        self,
-        source: Hashable,
-        target: Hashable,
-        *,
-        limit: float | None = np.inf,
-        method: str = "auto",
-        place: str = "auto",
-    ) -> list[Any] | None:
-        """The nodes of a shortest route, with both ends, or None if there is none."""
-        query = self._query(None, None, limit, method, place)
-        ends = self._nodes.position(source), self._nodes.position(target)
-        found = self._here().route(*ends, query)
-        return None if found is None else [self._nodes.names[position] for position in found]
-
-    def statistics(
-        self,
-        sources: Any = None,
-        targets: Any = None,
-        *,
-        limit: float | None = np.inf,
-        method: str = "auto",
-        exact: bool = False,
-        place: str = "auto",
-        progress: Progress | None = None,
-    ) -> Statistics:
-        """Each origin's count, sum and largest distance. No table is held.
-
-        The sums and the largest are float64. With `exact` they are arrays of Python's numbers, so that whole ones are
-        never rounded, and have None in place of NaN.
-        """
-        query = self._query(sources, targets, limit, method, place)
-        counts, totals, longest = self._here().statistics(query._replace(progress=progress))
-        dtype = object if exact else np.float64
-        return Statistics(np.array(counts, np.int64), np.array(totals, dtype), np.array(longest, dtype))
-
-    def nearest(self, sources: Any, targets: Any = None, *, limit: float | None = np.inf) -> Nearest:
-        """For each of `targets`, the one of `sources` from which it is nearest, by one search.
-
-        Where several are as near, the target itself wins, or else the first of them in `sources`.
-        """
-        query = self._query(sources, targets, limit, "auto", "auto")
-        origins, distances = self._here().nearest(query)
-        return Nearest([self._nodes.names[at] if at >= 0 else None for at in origins.tolist()], distances)
-
-    def components(self, *, strong: bool = True) -> NDArray[np.intp]:
-        """Each node's strongly connected component or, if not `strong`, the one that it has when direction is ignored.
-
-        They are numbered from 0, in the order of their first nodes.
-        """
-        return self._here().components(bool(strong)).astype(np.intp)
-
-    def estimate(
-        self, sources: Any = None, targets: Any = None, *, limit: float | None = np.inf, method: str = "auto"
-    ) -> float:
-        """About how many seconds `statistics` would take on the host. It starts no driver."""
-        query = self._query(sources, targets, limit, method, "auto")
-        return self._here().estimate(query)
-
-    def prepare(self, sources: Any = None, targets: Any = None, *, method: str = "auto", place: str = "auto") -> None:
-        """Prepares the method that suits this table, for many small queries of which none alone would pay for it."""
-        self._prepare(self._query(sources, targets, None, method, place))
+        return self._here().cost(self._nodes.position(source), self._nodes.position(target))
 
     def __repr__(self) -> str:
-        return f"<clkit.Network: nodes={self._compiled.nodes}, directed edges={self._compiled.edge_count}>"
+        return f"<clkit.Network: nodes={len(self._nodes)}, directed edges={self._here().directed_edges}>"
 
     def __getstate__(self) -> dict[str, Any]:
-        edges = tuple(self.edges())
-        return {"version": _native.__version__, "edges": edges, "settings": self._settings, "notes": self.notes}
+        attributes = {name: value for name, value in vars(self).items() if name != "_compiled"}
+        return {"version": _native.__version__, "graph": tuple(self._graph()), "attributes": attributes}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        if state["version"] != _native.__version__:
-            raise ValueError(
-                f"the network was pickled by clkit {state['version']}, and this is {_native.__version__}; "
-                "install one version everywhere, or make the network again"
-            )
-        nodes = Nodes(state["settings"].names)
-        self._set_up(nodes, None, state["settings"], partial(_from_listed, len(nodes.names), Edges(*state["edges"])))
-        self.notes = state["notes"]
+        _graphs.check_version(state["version"])
+        vars(self).update(state["attributes"])
+        self._compiled = Graph(*state["graph"]).compile(self._settings)
 
-    def _query(self, sources: Any, targets: Any, limit: float | None, method: str, place: str) -> Query:
-        rows, columns = (None if nodes is None else self._nodes.positions(nodes) for nodes in (sources, targets))
-        return Query(rows, columns, None if limit == np.inf else limit, method, place)
+    def _set_up(
+        self, nodes: Nodes, ends_only: Any, settings: Settings, build: Callable[[Settings], _native.Network]
+    ) -> None:
+        more_ends = [] if ends_only is None else nodes.positions(ends_only, "ends_only").tolist()
+        self._nodes = nodes
+        self._settings = settings._replace(names=nodes.names, ends_only=sorted({*settings.ends_only, *more_ends}))
+        self._compiled, self._token = build(self._settings), _new_token()
 
-    def _here(self) -> _native.Network:
-        """The compiled network, made again in a forked child."""
-        if self._compiled.process != os.getpid():
-            # What the parent prepared may hold its driver's objects, or locks that only its threads would release.
-            self._compiled = _from_listed(self._compiled.nodes, self.edges(), self._settings)
-        return self._compiled
-
-    def _solve(
-        self, query: Query, dtype: DTypeLike, predecessors: bool = False, progress: Progress | None = None
-    ) -> Solution:
-        name, with_predecessors = cost_type(dtype, "dtype"), bool(predecessors)
-        distances, along, before, method, device = self._here().table(
-            query._replace(progress=progress), name, with_predecessors
-        )
-        return Solution(distances=distances, along=along, predecessors=before, method=method, device=device)
-
-    def _prepare(self, query: Query) -> None:
-        self._here().prepare(query)
-
-    def _fill(self, query: Query, dtype: DTypeLike, out: Any, progress: Progress | None) -> None:
-        name = _checked_output_type(out, query.shape(self._compiled.nodes), dtype)
-        if isinstance(out, np.ndarray) and out.flags.c_contiguous and out.flags.aligned:
-            self._here().fill(query._replace(progress=progress), name, out)
-            return
-        done = 0
-        for block in self._blocks(query, name, self._block_rows(query, name, None)):
-            out[done : done + len(block)] = block
-            done += len(block)
-            if progress is not None:
-                progress(done / out.shape[0], None)
-
-    def _blocks(self, query: Query, dtype: DTypeLike, rows: int) -> Iterator[NDArray[Any]]:
-        origins = query.origins(self._compiled.nodes)
-        if len(origins) > rows:
-            self._prepare(query)
-        for first in range(0, len(origins), rows):
-            yield self._solve(query._replace(sources=origins[first : first + rows]), dtype).distances
-
-    def _block_rows(self, query: Query, dtype: DTypeLike, asked: int | None) -> int:
-        row_bytes = max(query.shape(self._compiled.nodes)[1], 1) * np.dtype(cost_type(dtype, "dtype")).itemsize
-        if asked is not None:
-            return at_least_one(asked, "block_rows")
-        return max(_BLOCK_BYTES // row_bytes // _BATCH_ROWS, 1) * _BATCH_ROWS
+    def _sharing(self, compiled: _native.Network) -> Network:
+        """Another network, with this one's names and settings."""
+        network = type(self).__new__(type(self))
+        vars(network).update(vars(self), _compiled=compiled, _token=_new_token())
+        return network
 
 
-def _from_listed(nodes: int, edges: Edges, settings: Settings) -> _native.Network:
-    return _graphs.from_edges(nodes, edges.sources, edges.targets, edges.costs, True, settings, along=edges.along)
-
-
-def _column(values: Any, what: str, length: int) -> NDArray[Any]:
-    check_is_column(values, what)
-    if isinstance(values, np.ndarray) and np.any(getattr(values, "mask", False)):
-        raise ValueError(f"{what} has masked values; leave those rows out")
-    column = np.asarray(values if hasattr(values, "__array__") else list(values))
-    if column.shape != (length,):
-        raise ValueError(f"{what} has shape {column.shape}, and there are {length} edges")
-    return column
-
-
-def _checked_output_type(out: Any, shape: tuple[int, int], dtype: DTypeLike) -> str:
-    if not (hasattr(out, "shape") and hasattr(out, "dtype")):
-        raise TypeError(f"out must be an array, not {type(out).__name__}")
-    if tuple(out.shape) != shape:
-        raise ValueError(f"out has shape {tuple(out.shape)}, and the table has {shape}")
-    if np.dtype(dtype) not in (np.dtype(np.float64), out.dtype):
-        raise TypeError(f"out holds {out.dtype}, and dtype is {np.dtype(dtype)}")
-    if isinstance(out, np.ndarray) and not out.flags.writeable:
-        raise ValueError("out is read-only")
-    return cost_type(out.dtype, "the type of out")
+def _new_token() -> str:
+    return os.urandom(16).hex()

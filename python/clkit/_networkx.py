@@ -7,6 +7,7 @@ import math
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator
 from functools import partial, wraps
+from itertools import islice
 from typing import Any, ParamSpec, TypeVar
 
 import networkx as nx
@@ -21,6 +22,11 @@ T = TypeVar("T")
 _Lengths = dict[Any, Any]
 
 _NO_ROUTE_IN_INT64 = np.iinfo(np.int64).max
+_FEWEST_NODES = 30
+_MOST_STEPS_FOR_NETWORKX = 2
+# With a cutoff, origins are solved in batches that grow until they have about this many pairs in reach.
+_PAIRS_IN_A_BATCH = 1 << 20
+_FIRST_BATCH = 64
 _AVERAGING_METHODS = ("unweighted", "dijkstra", "bellman-ford", "floyd-warshall", "floyd-warshall-numpy")
 
 
@@ -36,6 +42,17 @@ def convert_to_nx(result: Any, *_: Any, **__: Any) -> Any:
 def can_run(name: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> bool | str:
     if any(callable(argument) for argument in (*args, *kwargs.values())):
         return "a weight that is a function is not supported"
+    return True
+
+
+def should_run(name: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> bool | str:
+    """Whether clkit would be faster. networkx asks only where this backend is not named."""
+    graph = args[0] if args else kwargs["G"]
+    if len(graph) < _FEWEST_NODES:
+        return "networkx is as fast on so small a graph"
+    cutoff = args[1] if len(args) > 1 else kwargs.get("cutoff")
+    if name == "all_pairs_shortest_path_length" and cutoff is not None and cutoff <= _MOST_STEPS_FOR_NETWORKX:
+        return "networkx is as fast over so few steps"
     return True
 
 
@@ -59,7 +76,10 @@ class _Graph:
         sources, targets, weights = zip(*edges, strict=True) if edges else ((), (), ())
         self.nodes = np.fromiter(nodes, object, len(nodes))
         self.costs = _costs(weights)
-        self.network = Network.from_edges(sources, targets, self.costs, directed, nodes=nodes)
+        # By number, since networkx's nodes are apart however alike their names are.
+        position = {node: position for position, node in enumerate(nodes)}.__getitem__
+        starts, ends = (np.fromiter(map(position, column), np.int64, len(edges)) for column in (sources, targets))
+        self.network = Network.from_edges(starts, ends, self.costs, directed, nodes=range(len(nodes)))
         self.no_route = _NO_ROUTE_IN_INT64 if self.costs.dtype.kind == "i" else np.inf
 
     @classmethod
@@ -85,16 +105,20 @@ class _Graph:
             raise NotImplementedError("Dijkstra's method is not defined for negative weights")
 
     def lengths(self, cutoff: float | None = None) -> Iterator[tuple[Hashable, _Lengths]]:
-        """Each node, and its distances to the nodes that it reaches, nearest first."""
-        blocks = self.network.blocks(dtype=self.costs.dtype, limit=None if cutoff is None else max(cutoff, 0))
-        rows = (row for block in blocks for row in block)
+        """Each node, and its distances to the nodes that it reaches: itself, and then the nearest first."""
+        if cutoff is not None and cutoff < 0:
+            yield from ((node, {node: 0}) for node in self.nodes)
+            return
+        first, count = 0, _FIRST_BATCH
         try:
-            for origin, row in enumerate(rows):
-                are_reached = (row != self.no_route) & (cutoff is None or cutoff >= 0)
-                are_reached[origin] = False
-                others = np.flatnonzero(are_reached)
-                order = np.concatenate([[origin], others[np.argsort(row[others], kind="stable")]])
-                yield self.nodes[origin], dict(zip(self.nodes[order].tolist(), row[order].tolist(), strict=True))
+            while first < len(self.nodes):
+                origins = range(first, min(first + count, len(self.nodes)))
+                found = self.network.within(np.inf if cutoff is None else cutoff, origins, dtype=self.costs.dtype)
+                order = np.lexsort((found.distance, found.column != found.row + first, found.row))
+                pairs = zip(self.nodes[found.column[order]].tolist(), found.distance[order].tolist(), strict=True)
+                for origin, reached in zip(origins, np.bincount(found.row).tolist(), strict=True):
+                    yield self.nodes[origin], dict(islice(pairs, reached))
+                first, count = origins.stop, max(min(4 * count, _PAIRS_IN_A_BATCH * count // len(found)), _FIRST_BATCH)
         except NegativeCycleError as error:
             raise nx.NetworkXUnbounded("Negative cycle detected.") from error
 
@@ -195,8 +219,9 @@ def floyd_warshall_numpy(G: Any, nodelist: Any = None, weight: Hashable = "weigh
     nodes = list(G if nodelist is None else nodelist)
     if len(nodes) != len(G) or set(nodes) != set(G):
         raise nx.NetworkXError("nodelist must contain every node in G with no repeats.")
-    without_loops = [edge for edge in _listed_edges(G, weight) if edge[0] != edge[1]]
-    distances: NDArray[np.float64] = _Graph(nodes, without_loops, G.is_directed()).all_pairs(np.dtype(float)).distances
+    graph = _Graph(nodes, [edge for edge in _listed_edges(G, weight) if edge[0] != edge[1]], G.is_directed())
+    table = graph.all_pairs(graph.costs.dtype).distances
+    distances: NDArray[np.float64] = table if table.dtype == float else np.where(table == graph.no_route, np.inf, table)
     return distances
 
 

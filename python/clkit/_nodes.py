@@ -1,15 +1,16 @@
 """What the user calls the nodes, and their positions."""
 
-import warnings
+import math
 from collections import Counter
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Mapping
 from functools import cached_property
-from itertools import chain
 from numbers import Real
 from typing import Any, NoReturn
 
 import numpy as np
 from numpy.typing import NDArray
+
+from . import _columns, _native
 
 # Looking for similar names among more would hold up the error.
 _MOST_NAMES_SEARCHED = 50_000
@@ -23,12 +24,6 @@ class UnknownNodeError(KeyError, IndexError, ValueError):
     def __str__(self) -> str:
         # KeyError would put the message in quotes.
         return str(self.args[0])
-
-
-class GraphWarning(UserWarning):
-    """A file or an edge list may mean something other than what was read. The message says how to read it otherwise."""
-
-    __module__ = "clkit"
 
 
 class _ReadOnlyList(list[Any]):
@@ -50,122 +45,149 @@ class Nodes:
     def __init__(self, names: range | tuple[Hashable, ...]) -> None:
         self.names = names
 
+    def __len__(self) -> int:
+        return len(self.names)
+
+    def __reduce__(self) -> Any:
+        return Nodes, (self.names,)
+
     @classmethod
     def listed(cls, names: Iterable[Hashable]) -> "Nodes":
         """Checks the names that a user gave."""
-        nodes = cls(tuple(column_of_names(names, "nodes")))
-        if len(nodes._positions) < len(nodes.names):
+        if isinstance(names, range) and names.step == 1 and abs(names.start) < _columns.LARGEST_EXACT_FLOAT:
+            return cls(names)
+        nodes = cls(tuple(_columns.names(names, "nodes")))
+        if len(nodes._positions) < len(nodes):
             raise ValueError(f"nodes lists {Counter(nodes.names).most_common(1)[0][0]!r} more than once")
-        for name in nodes.names:
-            if _is_missing(name):
-                raise ValueError(f"a node's name is missing: it is {name!r}")
+        for row, name in enumerate(nodes.names):
+            if is_missing(name):
+                raise ValueError(f"a node's name is missing in row {row} of nodes: it is {name!r}")
         return nodes
-
-    @classmethod
-    def of_edges(cls, sources: list[Any], targets: list[Any]) -> "Nodes":
-        """The names at the ends of edges, as they first appear."""
-        names = dict.fromkeys(chain.from_iterable(zip(sources, targets, strict=True)))
-        if any(map(_is_missing, names)):
-            row = next(
-                row for row, ends in enumerate(zip(sources, targets, strict=True)) if any(map(_is_missing, ends))
-            )
-            raise ValueError(f"a node's name is missing in row {row}, from {sources[row]!r} to {targets[row]!r}")
-        # pandas reads a column as text if one name in it is no number, and the other column perhaps not.
-        if len(set(map(type, names))) > 1:
-            twin = next((name for name in names if isinstance(name, Real) and _as_written(name) in names), None)
-            if twin is not None:
-                doubt = f"{twin!r} and {_as_written(twin)!r} are two nodes"
-                warnings.warn(f"{doubt}; if they are one, give both columns one type", GraphWarning, stacklevel=3)
-        return cls(tuple(names))
 
     @cached_property
     def as_list(self) -> list[Any]:
         return _ReadOnlyList(self.names)
 
-    @cached_property
-    def _positions(self) -> dict[Hashable, int]:
-        return {name: position for position, name in enumerate(self.names)}
+    def named(self, positions: NDArray[Any]) -> NDArray[np.object_]:
+        """The names at some positions, with None for a negative one."""
+        if len(self) > positions.size:
+            found = (self.names[at] if at >= 0 else None for at in positions.ravel().tolist())
+            return np.fromiter(found, object, positions.size).reshape(positions.shape)
+        names = np.fromiter((*self.names, None), object, len(self) + 1)
+        return names[np.where(positions >= 0, positions, len(self))]
 
     def position(self, node: Any) -> int:
         position = self._find(node)
         if position is None:
-            raise self._unknown(node)
+            raise UnknownNodeError(self._unknown(node))
         return position
 
-    def positions(self, nodes: Any) -> NDArray[np.uintp]:
-        """The positions of several nodes, or of one."""
-        if isinstance(nodes, np.ndarray) and nodes.ndim == 0:
-            nodes = nodes.item()
-        is_one_name = isinstance(nodes, str | bytes) or (isinstance(nodes, tuple) and self._find(nodes) is not None)
-        if is_one_name or not isinstance(nodes, Iterable):
-            nodes = [nodes]
-        if getattr(nodes, "ndim", 1) != 1:
-            raise ValueError(f"nodes are given as a list or a vector, not in the shape {nodes.shape}")
-        if isinstance(self.names, range):
-            return self._numbered_positions(nodes, self.names)
-        try:
-            return np.fromiter(map(self._positions.__getitem__, plain_values(nodes)), np.uintp)
-        except KeyError as error:
-            raise self._unknown(error.args[0]) from None
+    def is_one(self, nodes: Any) -> bool:
+        """Whether an argument is one node, and not several."""
+        if isinstance(nodes, tuple):
+            return self._find(nodes) is not None
+        return isinstance(nodes, str | bytes) or not isinstance(nodes, Iterable) or getattr(nodes, "ndim", 1) == 0
 
-    def _numbered_positions(self, nodes: Any, numbers: range) -> NDArray[np.uintp]:
-        nodes = nodes if hasattr(nodes, "dtype") else list(nodes)
-        array = np.asarray(nodes)
-        if array.dtype.kind == "b":
-            raise TypeError("nodes are given by number, not as a mask: use numpy.flatnonzero")
-        are_integers = array.dtype.kind in "iu" and array.ndim == 1 and array.size > 0
-        if are_integers and numbers.start <= int(array.min()) and int(array.max()) < numbers.stop:
-            return array.astype(np.uintp) - np.uintp(numbers.start)
-        return np.fromiter(map(self.position, plain_values(nodes)), np.uintp)
+    def positions(self, nodes: Any, what: str) -> NDArray[np.uintp]:
+        """The positions of one node, of several, or of those that a mask marks."""
+        if self.is_one(nodes):
+            nodes = [nodes.item() if isinstance(nodes, np.ndarray) else nodes]
+        if getattr(nodes, "ndim", 1) != 1:
+            raise ValueError(f"{what} must be a list or a vector of nodes, not of shape {nodes.shape}")
+        if isinstance(self.names, range) and (numbers := _columns.integers(nodes)) is not None:
+            if numbers.size == 0 or (self.names.start <= int(numbers.min()) and int(numbers.max()) < self.names.stop):
+                return (numbers - self.names.start).astype(np.uintp)
+        names = _columns.plain_values(nodes)
+        if self._is_mask(names):
+            marks = self.rows_of(nodes if hasattr(nodes, "iloc") else names, f"{what} is a mask, which")
+            return np.flatnonzero(marks).astype(np.uintp)
+        return self.positions_of_names(names, what)
+
+    def positions_of_names(self, names: list[Any], what: str) -> NDArray[np.uintp]:
+        found = list(map(self._find if isinstance(self.names, range) else self._positions.get, names))
+        if None in found:
+            found = [self._find(name) if at is None else at for name, at in zip(names, found, strict=True)]
+        if None in found:
+            row = found.index(None)
+            raise UnknownNodeError(self._unknown(names[row], f" in row {row} of {what}"))
+        return np.array(found, np.uintp)
+
+    def rows_of(self, values: Any, what: str) -> NDArray[Any]:
+        """An array with a row for each node. Rows with labels go to the nodes that they name, and the rest get 0."""
+        labels = None
+        if isinstance(values, Mapping):
+            labels, values = list(values), list(values.values())
+        elif _has_labels(values):
+            labels = values.index.tolist()
+        rows = _columns.array(values, what)
+        if labels is None:
+            if rows.shape[:1] != (len(self),):
+                raise ValueError(
+                    f"{what} must have a row for each of the {len(self)} nodes, not the shape {rows.shape}"
+                )
+            return rows
+        positions = self.positions_of_names(labels, "the labels")
+        if len(np.unique(positions)) < len(positions):
+            repeated = self.names[Counter(positions.tolist()).most_common(1)[0][0]]
+            raise ValueError(f"{what} has more than one row for the node {repeated!r}")
+        in_order = np.zeros((len(self), *rows.shape[1:]), rows.dtype)
+        in_order[positions] = rows
+        return in_order
+
+    @cached_property
+    def _positions(self) -> dict[Hashable, int]:
+        return {name: position for position, name in enumerate(self.names)}
+
+    @cached_property
+    def _texts(self) -> tuple[_native.Names, dict[int, str]] | None:
+        """The names that are text as a file's reader has them, unless it could not tell them all apart."""
+        texts = [name for name in self.names if isinstance(name, str)]
+        try:
+            names = _native.Names(texts, False, False, False)
+        except ValueError:
+            return None
+        return (names, dict(zip(names.nodes, texts, strict=True))) if len(names) == len(texts) else None
 
     def _find(self, node: Any) -> int | None:
-        if not isinstance(self.names, range):
-            return self._positions.get(node)
-        is_known = isinstance(node, Real) and self.names.start <= float(node) < self.names.stop and node % 1 == 0
-        return int(node) - self.names.start if is_known else None
+        if isinstance(self.names, range):
+            return int(node) - self.names.start if is_whole(node) and int(node) in self.names else None
+        position = self._positions.get(node)
+        if position is None and isinstance(node, str) and self._texts is not None:
+            names, spellings = self._texts
+            fitting = names.position(node)
+            return None if fitting is None else self._positions[spellings[fitting]]
+        return position
 
-    def _unknown(self, node: Any) -> UnknownNodeError:
+    def _is_mask(self, values: list[Any]) -> bool:
+        are_truths = bool(values) and all(isinstance(value, bool | np.bool_) for value in values)
+        return are_truths and not (isinstance(self.names, tuple) and bool in map(type, self.names))
+
+    def _unknown(self, node: Any, where: str = "") -> str:
         import difflib
 
-        message = f"there is no node {node!r}"
+        message = f"there is no node {node!r}{where}"
         if isinstance(self.names, range) and self.names:
-            return UnknownNodeError(f"{message}; the nodes are {self.names[0]} to {self.names[-1]}")
+            return f"{message}; the nodes are {self.names[0]} to {self.names[-1]}"
         texts = {str(name): name for name in self.names[:_MOST_NAMES_SEARCHED]}
         similar = [repr(texts[text]) for text in difflib.get_close_matches(str(node), texts)]
-        return UnknownNodeError(f"{message}; did you mean {' or '.join(similar)}?" if similar else message)
+        return f"{message}; did you mean {' or '.join(similar)}?" if similar else message
 
 
-def column_of_names(values: Any, what: str) -> list[Any]:
-    check_is_column(values, what)
-    if getattr(values, "ndim", 1) != 1:
-        raise ValueError(f"{what} must be one column of names, not of shape {values.shape}")
-    return plain_values(values)
+def is_whole(name: Any) -> bool:
+    return type(name) is int or (isinstance(name, Real) and math.isfinite(name) and name % 1 == 0)
 
 
-def check_is_column(values: Any, what: str) -> None:
-    """Text is refused, since a column's name would be taken letter by letter."""
-    if isinstance(values, str | bytes) or np.isscalar(values) or values is None:
-        raise TypeError(f"{what} must be a list or a column of values, not {values!r}")
-
-
-def plain_values(values: Any) -> list[Any]:
-    """A column as a list of Python's own objects, not NumPy's."""
-    if isinstance(values, np.ndarray) and values.dtype.kind in "mM":
-        # `tolist` would turn nanoseconds into bare integers.
-        return list(values)
-    for method in ("tolist", "to_list", "to_pylist"):
-        if hasattr(values, method):
-            return list(getattr(values, method)())
-    return list(values)
-
-
-def _as_written(number: Any) -> str:
-    return str(number).removesuffix(".0")
-
-
-def _is_missing(name: Any) -> bool:
+def is_missing(name: Any) -> bool:
     try:
         return name is None or bool(name != name)
     except TypeError:
         # pandas.NA is neither equal nor unequal.
         return True
+
+
+def _has_labels(values: Any) -> bool:
+    """Whether it is one of pandas' objects, with another index than the default."""
+    if not hasattr(values, "iloc"):
+        return False
+    index = values.index
+    return index.name is not None or (getattr(index, "start", None), getattr(index, "step", None)) != (0, 1)

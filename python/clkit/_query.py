@@ -50,6 +50,9 @@ class Query(NamedTuple):
     def origins(self, nodes: int) -> NDArray[np.uintp]:
         return np.arange(nodes, dtype=np.uintp) if self.sources is None else self.sources
 
+    def by(self, method: str, place: str) -> "Query":
+        return self._replace(method=method, place=place)
+
 
 def cost_type(dtype: DTypeLike, what: str) -> str:
     """The name of a type that costs and distances can have."""

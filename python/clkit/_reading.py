@@ -15,7 +15,12 @@ from ._nodes import Nodes
 from ._query import Settings
 
 # What False means, where it is more than leaving the keyword out.
-_OPPOSITES = {"header": "no_header", "comments": "no_comments", "zero_is_missing": "zero_is_cost", "directed": "undirected"}
+_OPPOSITES = {
+    "header": "no_header",
+    "comments": "no_comments",
+    "zero_is_missing": "zero_is_cost",
+    "directed": "undirected",
+}
 _REPEATABLE = ("along", "missing", "missing_node", "literal")
 
 
@@ -66,13 +71,16 @@ def read_graph(
         raise TypeError(f"read_graph takes a path or an open file, not {type(file).__name__}{advice}")
 
     wants_integers = settings.number_type is not None and "int" in settings.number_type
-    graph = _native.GraphFile(name, contents, list(_as_text(options)), settings.threads, settings.memory, wants_integers)
+    graph = _native.GraphFile(
+        name, contents, list(_as_text(options)), settings.threads, settings.memory, wants_integers
+    )
 
     def build(settings: Settings) -> _native.Network:
         return _native.Network.from_file(graph, settings)
 
     network = Network.__new__(Network)
     network._set_up(_nodes(graph), ends_only, settings._replace(ends_only=graph.ends_only), build)
+    network._along_names = tuple(graph.along_names) if len(graph.along_names) > 1 else None
     network.notes = tuple(graph.notes)
     return network
 

@@ -1,6 +1,6 @@
 //! The library's errors as the exceptions that Python users expect.
 
-use clkit::cl_paths::{self, NegativeCycle};
+use clkit::cl_paths::{self, NegativeCycle, NumberType};
 use clkit::{cl_core, compute};
 use pyo3::create_exception;
 use pyo3::exceptions::{
@@ -8,7 +8,7 @@ use pyo3::exceptions::{
 };
 use pyo3::prelude::*;
 
-use crate::query::Number;
+use crate::number::Number;
 
 /// A message lists no more of a cycle's nodes.
 const LISTED_NODES: usize = 20;
@@ -22,6 +22,13 @@ pub(crate) fn from_core(error: cl_core::Error) -> PyErr {
         cl_core::Error::TooLarge { .. } | cl_core::Error::OutOfMemory(_) => PyMemoryError::new_err(message),
         cl_core::Error::Overflow(_) => PyOverflowError::new_err(message.replace("i32", "int32")),
         _ => DeviceError::new_err(message),
+    }
+}
+
+pub(crate) fn from_graph(error: cl_graph::Error) -> PyErr {
+    match error {
+        cl_graph::Error::OutOfMemory { .. } => PyMemoryError::new_err(error.to_string()),
+        _ => PyValueError::new_err(error.to_string()),
     }
 }
 
@@ -62,18 +69,27 @@ fn exception<'py>(py: Python<'py>, error: cl_paths::Error, name: NodeName<'_, 'p
 
     let ends = |from, to| PyResult::Ok(format!("from {} to {}", name(from)?.repr()?, name(to)?.repr()?));
     Ok(match error {
-        InvalidCost { from, to, .. } => {
-            PyValueError::new_err(format!("the cost of the edge {} is NaN or minus infinity", ends(from, to)?))
-        }
-        InvalidSecondCost { from, to, cost, .. } => PyValueError::new_err(format!(
-            "along is {cost} on the edge {}; it must be finite, and 0 or more",
+        InvalidCost { edge, from, to, .. } => PyValueError::new_err(format!(
+            "the cost of the edge {} is NaN or minus infinity, in row {edge}",
             ends(from, to)?
         )),
-        CostOutOfRange { from, to, cost, number_type, .. } => {
-            PyValueError::new_err(format!("{number_type} cannot hold the cost {cost} of the edge {}", ends(from, to)?))
-        }
+        InvalidSecondCost { edge, from, to, cost, .. } => PyValueError::new_err(format!(
+            "along is {cost} on the edge {}, in row {edge}; it must be finite, and 0 or more",
+            ends(from, to)?
+        )),
+        CostOutOfRange { edge, from, to, cost, number_type, .. } => PyValueError::new_err(format!(
+            "{} cannot hold the cost {cost} of the edge {}, in row {edge}",
+            with_numpys_type_names(&number_type.to_string()),
+            ends(from, to)?
+        )),
         Overflow { from, to, number_type, .. } => {
-            PyOverflowError::new_err(format!("the distance {} is outside the range of {number_type}", ends(from, to)?))
+            let advice = match number_type {
+                NumberType::F64 => "pass dtype=numpy.int64 for whole numbers, or scale the costs",
+                NumberType::I64 => "give the costs as floats to have it rounded",
+                _ => "pass a wider dtype, or leave out number_type",
+            };
+            let name = with_numpys_type_names(&number_type.to_string());
+            PyOverflowError::new_err(format!("{name} cannot hold the distance {}; {advice}", ends(from, to)?))
         }
         NegativeCycle(cycle) => negative_cycle(py, &cycle, name)?,
         TooLarge { .. } => PyMemoryError::new_err(error.to_string()),

@@ -6,14 +6,18 @@
 mod answers;
 mod arrays;
 mod calls;
+mod columns;
 mod cuda;
 mod devices;
 mod dlpack;
-mod edges;
 mod errors;
+mod graph;
+mod names;
 mod network;
+mod number;
 mod operand;
 mod query;
+mod reach;
 mod reading;
 mod running;
 mod settings;
@@ -34,7 +38,13 @@ mod native {
     #[pymodule_export]
     use crate::errors::DeviceError;
     #[pymodule_export]
+    use crate::graph::{doubtful_largest, doubtful_zero};
+    #[pymodule_export]
+    use crate::names::Names;
+    #[pymodule_export]
     use crate::network::Network;
+    #[pymodule_export]
+    use crate::reach::edges_in_reach;
     #[pymodule_export]
     use crate::reading::{GraphFile, check_setting_name};
     #[pymodule_export]

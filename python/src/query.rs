@@ -1,6 +1,6 @@
 //! What the package asks of a network.
 
-use clkit::cl_paths::{Method, Network, Place, Progress, Query, Total};
+use clkit::cl_paths::{Decay, Method, Network, Place, Progress, Query};
 use numpy::PyReadonlyArray1;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
@@ -12,39 +12,42 @@ const BRIEF_NODES: usize = 500;
 const BRIEF_EDGES: usize = 250_000;
 const BRIEF_ROWS_AND_COLUMNS: usize = 2000;
 
-/// A Python `int` or `float`.
-#[derive(Clone, Copy, IntoPyObject)]
-pub(crate) enum Number {
-    Integer(i128),
-    Float(f64),
-}
-
-impl From<Total> for Number {
-    fn from(total: Total) -> Self {
-        if let Total::Integer(whole) = total { Self::Integer(whole) } else { Self::Float(total.to_f64()) }
-    }
-}
+type Nodes<'py> = PyReadonlyArray1<'py, usize>;
 
 /// The fields of `clkit._query.Query`.
 #[derive(FromPyObject)]
 pub(crate) struct Request<'py> {
-    sources: Option<PyReadonlyArray1<'py, usize>>,
-    targets: Option<PyReadonlyArray1<'py, usize>>,
+    sources: Option<Nodes<'py>>,
+    targets: Option<Nodes<'py>>,
     limit: Option<Bound<'py, PyAny>>,
     method: Bound<'py, PyAny>,
     place: Bound<'py, PyAny>,
     progress: Option<Bound<'py, PyAny>>,
 }
 
-impl Request<'_> {
+impl<'py> Request<'py> {
+    pub(crate) fn py(&self) -> Python<'py> {
+        self.method.py()
+    }
+
+    /// The sources and the targets, where each two in a row are a pair.
+    pub(crate) fn pairs(&self) -> PyResult<(&[usize], &[usize])> {
+        let (Some(origins), Some(destinations)) = (&self.sources, &self.targets) else { return Ok((&[], &[])) };
+        Ok((origins.as_slice()?, destinations.as_slice()?))
+    }
+
     /// Calls `answer` with the query, without the GIL.
     pub(crate) fn run<R: Send>(&self, network: &Network, answer: impl FnOnce(Query<'_>) -> R + Send) -> PyResult<R> {
-        let mut query = Query::new().with_method(method(&self.method)?).with_place(place(&self.place)?);
+        let place = place(&self.place)?;
+        let mut query = Query::new().with_method(method(&self.method)?).with_place(place);
+        let mut listed = 0;
         if let Some(sources) = &self.sources {
             query = query.with_sources(sources.as_slice()?);
+            listed += sources.len()?;
         }
         if let Some(targets) = &self.targets {
             query = query.with_targets(targets.as_slice()?);
+            listed += targets.len()?;
         }
         if let Some(limit) = &self.limit {
             // As an integer where it is one, since a float would round it.
@@ -53,19 +56,28 @@ impl Request<'_> {
                 Err(_) => query.with_limit(limit.extract::<f64>()?),
             };
         }
-        let listed: usize = [&self.sources, &self.targets].into_iter().flatten().flat_map(|nodes| nodes.len()).sum();
         let is_small = network.nodes() <= BRIEF_NODES && network.edges() <= BRIEF_EDGES;
         let length = match &self.progress {
             Some(progress) => Length::Reported(progress),
-            None if is_small && listed <= BRIEF_ROWS_AND_COLUMNS && place(&self.place)? != Place::Device => {
-                Length::Brief
-            }
+            None if is_small && listed <= BRIEF_ROWS_AND_COLUMNS && place != Place::Device => Length::Brief,
             None => Length::Long,
         };
-        calls::run(self.method.py(), length, |watch| {
+        calls::run(self.py(), length, |watch| {
             answer(query.with_progress(&|now: Progress| watch.report(now.done, now.time_left)))
         })
     }
+}
+
+pub(crate) fn decay(given: &Bound<'_, PyAny>, rate: Option<f64>) -> PyResult<Decay> {
+    let refusal = match (given.extract::<Option<&str>>(), rate) {
+        (Ok(None), None) => return Ok(Decay::None),
+        (Ok(Some("linear")), None) => return Ok(Decay::Linear),
+        (Ok(Some("exponential")), Some(rate)) => return Ok(Decay::Exponential(rate)),
+        (Ok(Some("exponential")), None) => "decay='exponential' needs a rate".to_owned(),
+        (Ok(None | Some("linear")), Some(_)) => "rate is only for decay='exponential'".to_owned(),
+        _ => format!("decay is None, 'linear' or 'exponential', not {given:?}"),
+    };
+    Err(PyValueError::new_err(refusal))
 }
 
 fn method(given: &Bound<'_, PyAny>) -> PyResult<Method> {

@@ -11,7 +11,7 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 use crate::calls::{self, Length};
 
 /// Threads for one call. In a forked child, rayon's global pool would wait for threads that are not there.
-pub(crate) fn own_pool(threads: Option<usize>) -> PyResult<ThreadPool> {
+fn own_pool(threads: Option<usize>) -> PyResult<ThreadPool> {
     let cores = std::thread::available_parallelism().map_or(1, usize::from);
     let pool = ThreadPoolBuilder::new().num_threads(threads.map_or(cores, |threads| threads.min(cores))).build();
     pool.map_err(|error| PyRuntimeError::new_err(error.to_string()))

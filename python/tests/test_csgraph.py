@@ -87,6 +87,23 @@ def test_min_only(random_graph):
     assert_allclose(ours.dijkstra(graph, **keywords), expected[0], rtol=1e-12)
 
 
+@pytest.mark.parametrize("directed", [True, False])
+@pytest.mark.parametrize("limit", [0, 0.6, 50])
+def test_a_limit_on_a_large_graph(random_graph, directed, limit):
+    graph = random_graph(2000)
+    graph.data[::50] = np.nan
+    for keywords in ({"indices": 7}, {"indices": [[5, 9], [-1, 5]]}, {"indices": [5, 9], "min_only": True}):
+        keywords |= {"directed": directed, "limit": limit, "return_predecessors": True}
+        for actual, expected in zip(ours.dijkstra(graph, **keywords), theirs.dijkstra(graph, **keywords), strict=True):
+            assert_allclose(actual, expected, rtol=1e-12, strict=True)
+
+
+def test_a_negative_cost_beyond_the_limit_leads_back_within_it():
+    costs = np.r_[9.0, -8, np.ones(2998)]
+    path = sparse.csr_array((costs, (range(3000), range(1, 3001))), shape=(3001, 3001))
+    assert ours.dijkstra(path, indices=0, limit=2)[:5].tolist() == [0, inf, 1, 2, inf]
+
+
 def test_an_origin_is_its_own_nearest_across_a_free_edge():
     graph = sparse.csr_array(([0.0, 0.0], ([0, 1], [1, 0])), shape=(2, 2))
     _, predecessors, origins = ours.dijkstra(graph, indices=[0, 1], min_only=True, return_predecessors=True)

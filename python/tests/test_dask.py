@@ -27,7 +27,7 @@ def test_a_cluster_survives_a_killed_worker_and_prepares_once_a_worker(random_gr
         from clkit import _dask
 
         unpack, prepared_for, _dask.made = _dask._unpacked, _dask._SHELF.prepared_for, []
-        _dask._unpacked = lambda job: _dask.made.append(job.state["settings"].threads) or unpack(job)
+        _dask._unpacked = lambda job: _dask.made.append(job.settings.threads) or unpack(job)
         # Slow blocks, so that the kill comes in mid-run on any machine.
         _dask._SHELF.prepared_for = lambda job: time.sleep(0.1) or prepared_for(job)
 

@@ -54,9 +54,10 @@ def test_ctrl_c_stops_a_long_call_that_holds_no_gil(run_python):
         with pytest.raises(KeyboardInterrupt):
             network.statistics(method="dijkstra")
         assert time.monotonic() - sent[0] < 1
-        for thread in threading.enumerate()[1:]:
-            thread.join(20)
-            assert not thread.is_alive()
+        # Nothing goes on working, or reading the caller's arrays.
+        busy = time.process_time()
+        time.sleep(0.3)
+        assert time.process_time() - busy < 0.1
         assert network.route(*ends[:, 0]) == ends[:, 0].tolist()
     """)
 

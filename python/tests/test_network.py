@@ -1,5 +1,5 @@
-import io
 import pickle
+from functools import partial
 
 import networkx as nx
 import numpy as np
@@ -52,7 +52,7 @@ def test_the_cheapest_of_repeated_entries_counts():
         [[0, 1, inf], [inf, 0, 1], [inf, inf, 0]],
         np.asfortranarray(np.array([[0, 1, inf], [inf, 0, 1], [inf, inf, 0]], ">f4")),
         np.float16([[0, 1, inf], [inf, 0, 1], [inf, inf, 0]]),
-        np.uint8([[0, 1, 255], [255, 0, 1], [255, 255, 0]]),
+        np.int16([[0, 1, 32767], [32767, 0, 1], [32767, 32767, 0]]),
         np.eye(3, k=1, dtype=bool),
         np.ma.masked_equal(np.eye(3, k=1, dtype=np.int32), 0),
     ],
@@ -80,11 +80,31 @@ def test_whole_numbers_are_names_and_not_positions():
     assert grid.table((0, 0), [(1, 1)]).tolist() == [[2]]
 
 
-def test_a_number_that_is_also_written_as_text_is_doubted():
-    links = pd.read_csv(io.StringIO("a,b\n1,2\n2,Zoo\n"))
-    with pytest.warns(clkit.GraphWarning, match="2 and '2' are two nodes") as caught:
-        clkit.Network.from_edges(links.a, links.b)
-    assert caught[0].filename == __file__
+def test_zeros_that_could_mean_no_edge_are_refused():
+    graph = nx.Graph([("a", "b", {"weight": 2}), ("b", "c", {"weight": 3})])
+    for matrix in (nx.to_numpy_array(graph), nx.to_numpy_array(graph, dtype=np.uint8), nx.to_pandas_adjacency(graph)):
+        with pytest.raises(ValueError, match=r"0 at \((0, 2|2, 0)\).*zero_is_missing=True.*zero_is_missing=False"):
+            clkit.Network(matrix)
+        assert clkit.Network(matrix, zero_is_missing=True).table()[0].tolist() == [0, 2, 5]
+        assert clkit.Network(matrix, zero_is_missing=False).table()[0].tolist() == [0, 2, 0]
+    stored = sparse.coo_array(([0, 2], ([0, 1], [1, 0])))
+    assert clkit.Network(stored, zero_is_missing=True).table().tolist() == [[0, inf], [2, 0]]
+
+
+def test_zeros_with_one_reading_are_costs():
+    repeated_point = np.abs(np.subtract.outer([1, 1, 4], [1, 1, 4]))
+    assert clkit.Network(repeated_point).table().tolist() == repeated_point.tolist()
+    for no_edge, keywords in ((inf, {}), (-1, {"missing": -1}), (np.nan, {"missing": np.nan})):
+        matrix = [[0, 0, no_edge], [1, 0, 2], [no_edge, 5, 0]]
+        assert clkit.Network(matrix, **keywords).table(0).tolist() == [[0, 0, 2]]
+
+
+def test_the_largest_byte_could_be_a_cost_or_no_edge():
+    matrix = np.uint8([[0, 255], [3, 0]])
+    with pytest.raises(ValueError, match=r"255 at \(0, 1\).*missing=255.*literal=255"):
+        clkit.Network(matrix)
+    assert clkit.Network(matrix, missing=255).table().tolist() == [[0, inf], [3, 0]]
+    assert clkit.Network(matrix, literal=255).table().tolist() == [[0, 255], [3, 0]]
 
 
 def test_a_data_frames_labels_are_the_nodes():
@@ -152,6 +172,22 @@ def test_whole_costs_are_exact():
         network.table(0, dtype=np.int32)
 
 
+@pytest.mark.parametrize("costs", [[2**53 + 1, 1], [2**53 + 1, inf], np.array([2**53 + 1, 1])])
+def test_a_whole_distance_is_never_rounded_in_silence(costs):
+    network = clkit.Network.from_edges([0, 2], [1, 3], costs)
+    for ask in (network.table, network.pairs, network.routes, network.nearest, partial(network.within, 2**60)):
+        with pytest.raises(OverflowError, match="from 0 to 1.*dtype"):
+            ask(0, 1)
+    with pytest.raises(OverflowError, match="exact=True"):
+        network.statistics()
+    assert network.pairs(0, 1, dtype=np.int64).item() == 2**53 + 1
+
+
+def test_large_floats_round_as_floats_do():
+    matrix = sparse.csr_array(([1e18, 1.0], ([0, 1], [1, 2])), shape=(3, 3))
+    assert clkit.Network(matrix).table(0, 2).item() == clkit.csgraph.dijkstra(matrix)[0, 2] == 1e18
+
+
 def test_out_and_blocks(random_graph, tmp_path):
     network = clkit.Network(random_graph(50))
     expected = network.table(dtype=np.float32)
@@ -162,6 +198,15 @@ def test_out_and_blocks(random_graph, tmp_path):
     blocks = list(network.blocks(block_rows=16))
     assert [len(block) for block in blocks] == [16, 16, 16, 2]
     assert_allclose(np.vstack(blocks), expected, rtol=1e-6)
+
+
+def test_blocks_that_are_solved_apart_make_the_table():
+    network = clkit.Network.from_edges(range(4999), range(1, 5000), directed=False)
+    first = 0
+    for block in network.blocks(block_rows=700):
+        assert len(block) == min(700, 5000 - first) and block[:, 0].tolist() == list(range(first, first + len(block)))
+        first += len(block)
+    assert first == 5000
 
 
 def test_progress_ends_at_one(roads):
@@ -220,7 +265,6 @@ two = np.ones((2, 2))
         (lambda: clkit.Network.from_edges(["a"], ["b"], nodes=["a"]), KeyError, "no node 'b'"),
         (lambda: clkit.Network(two).table([-1]), IndexError, "the nodes are 0 to 1"),
         (lambda: clkit.Network(two).table([0.5]), ValueError, "no node 0.5"),
-        (lambda: clkit.Network(two).table(np.array([True, False])), TypeError, "mask"),
         (lambda: clkit.Network(two).table(method="magic"), ValueError, "elimination"),
         (lambda: clkit.Network(two).table(dtype=np.int8), TypeError, "not int8"),
         (lambda: clkit.Network(two).table(out=np.empty((4, 1))), ValueError, "shape"),

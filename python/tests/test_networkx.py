@@ -4,6 +4,7 @@ import networkx as nx
 import numpy as np
 import pytest
 
+from clkit._networkx import should_run
 from clkit._networkx_info import FUNCTIONS
 
 
@@ -65,6 +66,21 @@ def test_predecessors_give_shortest_routes():
                 assert nx.path_weight(weighted, route, "weight") == distances[source][target]
 
 
+@pytest.mark.parametrize("cutoff", [None, 3])
+def test_many_origins_come_in_order_with_the_nearest_nodes_first(cutoff):
+    graph = nx.grid_2d_graph(12, 25)
+    found = list(nx.all_pairs_shortest_path_length(graph, cutoff, backend="clkit"))
+    assert found == list(nx.all_pairs_shortest_path_length(graph, cutoff, backend="networkx"))
+    assert all(list(lengths.values()) == sorted(lengths.values()) for _, lengths in found)
+
+
+def test_work_that_networkx_does_as_fast_is_left_to_it():
+    name, large = "all_pairs_shortest_path_length", nx.path_graph(1000)
+    assert should_run(name, (large,), {}) is True
+    assert "small" in should_run(name, (), {"G": nx.path_graph(5)})
+    assert "few steps" in should_run(name, (large,), {"cutoff": 1})
+
+
 @pytest.mark.filterwarnings("error")
 def test_a_changed_weight_is_seen_with_no_warning_of_a_cache():
     graph = nx.path_graph(3)
@@ -79,6 +95,7 @@ def test_a_changed_weight_is_seen_with_no_warning_of_a_cache():
 )
 def test_declines_what_it_cannot_serve(weight, argument):
     graph = nx.DiGraph([(0, 1, {"weight": weight})])
+    graph.add_nodes_from(range(100))
     with pytest.raises(NotImplementedError):
         nx.all_pairs_dijkstra_path_length(graph, weight=argument, backend="clkit")
     expected = dict(nx.all_pairs_dijkstra_path_length(graph, weight=argument))
