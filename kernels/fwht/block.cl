@@ -17,7 +17,8 @@
 // Speed: bound by memory, which is kept busy with the next tile and the last throughout the work on this one.
 
 // Does the sweeps within the part that starts at the vector `first`. The last part goes on to those across all parts.
-INLINE void sweep_part(Pass pass, Schedule schedule, Traffic *traffic, local Vector *block, uint first) {
+// Gives up, and returns false, if the first sweep has loaded a huge value.
+INLINE bool sweep_part(Pass pass, Schedule schedule, Traffic *traffic, local Vector *block, uint first) {
     const bool is_last_part = first + schedule.part_vectors >= schedule.vectors;
     uint stages_left = pass.stages;
     do {
@@ -33,8 +34,10 @@ INLINE void sweep_part(Pass pass, Schedule schedule, Traffic *traffic, local Vec
         sweep.to = schedule.sweep_stores && stages_left == sweep.stages ? schedule.to : 0;
         sweep.in_order = (!sweep.from || schedule.from_run) && (!sweep.to || schedule.to_run);
         any_sweep(pass, sweep, traffic, block);
+        if (sweep.from && is_huge(traffic->seen)) return false;
         stages_left ^= sweep.stages;
     } while (stages_left);
+    return true;
 }
 
 // Returns whether it has left the tile in `block`, for the traffic to stream.
@@ -45,9 +48,8 @@ INLINE bool transform_tile(Pass pass, uint tile, Traffic *traffic, local Vector 
     start_traffic(pass, schedule, traffic, tile_origin(pass, tile + 1));
 
     T shrink = 1;
-    for (uint first = 0; first < schedule.vectors; first += schedule.part_vectors) {
+    for (uint first = 0; first < schedule.vectors;) {
         const uint count = schedule.part_vectors;
-        if (GUARDED && schedule.sweep_loads && run_has_huge(schedule.from, first, count)) schedule.sweep_loads = false;
         if (!schedule.sweep_loads) load(pass, traffic, origin, block, first, count);
         if (GUARDED && !schedule.sweep_loads && shrink == 1 && block_has_huge(block, first, count)) {
             // The traffic stores with the usual scale, so it finishes the last tile now, and does not get this one.
@@ -58,7 +60,8 @@ INLINE bool transform_tile(Pass pass, uint tile, Traffic *traffic, local Vector 
             shrink_block(block, 0, first, shrink);
         }
         if (shrink != 1) shrink_block(block, first, count, shrink);
-        sweep_part(pass, schedule, traffic, block, first);
+        if (sweep_part(pass, schedule, traffic, block, first)) first += count;
+        else schedule.sweep_loads = false;
     }
     if (schedule.trails) trail(pass, traffic, block, schedule.to);
     else if (schedule.reorders) store_reordered(pass, origin, block);

@@ -38,6 +38,7 @@ typedef struct {
     local const T *last;  // the last tile, from its first value whose place in memory is aligned
     global WIDE(Out) *last_to;
     uint streamed, stream_end;
+    Vector seen;  // what the probe has found in the values that sweeps have loaded
 } Traffic;
 
 INLINE void fetch_next(Traffic *traffic) {

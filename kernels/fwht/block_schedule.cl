@@ -23,9 +23,7 @@ typedef struct {
 
 INLINE bool can_sweep_load(Pass pass, Place origin) {
     const bool is_whole = in_source(pass, locate(pass, origin, MASK(pass.tile_bits)));
-    // A guarded tile is looked over first, which is quick only in one run or in the block.
-    const uint least_run_bits = GUARDED ? pass.tile_bits : LANE_BITS;
-    return is_whole && run_bits(pass, pass.source_strides) >= least_run_bits && !(pass.flags & SIGNS_ON_LOAD);
+    return is_whole && run_bits(pass, pass.source_strides) >= LANE_BITS && !(pass.flags & SIGNS_ON_LOAD);
 }
 
 INLINE bool can_sweep_store(Pass pass, Place origin) {
@@ -40,11 +38,12 @@ INLINE bool is_crowded(Pass pass) {
     return (apart & -apart) << pass.high_bits > CROWDED_BYTES;
 }
 
+INLINE bool is_in_place(Pass pass) { return (size_t)pass.source == (size_t)pass.destination; }
+
 // In place, streaming gains nothing while the tile is still cached. Where one sweep reads and writes it, it always is.
 INLINE bool should_stream(Pass pass, Schedule schedule) {
     const bool is_large = pass.transforms * pass.destination_strides.transform >= STREAM_FROM;
-    const bool in_place = (size_t)pass.source == (size_t)pass.destination;
-    return is_large && (!in_place || (!schedule.to_run && schedule.sweeps > 1 && is_crowded(pass)));
+    return is_large && (!is_in_place(pass) || (!schedule.to_run && schedule.sweeps > 1 && is_crowded(pass)));
 }
 
 INLINE Schedule schedule_for(Pass pass, Place origin) {
@@ -65,6 +64,8 @@ INLINE Schedule schedule_for(Pass pass, Place origin) {
     schedule.streams = should_stream(pass, schedule);
     schedule.sweep_loads = can_sweep_load(pass, origin);
     schedule.sweep_stores = can_sweep_store(pass, origin) && !schedule.streams;
+    // A sweep that has loaded a huge value is done again, so it must not have replaced its source.
+    if (GUARDED && schedule.sweeps == 1 && is_in_place(pass)) schedule.sweep_stores &= !schedule.sweep_loads;
     schedule.trails = can_sweep_store(pass, origin) && schedule.streams && schedule.to_run;
     schedule.reorders = pass.flags & (DYADIC | SEQUENCY);
     return schedule;
@@ -78,6 +79,7 @@ INLINE void start_traffic(Pass pass, Schedule schedule, Traffic *traffic, Place 
 
     const bool fetches = is_source_run(pass, next_origin, pass.tile_bits);
     traffic->next = fetches ? pass.source + address(pass.source_strides, next_origin) : 0;
+    traffic->seen = 0;
     traffic->fetched = 0;
     traffic->fetch_end = fetches ? schedule.vectors : 0;
 }

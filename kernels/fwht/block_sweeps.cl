@@ -1,6 +1,6 @@
 // The butterflies of block.cl. A sweep goes over many vectors, RADIX at a time, and does their stages in registers.
 //
-// Builds on vectors.cl and block_cache.cl.
+// Builds on range.cl, vectors.cl and block_cache.cl.
 //
 // Macro:
 //   PART_BITS   log2 of the vectors in a part
@@ -50,7 +50,7 @@ INLINE size_t offset_of(Pass pass, Sweep sweep, Strides strides, uint vector) {
 }
 
 // Does the butterflies of the RADIX vectors of which `lowest` is the first.
-INLINE void sweep_set(Pass pass, Sweep sweep, local Vector *block, uint lowest) {
+INLINE void sweep_set(Pass pass, Sweep sweep, Traffic *traffic, local Vector *block, uint lowest) {
     local Vector *held = block + slot(lowest);
     Vector v[RADIX];
     if (sweep.from) {
@@ -58,6 +58,9 @@ INLINE void sweep_set(Pass pass, Sweep sweep, local Vector *block, uint lowest) 
         EACH_VECTOR {
             v[i] = widen_vector(WIDE(vload)(0, from + offset_of(pass, sweep, pass.source_strides, i << sweep.start)));
         }
+        Vector seen = 0;
+        EACH_VECTOR seen = PROBE(seen, v[i]);
+        if (GUARDED) traffic->seen += seen;
     } else {
         EACH_VECTOR v[i] = held[slot(i << sweep.start)];
     }
@@ -76,7 +79,7 @@ INLINE void sweep_sets(Pass pass, Sweep sweep, Traffic *traffic, local Vector *b
     for (uint step = 0; step < sweep.count / STEP_VECTORS; step++) {
         step_traffic(pass, traffic);
         _Pragma("unroll 1") for (uint set = 0; set < STEP_VECTORS / RADIX; set++) {
-            sweep_set(pass, sweep, block, lowest);
+            sweep_set(pass, sweep, traffic, block, lowest);
             // Counts up in the other bits: the carry runs through those that are held.
             lowest = ((lowest | held_bits) + 1) & ~held_bits;
         }

@@ -40,12 +40,6 @@ INLINE void make_table(Pass pass, Place origin, uint order, uint first_row, T sh
     }
 }
 
-INLINE bool has_huge(local const Vector *vectors, uint count) {
-    Vector seen = 0;
-    for (uint v = 0; v < count; v++) seen = PROBE(seen, vectors[v]);
-    return is_huge(seen);
-}
-
 INLINE void multiply_stack(Pass pass, Place origin, global const uchar *restrict factor, uint order, T shrink,
                            local Vector *shared) {
     local Vector *products = shared + TABLES * TABLE_VECTORS;
@@ -78,7 +72,7 @@ kernel __attribute__((reqd_work_group_size(1, 1, 1))) void block_tables(
     T shrink = 1;
     for (;;) {
         multiply_stack(pass, origin, factor, order, shrink, shared);
-        if (!GUARDED || shrink == shrink_for(pass) || !has_huge(products, order * TILE_VECTORS)) break;
+        if (!GUARDED || shrink == shrink_for(pass) || !is_huge(probe_vectors(products, order * TILE_VECTORS))) break;
         shrink = shrink_for(pass);
     }
     for (uint cell = 0; cell < order * TILE_VECTORS; cell++) {

@@ -23,21 +23,13 @@ INLINE void load(Pass pass, Traffic *traffic, Place origin, local Vector *block,
     }
 }
 
-// Probes four vectors at a time, so that none waits for the one before.
-#define RETURN_WHETHER_HUGE(vector_at_v)                                                   \
-    Vector seen[4] = {0};                                                                  \
-    for (size_t four = first; four < first + count; four += 4) {                           \
-        UNROLL for (size_t i = 0, v = four; i < 4; i++, v++) seen[i] = PROBE(seen[i], vector_at_v); \
-    }                                                                                      \
-    return is_huge(seen[0] + seen[1] + seen[2] + seen[3])
-
-// This also brings the vectors into the innermost cache, where the first sweep finds them.
-INLINE bool run_has_huge(global const In *run, uint first, uint count) {
-    RETURN_WHETHER_HUGE(widen_vector(WIDE(vload)(v, run)));
-}
-
+// Each step is probed by itself, so that none waits for the one before.
 INLINE bool block_has_huge(local const Vector *block, uint first, uint count) {
-    RETURN_WHETHER_HUGE(block[slot(four) + i]);
+    Vector seen = 0;
+    for (uint start = first; start < first + count; start += STEP_VECTORS) {
+        seen += probe_vectors(block + slot(start), STEP_VECTORS);
+    }
+    return is_huge(seen);
 }
 
 INLINE void shrink_block(local Vector *block, uint first, uint count, T shrink) {

@@ -47,6 +47,12 @@ INLINE T shrink_for(Pass pass) { return 1; }
 INLINE Pass after_shrinking(Pass pass, T shrink) { return pass; }
 #endif
 
+INLINE Vector probe_vectors(local const Vector *vectors, uint count) {
+    Vector seen = 0;
+    for (size_t v = 0; v < count; v++) seen = PROBE(seen, vectors[v]);
+    return seen;
+}
+
 // A stage that is done as the values are loaded comes before the probe, so it halves them.
 #define FOLD_WEIGHT (GUARDED ? (T)0.5f : (T)1)
 

@@ -64,7 +64,7 @@ fn several_passes() {
 /// The sum is the length times the largest number.
 #[test]
 fn the_mean_of_the_largest_numbers() {
-    for (length, variant) in [(8192, "tile"), (1 << 17, "block"), (1 << 18, "block"), (64, "plain")] {
+    for (length, variant) in [(8192, "tile"), (1 << 17, "block"), (1 << 18, "block"), (64, "block"), (64, "plain")] {
         let plan = Plan::with_variant(&queue(), &Spec::new(length).with_scale(Scale::Length), variant).unwrap();
         let mut data = vec![f32::MAX; length];
         plan.run_in_place(&mut data).unwrap();
@@ -88,11 +88,16 @@ fn partial_sums_of_a_factor() {
 /// A CPU stores a large batch's last tile during the work on the next, though only one of them may have been shrunk.
 #[test]
 fn huge_rows_among_usual_ones() {
-    let (batch, length) = (1024, 4096);
-    let size_of_row = |row: usize| if row % 5 == 2 { 2f32.powi(127) } else { row as f32 };
-    let input: Vec<f32> = (0..batch * length).map(|at| size_of_row(at / length)).collect();
-    let spec = Spec::new(length).with_batch(batch).with_scale(Scale::Length);
-    for (row, values) in cl_fwht::transform(&queue(), &input, &spec).unwrap().chunks(length).enumerate() {
-        assert!(values[0] == size_of_row(row) && values[1..].iter().all(|&value| value == 0.0), "row {row}");
+    for length in [64, 4096] {
+        let batch = (1 << 22) / length;
+        let size_of_row = |row: usize| if row % 5 == 2 { 2f32.powi(127) } else { row as f32 };
+        let input: Vec<f32> = (0..batch * length).map(|at| size_of_row(at / length)).collect();
+        let spec = Spec::new(length).with_batch(batch).with_scale(Scale::Length);
+        for (row, values) in cl_fwht::transform(&queue(), &input, &spec).unwrap().chunks(length).enumerate() {
+            assert!(
+                values[0] == size_of_row(row) && values[1..].iter().all(|&value| value == 0.0),
+                "row {row} of length {length}"
+            );
+        }
     }
 }
