@@ -57,6 +57,7 @@ macro_rules! cost_types {
 }
 
 cost_types!($ u16 U16, u32 U32, i32 I32, i64 I64, f32 F32, f64 F64);
+#[allow(clippy::single_component_path_imports, reason = "it gives the macro a path")]
 pub(crate) use with_type;
 
 impl<'a> Cells<'a> {

@@ -3,7 +3,6 @@
 use std::sync::{LazyLock, OnceLock};
 
 use cl_core::DeviceKind;
-pub(crate) use cl_graph::memory::{filled, reserved, zeroed};
 
 use crate::{Device, Error, Options, Queue, Result, estimate};
 
@@ -13,6 +12,8 @@ const ALWAYS_FITS: u128 = 8 << 20;
 const THREAD_ADDRESSES: u64 = 256 << 20;
 /// Drivers map gigabytes, and some abort if they cannot.
 const DRIVER_ADDRESSES: u64 = 8 << 30;
+/// Under a lower limit on memory, the drivers would take too much of it. Just listing PoCL takes 60 MB.
+const DRIVER_BYTES: u128 = 512 << 20;
 
 static CORES: LazyLock<usize> = LazyLock::new(|| std::thread::available_parallelism().map_or(1, usize::from));
 
@@ -87,7 +88,7 @@ impl Machine {
     /// The queue of a device that an estimate may pick, if there is one. A CPU is no faster through a driver, whose
     /// threads no limit binds, so it must have been named.
     pub(crate) fn optional_queue(&self) -> Option<Queue> {
-        let may_start = || cl_memory::spare() > DRIVER_ADDRESSES;
+        let may_start = || cl_memory::spare() > DRIVER_ADDRESSES && self.room_beside(0) > DRIVER_BYTES;
         let is_gpu = || Device::preferred().is_ok_and(|device| device.kind() != DeviceKind::Cpu);
         (self.named.is_some() || (may_start() && is_gpu())).then(|| self.queue().ok())?
     }

@@ -55,6 +55,7 @@ pub struct Query<'a> {
     pub(crate) limit: Option<Total>,
     pub(crate) predecessors: bool,
     pub(crate) statistics: bool,
+    pub(crate) skips_along: bool,
     pub(crate) block_rows: Option<usize>,
     pub(crate) method: Method,
     pub(crate) place: Place,
@@ -91,6 +92,11 @@ impl<'a> Query<'a> {
     /// Whether a table also has its rows' [statistics](crate::Table::statistics).
     pub fn with_statistics(self, statistics: bool) -> Self {
         Self { statistics, ..self }
+    }
+
+    /// Whether a table also has the [sums](crate::Table::along) of the network's second costs, as it does by default.
+    pub fn with_along(self, along: bool) -> Self {
+        Self { skips_along: !along, ..self }
     }
 
     /// The rows in a block of [`for_each_block`](crate::Network::for_each_block). By default a block holds about 64 MiB,

@@ -83,7 +83,7 @@ impl NegativeCycle {
     }
 
     fn find_with_discounts<T: Weight>(graph: Graph<'_, T>, nodes: usize, discounts: &[u32]) -> Result<Option<Self>> {
-        match search_at_all_scales(graph, nodes, discounts) {
+        match search_at_all_scales(graph, nodes, discounts, &|| true) {
             Err(Error::NegativeCycle(cycle)) => Ok(Some(cycle)),
             outcome => outcome.map(|_| None),
         }
@@ -106,7 +106,8 @@ impl NegativeCycle {
 /// Johnson's potentials: each node's least distance from any node, which is zero or less. Adding that of an edge's
 /// start to its weight, and taking away that of its end, leaves no weight negative.
 ///
-/// It is the search of [`NegativeCycle::find`], and fails with [`Error::NegativeCycle`] where that finds one.
+/// It is the search of [`NegativeCycle::find`], and fails with [`Error::NegativeCycle`] where that finds one. It is
+/// cancelled once `go_on` returns false.
 ///
 /// It is for `cl-paths`, and is no part of the API.
 ///
@@ -114,16 +115,21 @@ impl NegativeCycle {
 /// use cl_floyd_warshall::{Edge, Graph, Total, potentials};
 ///
 /// let edges = [Edge::new(0, 1, -0.5), Edge::new(1, 2, 0.25), Edge::new(2, 0, 4.0)];
-/// assert_eq!(potentials(Graph::Edges(&edges), 3)?, [0.0, -0.5, -0.25].map(Total::Float));
+/// assert_eq!(potentials(Graph::Edges(&edges), 3, &|| true)?, [0.0, -0.5, -0.25].map(Total::Float));
 /// # Ok::<(), cl_floyd_warshall::Error>(())
 /// ```
 #[doc(hidden)]
-pub fn potentials<T: Weight>(graph: Graph<'_, T>, nodes: usize) -> Result<Vec<Total>> {
-    Ok(search_at_all_scales(graph, nodes, &[])?.unwrap_or_else(|| vec![T::default().to_total(); nodes]))
+pub fn potentials<T: Weight>(graph: Graph<'_, T>, nodes: usize, go_on: &dyn Fn() -> bool) -> Result<Vec<Total>> {
+    Ok(search_at_all_scales(graph, nodes, &[], go_on)?.unwrap_or_else(|| vec![T::default().to_total(); nodes]))
 }
 
 /// Returns the potentials, unless no weight is negative. A negative cycle is an error.
-fn search_at_all_scales<T: Weight>(graph: Graph<'_, T>, nodes: usize, discounts: &[u32]) -> Result<Option<Vec<Total>>> {
+fn search_at_all_scales<T: Weight>(
+    graph: Graph<'_, T>,
+    nodes: usize,
+    discounts: &[u32],
+    go_on: &dyn Fn() -> bool,
+) -> Result<Option<Vec<Total>>> {
     if nodes >= u32::MAX as usize {
         return Err(Error::invalid(format!("a graph has fewer than {} nodes, not {nodes}", u32::MAX)));
     }
@@ -137,7 +143,7 @@ fn search_at_all_scales<T: Weight>(graph: Graph<'_, T>, nodes: usize, discounts:
     for discount in std::iter::once(None).chain(discounts.iter().copied().map(Some)) {
         for scale in &scales {
             let cost = |weight: T| scale.units(weight).map(|units| units::discounted(units, discount));
-            match search::run(&adjacency, cost)? {
+            match search::run(&adjacency, cost, go_on)? {
                 Found::Cycle(cycle) => return Err(Error::NegativeCycle(NegativeCycle::through(cycle, &adjacency))),
                 // Only the first search has every edge, at its true weight.
                 Found::Distances(units) => {

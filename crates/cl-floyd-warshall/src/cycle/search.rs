@@ -1,6 +1,7 @@
 //! Bellman-Ford from a root with a free edge to every node, in an order that needs few passes.
 //!
-//! A pass scans each node at most once, and the passes alternate between two orders:
+//! A first pass in topological order, as far as there is one, finishes an acyclic graph. Each later pass scans a node at
+//! most once, and the passes alternate between two orders:
 //!
 //! - First the node whose label has fallen most since its last scan. Where few edges are negative that is Dijkstra's
 //!   order, so a long path costs one pass and not one for each edge.
@@ -16,7 +17,12 @@ use cl_core::host;
 
 use super::adjacency::Adjacency;
 use super::tree::Tree;
-use crate::{Result, Weight};
+use crate::{Error, Result, Weight};
+
+/// A graph is mostly acyclic if at most this part of its nodes have an edge that leads back.
+const MOSTLY_ACYCLIC: usize = 8;
+/// The scans between two chances to cancel.
+const SCANS_A_CHECK: usize = 1024;
 
 pub(super) enum Found {
     /// The nodes of a cycle whose costs sum to less than zero, in order.
@@ -26,16 +32,23 @@ pub(super) enum Found {
 }
 
 /// Searches for a negative cycle. An edge with no cost is left out.
-pub(super) fn run<T: Weight>(graph: &Adjacency<'_, T>, cost: impl Fn(T) -> Option<i128>) -> Result<Found> {
-    let mut search = Search::new(graph.nodes)?;
-    let has_negative_edge = |&node: &usize| graph.edges_from(node).any(|(_, weight)| weight < T::default());
-    search.next_pass.extend((0..graph.nodes).filter(has_negative_edge));
+pub(super) fn run<T: Weight>(
+    graph: &Adjacency<'_, T>,
+    cost: impl Fn(T) -> Option<i128>,
+    go_on: &dyn Fn() -> bool,
+) -> Result<Found> {
+    let (mut search, mut scans) = (Search::new(graph.nodes)?, 0usize);
+    search.scan_in_order(graph, &cost);
     while !search.next_pass.is_empty() {
         if search.pass % 2 == 1 {
             search.rank_topologically(graph, &cost);
         }
         search.begin_pass();
         while let Some(from) = search.next_to_scan() {
+            scans += 1;
+            if scans.is_multiple_of(SCANS_A_CHECK) && !go_on() {
+                return Err(Error::Cancelled);
+            }
             let so_far = search.labels[from];
             for (to, weight) in graph.edges_from(from) {
                 let Some(label) = cost(weight).map(|cost| so_far + cost) else { continue };
@@ -92,6 +105,29 @@ impl Search {
             this_pass: BinaryHeap::new(),
             next_pass: Vec::new(),
         })
+    }
+
+    /// The first pass. It scans the nodes in the reverse of the order in which a depth-first search leaves them, and
+    /// follows the edges that lead onward in it, unless those are a poor guide because many lead back. Its labels stand
+    /// for edges from the root.
+    fn scan_in_order<T: Weight>(&mut self, graph: &Adjacency<'_, T>, cost: impl Fn(T) -> Option<i128>) {
+        let nodes = 0..graph.nodes;
+        self.next_pass.extend(nodes.clone());
+        self.rank_topologically(graph, |_| Some(i128::MIN / 2));
+        self.next_pass.clear();
+        let Self { labels, ranks, ranked, next_pass, .. } = self;
+        let leads_back = |&from: &usize| graph.edges_from(from).any(|(to, _)| ranks[to] >= ranks[from]);
+        if nodes.clone().filter(leads_back).count() * MOSTLY_ACYCLIC > graph.nodes {
+            next_pass.extend(nodes.filter(|&node| graph.edges_from(node).any(|(_, weight)| weight < T::default())));
+        } else {
+            for &from in ranked.iter().rev() {
+                for (to, weight) in graph.edges_from(from).filter(|&(to, _)| ranks[to] < ranks[from]) {
+                    labels[to] = cost(weight).map_or(labels[to], |cost| labels[to].min(labels[from] + cost));
+                }
+            }
+            next_pass.extend(nodes.filter(leads_back));
+        }
+        ranked.drain(..).for_each(|node| ranks[node] = 0);
     }
 
     /// Ranks the nodes that the next pass's reach, in the order in which a depth-first search leaves them.
@@ -195,10 +231,14 @@ mod tests {
                 };
                 let (edges, reads) = (Vec::from_iter(edges.iter().map(disguise)), Cell::new(0));
                 let graph = Adjacency::of(Graph::Edges(&edges), nodes as usize).unwrap();
-                let found = run(&graph, |weight| {
-                    reads.set(reads.get() + 1);
-                    Some(weight.into())
-                });
+                let found = run(
+                    &graph,
+                    |weight| {
+                        reads.set(reads.get() + 1);
+                        Some(weight.into())
+                    },
+                    &|| true,
+                );
                 assert_eq!(matches!(found.unwrap(), Found::Cycle(_)), has_cycle, "{name}");
                 assert!(reads.get() <= most_reads * edges.len(), "{name}: {} reads", reads.get() / edges.len());
             }
@@ -215,6 +255,16 @@ mod tests {
             edges[NODES as usize - 1].weight = shortcut;
             check_disguises("squares", &edges, NODES, has_cycle, 6);
         }
+    }
+
+    #[test]
+    fn an_acyclic_graph_takes_one_pass() {
+        const NODES: u32 = 5000;
+        let (spans, weights) =
+            (random::uniform(3, 4 * NODES as usize, 1..20u32), random::uniform(4, 4 * NODES as usize, -50..50i64));
+        let edges =
+            (0..4 * NODES).zip(spans).zip(weights).map(|((at, span), weight)| Edge::new(at / 4, at / 4 + span, weight));
+        check_disguises("acyclic", &Vec::from_iter(edges), NODES + 20, false, 1);
     }
 
     #[test]

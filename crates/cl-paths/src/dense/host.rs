@@ -4,6 +4,8 @@
 //! matrix then finds its own lengths to the pivots at those steps, and takes all the round's detours at once. Each sum is
 //! one that the textbook loop makes, and the order of taking minima does not matter.
 
+use cl_graph::memory;
+
 use crate::length::{Length, lower_all, lower_in_registers, vectorised};
 use crate::machine::{self, Machine};
 use crate::progress::Meter;
@@ -37,7 +39,7 @@ impl<L: Length> Square<L> {
                 format!("at most {fitting} fit, and Dijkstra's method needs none"),
             )
         })?;
-        let mut cells = machine::filled(rows * pitch, L::FAR)?;
+        let mut cells = memory::filled(rows * pitch, L::FAR)?;
         (0..size).for_each(|node| cells[node * pitch + node] = L::ZERO);
         Ok(Self { size, pitch, cells })
     }

@@ -28,7 +28,7 @@ pub(crate) struct Finisher<'a> {
 impl<'a> Finisher<'a> {
     /// For reweighted lengths, as all are but Floyd-Warshall's.
     pub(crate) fn new(job: &'a Job<'a>) -> Result<Self> {
-        Ok(Self::with_potentials(job, job.metric.potentials()?))
+        Ok(Self::with_potentials(job, job.metric.potentials(&job.meter)?))
     }
 
     pub(crate) fn with_potentials(job: &'a Job<'a>, potentials: Option<&'a Potentials>) -> Self {

@@ -47,6 +47,8 @@ pub(crate) struct Job<'a> {
     pub(crate) limit: Limit,
     pub(crate) wants: Wants,
     pub(crate) routing: Routing,
+    /// The `along` columns that a table has.
+    pub(crate) along_columns: usize,
     /// The type that the answer has its distances in, if it has them.
     pub(crate) cell_type: Option<NumberType>,
     /// Whether the way can show in the answer even where lengths are exact, as in the order of a sum of floats.
@@ -89,6 +91,7 @@ impl<'a> Job<'a> {
             limit: weights.units.limit(query.limit, weights.graph.nodes()),
             wants,
             routing: Routing::None,
+            along_columns: 0,
             cell_type,
             depends_on_way: false,
             answer_bytes: 0,

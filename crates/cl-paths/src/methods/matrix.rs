@@ -36,7 +36,8 @@ pub(super) struct Reader<'a, C> {
 impl<'a, C: Exact> Reader<'a, C> {
     pub(super) fn new(all_pairs: &'a AllPairs<C>, job: &'a Job<'a>, threads: usize) -> Result<Self> {
         let prunes = job.traces() && !job.weights.survey.is_negative();
-        let essential = prunes.then(|| Lists::essential(job.weights, &*all_pairs.read_row, slack(job.weights)));
+        let essential =
+            prunes.then(|| Lists::essential(job.weights, &*all_pairs.read_row, slack(job.weights), &job.meter));
         let rows = (0..threads).map(|_| memory::filled(job.weights.nodes(), C::FAR)).collect::<Result<_, _>>()?;
         Ok(Self { all_pairs, finisher: all_pairs.finisher(job)?, essential: essential.transpose()?, rows })
     }

@@ -41,13 +41,15 @@ pub(crate) struct Trip {
     pub(crate) path: Path,
 }
 
+pub(crate) type Take<'a> = &'a mut (dyn FnMut(Trip) + Send);
+
 /// Calls `take` with each pair's trip, in any order and from any thread.
 pub(crate) fn solve(
     metric: &Metric,
     [origins, destinations]: [&[usize]; 2],
     query: &Query<'_>,
     (cell_type, routing): (Option<NumberType>, Routing),
-    take: &mut (dyn FnMut(Trip) + Send),
+    take: Take<'_>,
 ) -> Result<Approach> {
     if origins.len() != destinations.len() {
         let (origins, destinations) = (origins.len(), destinations.len());
@@ -118,7 +120,7 @@ fn prepare(job: &Job<'_>, choice: &Choice) -> Result<()> {
             }
         }
         // A negative cycle is named in the user's direction.
-        _ => job.metric.potentials().map(drop),
+        _ => job.metric.potentials(&job.meter).map(drop),
     }
 }
 
@@ -153,7 +155,7 @@ type Overflow = ([u32; 2], NumberType);
 struct Outlet<'a> {
     /// Whether they are of the reversed graph.
     is_turned: bool,
-    taken: Mutex<(&'a mut (dyn FnMut(Trip) + Send), Option<Overflow>)>,
+    taken: Mutex<(Take<'a>, Option<Overflow>)>,
 }
 
 impl Outlet<'_> {
@@ -289,7 +291,7 @@ fn path<C: Exact>(job: &Job<'_>, [source, target]: [u32; 2], known: Known<'_, C>
 fn in_hierarchy<L: Lane>(hierarchy: &Hierarchy<L>, job: &Job<'_>, choice: &Choice, outlet: &Outlet<'_>) -> Result<()> {
     let finisher = Finisher::new(job)?;
     if job.traces() {
-        return by_origin(&finisher, choice, true, outlet, || LazySweep::new(hierarchy));
+        return by_origin(&finisher, choice, true, outlet, || LazySweep::new(hierarchy, &job.metric.scratch));
     }
     let ranks = |[from, to]: [u32; 2]| [job.start_of(from), to].map(|node| hierarchy.ranks[node as usize]);
     let mut pairs = memory::reserved(partners(job).edges())?;

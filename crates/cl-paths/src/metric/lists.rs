@@ -10,6 +10,7 @@ use super::weights::{Link, Weights};
 use crate::Result;
 use crate::cache::Cached;
 use crate::length::{Exact, LaneType};
+use crate::progress::Meter;
 
 /// Ends-only nodes are split, and a closed edge of a list is `FAR`.
 pub(crate) struct Lists<C> {
@@ -35,9 +36,15 @@ impl<C: Exact> Lists<C> {
 
     /// Only the edges that are themselves shortest routes, as told by `read_row`, which gives a node's lengths to all.
     /// A dense graph has few of them. No length may be negative.
-    pub(crate) fn essential(weights: &Weights, read_row: &dyn Fn(u32, &mut [C]), slack: f64) -> Result<Self> {
+    pub(crate) fn essential(
+        weights: &Weights,
+        read_row: &dyn Fn(u32, &mut [C]),
+        slack: f64,
+        meter: &Meter<'_>,
+    ) -> Result<Self> {
         let (mut row, mut kept, mut places) = (memory::filled(weights.nodes(), C::FAR)?, Vec::new(), Vec::new());
         for from in 0..weights.nodes() as u32 {
+            meter.advance(0.0)?;
             read_row(from, &mut row);
             memory::grow(&mut kept, row.len())?;
             memory::grow(&mut places, row.len())?;

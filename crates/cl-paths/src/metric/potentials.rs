@@ -9,6 +9,7 @@ use cl_graph::memory;
 
 use super::weights::{Link, Weights};
 use crate::length::Exact;
+use crate::progress::Meter;
 use crate::{Cost, Error, Result};
 
 /// Those of the user's nodes.
@@ -22,16 +23,17 @@ pub(crate) struct Potentials {
 
 impl Potentials {
     /// Fails for a negative cycle, which it judges by sums that are not rounded.
-    pub(super) fn find(weights: &Weights) -> Result<Self> {
+    pub(super) fn find(weights: &Weights, meter: &Meter<'_>) -> Result<Self> {
         let (nodes, units) = (weights.graph.nodes(), weights.units);
         // Ends-only nodes are not split, so that no cycle is missed.
         let each_turned = |visit: &mut dyn FnMut(u32, Link)| {
             (0..nodes as u32)
                 .for_each(|from| weights.each_given(from, |link| visit(link.to, Link { to: from, ..link })));
         };
+        let go_on = || meter.advance(0.0).is_ok();
         let found = match units.is_exact {
-            true => potentials(Typed::<i64>::new(nodes, weights.links(), &each_turned)?.as_graph(), nodes),
-            false => potentials(Typed::<f64>::new(nodes, weights.links(), &each_turned)?.as_graph(), nodes),
+            true => potentials(Typed::<i64>::new(nodes, weights.links(), &each_turned)?.as_graph(), nodes, &go_on),
+            false => potentials(Typed::<f64>::new(nodes, weights.links(), &each_turned)?.as_graph(), nodes, &go_on),
         };
         let found = found.map_err(|error| match error {
             SolveError::NegativeCycle(cycle) => {

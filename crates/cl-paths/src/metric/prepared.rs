@@ -60,8 +60,8 @@ impl Metric {
     }
 
     /// `None` where no cost is negative. A negative cycle is an error.
-    pub(crate) fn potentials(&self) -> Result<Option<&Potentials>> {
-        let find = || self.potentials.get_or_make(|| Potentials::find(&self.weights));
+    pub(crate) fn potentials(&self, meter: &Meter<'_>) -> Result<Option<&Potentials>> {
+        let find = || self.potentials.get_or_make(|| Potentials::find(&self.weights, meter));
         self.weights.survey.is_negative().then(find).transpose()
     }
 
@@ -74,7 +74,8 @@ impl Metric {
             self.machine.require(lists::bytes(&self.weights, C::LANE), |_| {
                 (format!("a list of {} edges", self.weights.links()), "Floyd-Warshall needs no such list".to_owned())
             })?;
-            Lists::new(&self.weights, self.potentials()?)
+            // Its callers have had the potentials found, with a chance to cancel.
+            Lists::new(&self.weights, self.potentials(&Meter::new(None))?)
         })
     }
 
@@ -105,14 +106,14 @@ impl Metric {
         self.all_pairs[usize::from(device.is_some())].get_or_make(L::Exact::LANE, || {
             // Rounded sums cannot judge a cycle, and the matrix has none through an ends-only node.
             if !weights.units.is_exact || !weights.topology.ends_only.is_empty() {
-                self.potentials()?;
+                self.potentials(meter)?;
             }
             let solved = match device {
                 Some(queue) => all_pairs::solve_on_device(weights, queue, machine, meter)?,
                 None => all_pairs::solve_on_host::<L>(weights, None, machine, meter)?,
             };
             // Either there is a negative cycle, which the potentials name, or only rounding has made one.
-            let reweighted = || all_pairs::solve_on_host::<L>(weights, self.potentials()?, machine, meter);
+            let reweighted = || all_pairs::solve_on_host::<L>(weights, self.potentials(meter)?, machine, meter);
             Ok(solved.map_or_else(reweighted, |solved| Ok(Some(solved)))?.expect("no length is negative"))
         })
     }

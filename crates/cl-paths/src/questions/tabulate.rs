@@ -97,7 +97,8 @@ impl Network {
 
     fn table_job<'a>(&'a self, query: &Query<'a>, cell_type: NumberType) -> Result<Job<'a>> {
         let mut job = Job::new(&self.metric, query, Wants::Cells, Some(cell_type))?;
-        job.routing = match job.weights.along_units.len() {
+        job.along_columns = if query.skips_along { 0 } else { job.weights.along_units.len() };
+        job.routing = match job.along_columns {
             _ if query.predecessors => Routing::ToAll,
             0 => Routing::None,
             1 if !job.weights.is_wide() && query.place != Place::Device => Routing::Paired,
@@ -118,7 +119,7 @@ impl Network {
 }
 
 fn row_bytes(job: &Job<'_>) -> u128 {
-    let cell = job.cell_type.map_or(0, NumberType::bytes) + job.weights.along_units.len() * size_of::<f64>();
+    let cell = job.cell_type.map_or(0, NumberType::bytes) + job.along_columns * size_of::<f64>();
     let predecessors = if job.routing == Routing::ToAll { job.weights.graph.nodes() * size_of::<u32>() } else { 0 };
     job.targets.len() as u128 * cell as u128 + (predecessors + size_of::<(Row<'_>, TableRow<'_>)>()) as u128
 }
@@ -150,12 +151,7 @@ fn empty_table<T: Cost>(job: &Job<'_>, query: &Query<'_>, count: usize, approach
 fn empty_extras(job: &Job<'_>, shape: &Shape, statistics: bool) -> Result<Extras> {
     let (count, none) = (shape.sources.len(), Statistics::of_no_lengths(job.weights.units));
     Ok(Extras {
-        along: job
-            .weights
-            .along_units
-            .iter()
-            .map(|_| memory::zeroed(count * shape.columns))
-            .collect::<Result<_, _>>()?,
+        along: (0..job.along_columns).map(|_| memory::zeroed(count * shape.columns)).collect::<Result<_, _>>()?,
         predecessors: (job.routing == Routing::ToAll).then(|| memory::zeroed(count * shape.nodes)).transpose()?,
         statistics: statistics.then(|| memory::filled(count, none)).transpose()?,
     })

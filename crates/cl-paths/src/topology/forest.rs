@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use cl_graph::memory;
+
 use super::order::{Order, Taken};
 use super::ordering::Ordering;
 use crate::estimate::Size;
@@ -53,6 +55,7 @@ pub(crate) fn triangle(len: usize) -> usize {
 
 pub(crate) struct Forest {
     pub(crate) size: Size,
+    pub(crate) longest_front: usize,
     /// Each node's rank, and each rank's node.
     pub(crate) ranks: Vec<u32>,
     pub(crate) nodes: Vec<u32>,
@@ -83,14 +86,14 @@ impl Forest {
         let mut branches = grow(order, count)?;
         place(&mut branches, &order.taken, core.len() as u32);
 
-        let (mut ranks, mut nodes) = (machine::zeroed::<u32>(count)?, machine::zeroed::<u32>(count)?);
+        let (mut ranks, mut nodes) = (memory::zeroed::<u32>(count)?, memory::zeroed::<u32>(count)?);
         let mut give_ranks = |first: u32, members: &[u32]| {
             (first..)
                 .zip(members)
                 .for_each(|(rank, &node)| (ranks[node as usize], nodes[rank as usize]) = (rank, node));
         };
         give_ranks(0, core);
-        let mut groups = machine::filled(branches.len(), Group::default())?;
+        let mut groups = memory::filled(branches.len(), Group::default())?;
         for (branch, taken) in branches.iter().zip(&order.taken) {
             give_ranks(branch.start[0], order.own(taken));
             groups[branch.start[1] as usize] = Group {
@@ -106,7 +109,7 @@ impl Forest {
         }
 
         let mut size = Size { core: core.len(), ..Size::default() };
-        let mut boundaries = machine::reserved(order.listed.len())?;
+        let mut boundaries = memory::reserved(order.listed.len())?;
         for index in 0..groups.len() {
             if let Some(coming) = groups.get(index + FETCHED_AHEAD) {
                 machine::prefetch(order.listed.as_ptr().wrapping_add(coming.boundary_start));
@@ -119,22 +122,19 @@ impl Forest {
             size.arcs = group.arcs().end;
             size.work += if group.parent == TOP { group.work.into() } else { 0.0 };
         }
-        let mut forest = Self { size, ranks, nodes, groups, boundaries, places: Vec::new() };
+        let longest_front = groups.iter().map(Group::front_len).max().unwrap_or(0);
+        let mut forest = Self { size, longest_front, ranks, nodes, groups, boundaries, places: Vec::new() };
         forest.places = forest.find_places()?;
         Ok(forest)
     }
 
     fn find_places(&self) -> Result<Vec<u32>> {
-        let mut places = machine::reserved(self.boundaries.len())?;
+        let mut places = memory::reserved(self.boundaries.len())?;
         for group in &self.groups {
             let in_parent = |&rank: &u32| self.parent_of(group).map_or(0, |parent| self.place_in_front(parent, rank));
             places.extend(self.boundary(group).iter().map(in_parent).map(|place| place as u32));
         }
         Ok(places)
-    }
-
-    pub(crate) fn longest_front(&self) -> usize {
-        self.groups.iter().map(Group::front_len).max().unwrap_or(0)
     }
 
     #[inline(always)]
@@ -166,11 +166,11 @@ impl Forest {
 
 /// Finds each group's parent, which is the first to go of those that it has arcs to, and sums up the subtrees.
 fn grow(order: &Order, count: usize) -> Result<Vec<Branch>> {
-    let mut group_of = machine::filled(count, TOP)?;
+    let mut group_of = memory::filled(count, TOP)?;
     for (group, taken) in (0..).zip(&order.taken) {
         order.own(taken).iter().for_each(|&node| group_of[node as usize] = group);
     }
-    let mut branches = machine::filled(order.taken.len(), Branch { largest_child: TOP, ..Branch::default() })?;
+    let mut branches = memory::filled(order.taken.len(), Branch { largest_child: TOP, ..Branch::default() })?;
     for (group, taken) in order.taken.iter().enumerate() {
         let branch = &mut branches[group];
         branch.parent = order.others(taken).iter().map(|&node| group_of[node as usize]).min().unwrap_or(TOP);

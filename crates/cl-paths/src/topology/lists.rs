@@ -2,7 +2,7 @@
 
 use super::order::{Order, Taken};
 use crate::{Result, estimate, machine};
-use cl_graph::Adjacency;
+use cl_graph::{Adjacency, memory};
 
 /// The mark of an eliminated node.
 const GONE: u32 = u32::MAX;
@@ -46,8 +46,8 @@ impl Lists {
     pub(super) fn new<C: Copy>(forward: &Adjacency<C>, backward: &Adjacency<C>) -> Result<Self> {
         let count = forward.nodes();
         let hub_degree = (10 * count.isqrt()).max(1000);
-        let (mut nodes, mut marks) = (machine::reserved(count)?, machine::zeroed::<u32>(count)?);
-        let mut arena = machine::reserved(4 * (forward.edges() + count))?;
+        let (mut nodes, mut marks) = (memory::reserved(count)?, memory::zeroed::<u32>(count)?);
+        let mut arena = memory::reserved(4 * (forward.edges() + count))?;
         let mut entries = 0;
         for node in 0..count as u32 {
             let start = arena.len();

@@ -1,6 +1,8 @@
 //! An order of elimination, as either method of finding one writes it down.
 
-use crate::{Result, machine};
+use cl_graph::memory;
+
+use crate::Result;
 
 /// Nodes that are eliminated together.
 #[derive(Clone, Copy)]
@@ -20,7 +22,7 @@ pub(super) struct Order {
 
 impl Order {
     pub(super) fn with_room(groups: usize, listed: usize) -> Result<Self> {
-        Ok(Self { taken: machine::reserved(groups)?, listed: machine::reserved(listed)? })
+        Ok(Self { taken: memory::reserved(groups)?, listed: memory::reserved(listed)? })
     }
 
     /// Adds the next group.

@@ -35,6 +35,8 @@ fn a_table_has_the_least_sums_and_new_costs_give_what_a_fresh_network_does() {
                 assert_eq!(table.along().len(), case.along.len());
                 assert_along(case, table.along().iter().map(|sums| sums[at]), expected);
             }
+            let bare: Table<f64> = fresh.table(&query.with_along(false)).unwrap();
+            assert!(bare.along().is_empty() && (case.unit == Unit::Seventh || bare.distances() == table.distances()));
             let again: Table<f64> = reopened.table(&query).unwrap();
             assert_eq!((again.distances(), again.along()), (table.distances(), table.along()));
             assert_eq!(again.predecessors(), table.predecessors());
@@ -142,6 +144,24 @@ fn the_k_nearest_are_by_distance_then_the_destination_itself_then_the_order_of_t
             }
         }
     });
+}
+
+#[test]
+fn the_nearest_of_many_origins_are_those_of_the_table() {
+    const NODES: usize = 6000;
+    let dice = &mut Dice::new(2);
+    let streets = graphs::with_costs(dice, &graphs::both_ways(graphs::grid(NODES, 60)), 5);
+    let (network, sources) =
+        (Network::from_edges(NODES, &streets).unwrap(), Vec::from_iter((0..NODES).rev().step_by(7)));
+    let query = Query::new().with_sources(&sources);
+    let found = network.k_nearest::<u32>(3, &query).unwrap();
+    let targets = dice.list(300, NODES);
+    let table: Table<u32> = network.table(&query.with_targets(&targets)).unwrap();
+    for (column, &to) in targets.iter().enumerate() {
+        let mut rows = Vec::from_iter(0..sources.len());
+        rows.sort_by_key(|&row| (table.distance(row, column), sources[row] != to));
+        assert!(rows[..3].iter().map(|&row| sources[row] as u32).eq(found.origins[3 * to..][..3].iter().copied()));
+    }
 }
 
 #[test]

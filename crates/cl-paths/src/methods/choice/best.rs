@@ -62,6 +62,7 @@ impl Planner<'_> {
         let Some(hope) = self.hoped_for_elimination(forced).filter(|hope| hope.seconds() < rival) else {
             return Ok(None);
         };
+        job.metric.potentials(&job.meter)?;
         job.meter.expect(hope.seconds());
         let share = if self.sample.passes.is_some() { DOUBTFUL_ORDERING_BUDGET } else { ORDERING_BUDGET };
         let with_devices =

@@ -149,7 +149,8 @@ impl<L: Lane<Exact = f64>> Worker<L> {
         let mut starts: Vec<u32> = batch.iter().map(|row| job.start_of(row.source)).collect();
         let bound = find_region(&mut search, &starts, finisher, usize::MAX)?;
         let region = self.cut_out(graph, &search.settled, &mut starts)?;
-        self.passes.run(&region, &starts, L::narrow(bound), &job.meter)?;
+        let ceiling = if job.weights.units.is_exact { bound + 1.0 } else { bound.next_up() };
+        self.passes.run(&region, &starts, Some(L::narrow(ceiling)), &job.meter)?;
 
         let (mut places, mut columns) = (Vec::new(), Vec::new());
         job.each_column(&search.settled, |place, column| {

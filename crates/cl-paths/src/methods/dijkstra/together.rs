@@ -78,7 +78,7 @@ impl<L: Lane> Solver for Together<'_, L> {
         let graph = &*job.metric.lists()?.forward;
         parallel::share(&mut self.workers, rows.chunks_mut(WIDTH), |(passes, turner), batch| {
             let starts: Vec<u32> = batch.iter().map(|row| job.start_of(row.source)).collect();
-            passes.run(graph, &starts, L::FAR, &job.meter)?;
+            passes.run(graph, &starts, None, &job.meter)?;
             turner.complete(batch, &passes.lengths, &self.columns, &self.finisher)?;
             job.count_rows(batch.len())
         })
@@ -97,12 +97,13 @@ impl<L: Lane> Passes<L> {
         Self { lengths: Vec::new(), changed: Vec::new() }
     }
 
-    /// Finds the lengths from `starts`. Those past `bound` may stay too long.
+    /// Finds the lengths from `starts`. With a `ceiling`, the graph is a region whose nodes are in order of their length
+    /// from the nearest start, and a length of the ceiling or more becomes `FAR`.
     pub(super) fn run(
         &mut self,
         graph: &Adjacency<L::Exact>,
         starts: &[u32],
-        bound: L,
+        ceiling: Option<L>,
         meter: &Meter<'_>,
     ) -> Result<()> {
         let Self { lengths, changed } = self;
@@ -110,7 +111,7 @@ impl<L: Lane> Passes<L> {
             *lengths = memory::reserved(graph.nodes())?;
         }
         lengths.clear();
-        lengths.resize(graph.nodes(), Vector::FAR);
+        lengths.resize(graph.nodes(), Vector([ceiling.unwrap_or(L::FAR); WIDTH]));
         changed.clear();
         changed.resize(graph.nodes().div_ceil(64), 0);
         for (lane, &start) in starts.iter().enumerate() {
@@ -119,24 +120,40 @@ impl<L: Lane> Passes<L> {
         }
 
         let mut budget = PATIENCE * MOST_PASSES * (graph.nodes() + graph.edges());
-        while let work @ 1.. = pass(graph, lengths, changed, bound) {
-            if work > REPORTED_FROM {
+        // A region opens from its middle outwards, so that lengths which are not yet final do not spread through all of it.
+        let mut open = if ceiling.is_some() { 1 } else { changed.len() };
+        loop {
+            let work = pass(graph, lengths, changed, open);
+            if work == 0 && open == changed.len() {
+                break;
+            } else if work == 0 {
+                open = changed.len().min(open + 1 + open / 8);
+            } else if work > REPORTED_FROM {
                 meter.advance(0.0)?;
             }
-            budget = budget.saturating_sub(work + changed.len());
+            budget = budget.saturating_sub(work + open);
             if budget == 0 {
                 return search_one_by_one(graph, starts, lengths, meter);
             }
         }
+        ceiling.inspect(|&ceiling| remove_ceiling(lengths, ceiling));
         Ok(())
     }
 }
 
 vectorised! {
-    /// Follows the edges of each node that has changed, and returns how many nodes and edges that was.
-    fn pass<L: Lane>(graph: &Adjacency<L::Exact>, lengths: &mut [Vector<L>], changed: &mut [u64], bound: L) -> usize {
+    fn remove_ceiling<L: Length>(lengths: &mut [Vector<L>], ceiling: L) {
+        for vector in lengths {
+            vector.0 = vector.0.map(|length| if length < ceiling { length } else { L::FAR });
+        }
+    }
+}
+
+vectorised! {
+    /// Follows the edges of each changed node in the first `open` words, and returns how many nodes and edges that was.
+    fn pass<L: Lane>(graph: &Adjacency<L::Exact>, lengths: &mut [Vector<L>], changed: &mut [u64], open: usize) -> usize {
         let mut work = 0;
-        for word in 0..changed.len() {
+        for word in 0..open {
             let mut still_ahead = u64::MAX;
             while changed[word] & still_ahead != 0 {
                 let bit = (changed[word] & still_ahead).trailing_zeros();
@@ -147,7 +164,7 @@ vectorised! {
                     graph.ends().get(at + FETCHED_AHEAD).inspect(|&&later| prefetch(&lengths[later as usize]));
                     let (cost, mut lowered) = (L::narrow(cost), false);
                     for (length, so_far) in lengths[next as usize].0.iter_mut().zip(so_far) {
-                        lowered |= (so_far.plus(cost) < *length) & (so_far.plus(cost) <= bound);
+                        lowered |= so_far.plus(cost) < *length;
                         *length = length.least(so_far.plus(cost)).stored();
                     }
                     changed[next as usize / 64] |= u64::from(lowered) << (next % 64);

@@ -4,6 +4,7 @@ use cl_graph::memory;
 
 use super::rise::Rise;
 use crate::Result;
+use crate::cache::{Lent, Scratch};
 use crate::length::{Lane, Length, vectorised};
 use crate::methods::batch::WIDTH;
 use crate::metric::hierarchy::Hierarchy;
@@ -58,8 +59,12 @@ fn across_core<L: Length>(hierarchy: &Hierarchy<L>, entries: &[(u32, L)], rank: 
 }
 
 /// One origin's sweep, which falls only to the nodes that are asked for.
-pub(crate) struct LazySweep<'a, L> {
+pub(crate) struct LazySweep<'a, L: Lane> {
     hierarchy: &'a Hierarchy<L>,
+    state: Lent<'a, Fallen<L>>,
+}
+
+struct Fallen<L> {
     rise: Rise<L>,
     entries: Vec<(u32, L)>,
     /// For each rank, the origin that its length is from, counting from one; and that length.
@@ -69,20 +74,27 @@ pub(crate) struct LazySweep<'a, L> {
 }
 
 impl<'a, L: Lane> LazySweep<'a, L> {
-    pub(crate) fn new(hierarchy: &'a Hierarchy<L>) -> Result<Self> {
-        let (rise, known) = (Rise::new(hierarchy, 1)?, memory::filled(hierarchy.ranks.len(), (0, L::FAR))?);
-        Ok(Self { hierarchy, rise, entries: Vec::new(), known, origin: 0, unknown: Vec::new() })
+    pub(crate) fn new(hierarchy: &'a Hierarchy<L>, scratch: &'a Scratch) -> Result<Self> {
+        let state = scratch.lend(|| {
+            let (rise, known) = (Rise::new(hierarchy, 1)?, memory::filled(hierarchy.ranks.len(), (0, L::FAR))?);
+            Ok(Fallen { rise, entries: Vec::new(), known, origin: 0, unknown: Vec::new() })
+        })?;
+        Ok(Self { hierarchy, state })
     }
 
     pub(crate) fn start(&mut self, start: u32) -> Result<()> {
-        self.origin += 1;
-        self.rise.climb(&self.hierarchy.up, std::iter::once(self.hierarchy.ranks[start as usize]))?;
-        self.rise.list_entries(&self.hierarchy.core, 0, &mut self.entries);
+        let (hierarchy, Fallen { rise, entries, known, origin, .. }) = (self.hierarchy, &mut *self.state);
+        if *origin == u32::MAX {
+            known.fill((0, L::FAR));
+        }
+        *origin = origin.checked_add(1).unwrap_or(1);
+        rise.climb(&hierarchy.up, std::iter::once(hierarchy.ranks[start as usize]))?;
+        rise.list_entries(&hierarchy.core, 0, entries);
         Ok(())
     }
 
     pub(crate) fn length(&mut self, node: u32) -> L::Exact {
-        let Self { hierarchy, rise, entries, known, origin, unknown } = self;
+        let (hierarchy, Fallen { rise, entries, known, origin, unknown }) = (self.hierarchy, &mut *self.state);
         let wanted = hierarchy.ranks[node as usize];
         unknown.push(wanted);
         while let Some(&rank) = unknown.last() {

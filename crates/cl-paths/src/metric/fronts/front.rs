@@ -4,10 +4,12 @@
 //! and threads can take a strip each. The loop works on whole rows of a strip: cells that mean nothing, such as those
 //! past the last column, hold stale lengths, which only ever affect each other.
 
+use cl_graph::memory;
+
 use super::cell::Cell;
 use crate::length::{Length, lower_in_registers, vectorised};
 use crate::topology::forest::triangle;
-use crate::{Result, machine, parallel};
+use crate::{Result, parallel};
 
 /// The most columns that a strip has.
 pub(super) const WIDEST: usize = 32;
@@ -32,7 +34,7 @@ impl<C: Cell> Front<C> {
         if let Some(spare) = spare.filter(|spare| spare.memory.len() >= needed) {
             return Ok(Self { group, len, ..spare });
         }
-        let memory = machine::filled(needed, C::FAR)?;
+        let memory = memory::filled(needed, C::FAR)?;
         let first = memory.as_ptr().align_offset(CACHE_LINE).min(C::WIDTH);
         Ok(Self { group, len, memory, first })
     }

@@ -72,7 +72,7 @@ fn weigh_in<C: Cell>(
 pub(crate) fn bytes(forest: &Forest, lane_bytes: usize) -> u128 {
     /// A front, its parent's, and those that wait for their turn.
     const FRONTS_AT_ONCE: u128 = 4;
-    let longest_front = forest.longest_front() as u128;
+    let longest_front = forest.longest_front as u128;
     let (arcs, lane_bytes, end_bytes) = (forest.size.arcs as u128, lane_bytes as u128, size_of::<u32>() as u128);
     let lists = arcs * (lane_bytes + end_bytes) + forest.ranks.len() as u128 * end_bytes;
     2 * (lists + (arcs + FRONTS_AT_ONCE * longest_front.pow(2)) * lane_bytes)

@@ -13,6 +13,8 @@
 
 use std::ops::Range;
 
+use cl_graph::memory;
+
 use super::cell::Cell;
 use super::edges::Edges;
 use super::front::{FirstLegs, Front, take_detours};
@@ -21,7 +23,7 @@ use crate::dense::Square;
 use crate::length::{Lane, Length};
 use crate::progress::Meter;
 use crate::topology::forest::{Forest, Group};
-use crate::{Result, machine, parallel};
+use crate::{Result, parallel};
 
 /// The nodes that are eliminated in one pass over a front. Their rows of a strip stay in the first-level cache.
 const BAND: usize = 64;
@@ -37,7 +39,7 @@ pub(super) fn add_shortcuts<C: Cell>(
     let new_climb = |threads| Climb { walk: Walk::new(forest, threads, meter), edges, to_pivots: Vec::new() };
     let mut climbs: Vec<Climb<'_, C>> = (0..threads).map(|_| new_climb(1)).collect();
     parallel::share(&mut climbs, Part::tasks(parts, forest).into_iter(), |climb, task| {
-        task.arcs = machine::reserved(task.count_arcs(forest))?;
+        task.arcs = memory::reserved(task.count_arcs(forest))?;
         for group in (task.groups.start + 1..task.groups.end).rev() {
             let front = climb.eliminate(group, &mut task.arcs)?;
             climb.hand_to_parent(front)?;
@@ -53,7 +55,7 @@ pub(super) fn add_shortcuts<C: Cell>(
             climb.hand_on(root, core)?;
             continue;
         }
-        part.arcs = machine::reserved(part.count_arcs(forest))?;
+        part.arcs = memory::reserved(part.count_arcs(forest))?;
         for group in part.groups.clone().rev() {
             let front = climb.eliminate(group, &mut part.arcs)?;
             climb.hand_on(front, core)?;

@@ -9,9 +9,11 @@
 
 use std::collections::VecDeque;
 
+use cl_graph::memory;
+
 use super::levels::Levels;
 use super::piece::Piece;
-use crate::{Result, machine};
+use crate::Result;
 
 /// No node, and the label of an entrance that leads to no free one.
 const NONE: u32 = u32::MAX;
@@ -29,11 +31,11 @@ pub(super) fn smallest_cut(piece: &Piece, levels: &Levels, first: usize, last: u
         piece,
         entrances: levels.span(first + 1..last + 1),
         ends: levels.level(last),
-        labels: machine::filled(piece.len(), NONE)?,
-        exit_at: machine::filled(piece.len(), NONE)?,
-        entrance_at: machine::filled(piece.len(), NONE)?,
+        labels: memory::filled(piece.len(), NONE)?,
+        exit_at: memory::filled(piece.len(), NONE)?,
+        entrance_at: memory::filled(piece.len(), NONE)?,
         loose: levels.level(first).iter().copied().collect(),
-        labelled: machine::reserved(band.len())?,
+        labelled: memory::reserved(band.len())?,
     };
     inner.iter().for_each(|&node| (flow.exit_at[node as usize], flow.entrance_at[node as usize]) = (node, node));
     loop {

@@ -2,8 +2,10 @@
 
 use std::ops::Range;
 
+use cl_graph::memory;
+
 use super::piece::Piece;
-use crate::{Result, machine};
+use crate::Result;
 
 /// No side of a level that is offered as a cut has more than this share of the piece.
 const LARGEST_SIDE: f64 = 0.7;
@@ -21,7 +23,7 @@ pub(super) fn cost_of_cut(cut: usize, [one, other]: [usize; 2]) -> f64 {
 
 impl Levels {
     pub(super) fn from(piece: &Piece, seeds: &[u32]) -> Result<Self> {
-        let (mut nodes, mut is_new) = (machine::zeroed::<u32>(piece.len())?, machine::filled(piece.len(), true)?);
+        let (mut nodes, mut is_new) = (memory::zeroed::<u32>(piece.len())?, memory::filled(piece.len(), true)?);
         nodes[..seeds.len()].copy_from_slice(seeds);
         seeds.iter().for_each(|&seed| is_new[seed as usize] = false);
         let (mut starts, mut level) = (vec![0], 0..seeds.len());

@@ -3,7 +3,9 @@
 //! A search would leap along them, and its levels would be many rings in place of one line. So one end of each stays in
 //! the core. A mesh's own edges are told apart by lying on a cycle of three or four.
 
-use crate::{Result, machine};
+use cl_graph::memory;
+
+use crate::Result;
 
 /// Beyond this many times the root of the number of nodes, such edges are the mesh's own, and their core would be dear.
 const MOST_ENDS: usize = 2;
@@ -15,11 +17,11 @@ pub(super) fn ends_of_long_links<'a>(nodes: usize, neighbours: impl Fn(u32) -> &
     let entries: usize = (0..nodes as u32).map(|node| neighbours(node).len()).sum();
     let most_degree = nodes.isqrt().max(BUSY * entries / nodes.max(1));
     let busy: Vec<u32> = (0..nodes as u32).filter(|&node| neighbours(node).len() > most_degree).collect();
-    let (mut ends, mut is_end) = (busy.clone(), machine::filled(nodes, false)?);
+    let (mut ends, mut is_end) = (busy.clone(), memory::filled(nodes, false)?);
     busy.iter().for_each(|&node| is_end[node as usize] = true);
 
     // For each node, the latest that it was a neighbour of.
-    let mut next_to = machine::filled(nodes, u32::MAX)?;
+    let mut next_to = memory::filled(nodes, u32::MAX)?;
     for node in (0..nodes as u32).filter(|&node| neighbours(node).len() > 1) {
         neighbours(node).iter().for_each(|&other| next_to[other as usize] = node);
         for &other in neighbours(node).iter().filter(|&&other| other > node) {

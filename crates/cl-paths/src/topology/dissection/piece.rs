@@ -3,7 +3,9 @@
 //! Its nodes are numbered afresh, in the order of a breadth-first search. Neighbours then lie close in memory, however
 //! the graph was numbered.
 
-use crate::{Result, machine};
+use cl_graph::memory;
+
+use crate::Result;
 
 /// In place of a node's new number: it has none yet, or it is in the cut and gets none.
 const UNSEEN: u32 = u32::MAX;
@@ -68,11 +70,11 @@ fn components<'a>(
     rim: &[RimEdge],
 ) -> Result<Vec<Piece>> {
     // The searches share one queue. A node's number in its piece is its place there, less the piece's first.
-    let (mut queue, mut queued) = (machine::zeroed::<u32>(count)?, 0);
-    let mut places = machine::filled(count, UNSEEN)?;
+    let (mut queue, mut queued) = (memory::zeroed::<u32>(count)?, 0);
+    let mut places = memory::filled(count, UNSEEN)?;
     cut.iter().for_each(|&node| places[node as usize] = IN_CUT);
-    let mut starts = machine::reserved(count + 1)?;
-    let mut ends = machine::zeroed::<u32>((0..count as u32).map(|node| neighbours(node).len()).sum())?;
+    let mut starts = memory::reserved(count + 1)?;
+    let mut ends = memory::zeroed::<u32>((0..count as u32).map(|node| neighbours(node).len()).sum())?;
     let (mut pieces, mut firsts) = (Vec::new(), Vec::new());
     for seed in 0..count {
         if places[seed] != UNSEEN {
@@ -115,7 +117,7 @@ fn components<'a>(
 }
 
 fn copied(values: &[u32]) -> Result<Vec<u32>> {
-    let mut copy = machine::reserved(values.len())?;
+    let mut copy = memory::reserved(values.len())?;
     copy.extend_from_slice(values);
     Ok(copy)
 }

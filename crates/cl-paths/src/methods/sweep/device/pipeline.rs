@@ -2,13 +2,15 @@
 
 use cl_core::{Argument, Buffer, Element};
 
+use cl_graph::memory;
+
 use super::program::{Kernels, PARTS, SumType};
 use super::shared::Shared;
 use super::tiles::{Risen, Riser};
 use crate::methods::finish::CHUNK;
 use crate::methods::row::Row;
 use crate::methods::sweep::lanes::PlainLane;
-use crate::{Queue, Result, Total, machine, parallel};
+use crate::{Queue, Result, Total, parallel};
 
 /// The rows that a thread finishes in one task.
 const ROWS_A_TASK: usize = 8;
@@ -78,7 +80,7 @@ impl<L: PlainLane> Pipeline<L> {
             of_parts: Sums::new(queue, PARTS * summed)?,
             column_rows: Buffer::from_slice(queue, &column_rows)?,
             table: Buffer::new(queue, columns.len() * origins)?,
-            downloaded: machine::zeroed(columns.len() * origins)?,
+            downloaded: memory::zeroed(columns.len() * origins)?,
         })
     }
 

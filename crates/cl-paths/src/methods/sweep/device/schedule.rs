@@ -6,9 +6,11 @@
 
 use std::ops::Range;
 
+use cl_graph::memory;
+
+use crate::Result;
 use crate::methods::sweep::lanes::{PlainLane, TERMS_A_SUM};
 use crate::methods::sweep::plan::{Role, Sweep};
-use crate::{Result, machine};
 
 /// A move's first word: the row, or the slot, that its arc comes from.
 pub(super) const FROM_SLOT: u32 = 1 << 31;
@@ -48,19 +50,19 @@ impl Schedule {
         let is_needed = |rank: &u32| sweep.roles[*rank as usize] != Role::Unused;
         let core_ranks: Vec<u32> = (0..hierarchy.core.size as u32).filter(is_needed).collect();
         let mut schedule = Self {
-            moves: machine::reserved(hierarchy.down.edges() + count)?,
+            moves: memory::reserved(hierarchy.down.edges() + count)?,
             segments: vec![0],
             levels: Vec::new(),
             rows: core_ranks.len(),
             core_ranks,
-            row_of: machine::filled(count, NONE)?,
-            last_move_of: machine::filled(count, NONE)?,
+            row_of: memory::filled(count, NONE)?,
+            last_move_of: memory::filled(count, NONE)?,
         };
         (0..).zip(&schedule.core_ranks).for_each(|(row, &rank)| schedule.row_of[rank as usize] = row);
 
         let levels = cut(sweep)?;
         let uses = find_uses(sweep, levels.iter().flatten())?;
-        let mut slot_of = machine::filled(count, NO_SLOT as u8)?;
+        let mut slot_of = memory::filled(count, NO_SLOT as u8)?;
         for segments in &levels {
             let first = schedule.segments.len() - 1;
             schedule.levels.push(first..first + segments.len());
@@ -135,7 +137,7 @@ impl Schedule {
 fn cut<L: PlainLane>(sweep: &Sweep<'_, L>) -> Result<Vec<Vec<Vec<u32>>>> {
     let (core, count) = (sweep.hierarchy.core.size, sweep.roles.len());
     let most_nodes = |level: usize| if level == 0 { LEAF_NODES } else { TRUNK_NODES };
-    let (mut parents, mut path) = (machine::filled(count, NONE)?, Vec::new());
+    let (mut parents, mut path) = (memory::filled(count, NONE)?, Vec::new());
     for (rank, parent) in parents.iter_mut().enumerate().skip(core) {
         path.truncate(sweep.hierarchy.slots[rank] as usize - core);
         *parent = path.last().copied().unwrap_or(NONE);
@@ -143,7 +145,7 @@ fn cut<L: PlainLane>(sweep: &Sweep<'_, L>) -> Result<Vec<Vec<Vec<u32>>>> {
     }
 
     // From the leaves up, a node joins the pieces of its highest children, or starts a level if they are too large.
-    let mut pieces = machine::filled(count, (0usize, 0u32))?;
+    let mut pieces = memory::filled(count, (0usize, 0u32))?;
     for rank in (core..count).rev() {
         let own = u32::from(sweep.roles[rank] != Role::Unused);
         let (level, nodes) = pieces[rank];
@@ -183,8 +185,8 @@ struct Use {
 }
 
 fn find_uses<'a, L: PlainLane>(sweep: &Sweep<'_, L>, segments: impl Iterator<Item = &'a Vec<u32>>) -> Result<Vec<Use>> {
-    let mut uses = machine::filled(sweep.roles.len(), Use::default())?;
-    let mut segment_of = machine::filled(sweep.roles.len(), NONE)?;
+    let mut uses = memory::filled(sweep.roles.len(), Use::default())?;
+    let mut segment_of = memory::filled(sweep.roles.len(), NONE)?;
     for (segment, ranks) in (0..).zip(segments) {
         for &rank in ranks {
             segment_of[rank as usize] = segment;
