@@ -23,7 +23,7 @@ pub(super) struct Butterflies<'a, A> {
     pub stages: u32,
     /// What multiplies each value before the first stage, and after the last.
     pub gains: [A; 2],
-    /// What to fetch during the first sweep, and during the last.
+    /// What to fetch during the first sweep, and during the last but one, or the only one.
     pub ahead: [Ahead; 2],
 }
 
@@ -89,6 +89,7 @@ impl<A: Real> Butterflies<'_, A> {
             left.div_ceil(left.div_ceil(most).max(1))
         };
         let is_last = inside + between == left;
+        let fetches_output = if is_last { done == 0 } else { left - inside - between <= MOST_STAGES };
         let to = if is_last { self.to } else { self.scratch };
 
         let mut sweep = Sweep {
@@ -102,7 +103,7 @@ impl<A: Real> Butterflies<'_, A> {
             gains: [if done == 0 { self.gains[0] } else { A::ONE }, if is_last { self.gains[1] } else { A::ONE }],
             ahead: [
                 if done == 0 { self.ahead[0] } else { Ahead::NOTHING },
-                if is_last { self.ahead[1] } else { Ahead::NOTHING },
+                if fetches_output { self.ahead[1] } else { Ahead::NOTHING },
             ],
         };
         if from.pitch == self.width && to.pitch == self.width {

@@ -86,11 +86,12 @@ impl<A: Real> Work<'_, A> {
         }
     }
 
-    /// What the tile's butterflies fetch: its own output, and then the input of the next.
+    /// What the tile's butterflies fetch: the next tile's input, and its own output.
     fn ahead(&self, tile: Tile) -> [Ahead; 2] {
-        let (len, is_one_run) = (tile.rows * tile.width, tile.width == self.pass.inner);
-        let is_worth_it = self.fetches_ahead && is_one_run;
-        if is_worth_it { [self.to.ahead(tile.first), self.from.ahead(tile.first + len)] } else { [Ahead::NOTHING; 2] }
+        if !self.fetches_ahead || tile.width != self.pass.inner {
+            return [Ahead::NOTHING; 2];
+        }
+        [self.from.ahead(tile.first + tile.rows * tile.width), self.to.ahead(tile.first)]
     }
 
     unsafe fn gains(&self, tile: Tile, input: Rows<A>) -> [A; 2] {

@@ -8,6 +8,8 @@ use cl_core::host::Cores;
 
 /// The side of the squares that move at once.
 const TILE: usize = 64;
+/// With fewer rows than this, the loop along a row of the output is too short to pay.
+const FEW_ROWS: usize = 8;
 /// About what a thread takes at a time: whole huge pages, so that threads do not wait for each other's faults.
 const TASK_BYTES: usize = 2 << 20;
 
@@ -42,6 +44,12 @@ fn move_columns<T: Copy>(matrix: &[T], columns: usize, wanted: Range<usize>, out
     let rows = output.len() / wanted.len();
     for (strip, output) in output.chunks_mut(TILE * rows).enumerate() {
         let (left, width) = (wanted.start + strip * TILE, output.len() / rows);
+        if rows < FEW_ROWS {
+            for (row, source) in matrix.chunks(columns).enumerate() {
+                output.chunks_exact_mut(rows).zip(&source[left..]).for_each(|(to, from)| to[row] = *from);
+            }
+            continue;
+        }
         for (band, source) in matrix.chunks(TILE * columns).enumerate() {
             // The rows of a wide matrix can share a few sets of the cache, so their part is first copied together.
             let (source, pitch, left) = if columns > TILE {
