@@ -40,6 +40,8 @@ class Query(NamedTuple):
     method: str = "auto"
     place: str = "auto"
     progress: Progress | None = None
+    # Whether a table also sums the second costs.
+    along: bool = False
 
     def shape(self, nodes: int) -> tuple[int, int]:
         return (

@@ -51,7 +51,7 @@ class Tables(Asking):
         progress: Progress | None = None,
     ) -> Solution:
         """As `table`, with the sums of the second costs, the predecessors if asked for, and the method that ran."""
-        query = self._query(sources, targets, limit, method, place, progress)
+        query = self._query(sources, targets, limit, method, place, progress)._replace(along=True)
         distances, along, before, ran, device = self._here().table(query, cost_type(dtype, "dtype"), bool(predecessors))
         labels = self._labels(query)
         sums = labels.stacked(along)

@@ -23,6 +23,7 @@ pub(crate) struct Request<'py> {
     method: Bound<'py, PyAny>,
     place: Bound<'py, PyAny>,
     progress: Option<Bound<'py, PyAny>>,
+    along: bool,
 }
 
 impl<'py> Request<'py> {
@@ -39,7 +40,7 @@ impl<'py> Request<'py> {
     /// Calls `answer` with the query, without the GIL.
     pub(crate) fn run<R: Send>(&self, network: &Network, answer: impl FnOnce(Query<'_>) -> R + Send) -> PyResult<R> {
         let place = place(&self.place)?;
-        let mut query = Query::new().with_method(method(&self.method)?).with_place(place);
+        let mut query = Query::new().with_method(method(&self.method)?).with_place(place).with_along(self.along);
         let mut listed = 0;
         if let Some(sources) = &self.sources {
             query = query.with_sources(sources.as_slice()?);
