@@ -44,6 +44,9 @@ class Asking:
     ) -> Query:
         rows = None if sources is None else self._nodes.positions(sources, "sources")
         columns = None if targets is None else self._nodes.positions(targets, "targets")
+        if isinstance(limit, np.float32):
+            # A distance of 0.7 from a float32 table is a little less than 0.7, and must still be within itself.
+            limit = max(float(limit), float(str(limit)))
         return Query(rows, columns, None if limit == np.inf else limit, method, place, progress)
 
     def _labels(self, query: Query) -> Labels:

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from . import _columns
 from ._graphs import is_sparse
 from ._nodes import Nodes
 
@@ -22,6 +23,8 @@ def matrix(given: Any, nodes: Nodes | None) -> Any:
     """A sparse matrix or an array."""
     if nodes is not None and is_frame(given):
         return _cells(given, nodes.as_list)
+    if isinstance(given, list | tuple):
+        return _columns.array(given, "the matrix")
     return given if is_sparse(given) else np.asanyarray(given)
 
 

@@ -172,8 +172,8 @@ class Network(Tables, Questions):
     def with_costs(self, costs: Any) -> Network:
         """A network with the same edges and other costs. It shares all the preparation that does not depend on them.
 
-        `costs` has a row for each edge, and infinity closes one. Two columns give two-way edges a cost each way: from
-        the source, and back. A network that was made from a dense matrix takes another such matrix.
+        `costs` has a row for each edge, in their order, and infinity closes one. Two columns give two-way edges a cost
+        each way: from the source, and back. A network that was made from a dense matrix takes another such matrix.
         """
         compiled = self._here()
         if compiled.is_matrix:

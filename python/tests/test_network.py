@@ -183,6 +183,15 @@ def test_a_whole_distance_is_never_rounded_in_silence(costs):
     assert network.pairs(0, 1, dtype=np.int64).item() == 2**53 + 1
 
 
+def test_a_limit_from_a_narrower_table_keeps_its_own_distance():
+    network = clkit.Network.from_edges([0, 1], [1, 2], [0.5, 0.2])
+    assert network.table(0, 2, limit=network.table(dtype=np.float32)[0, 2]).item() == 0.7
+
+
+def test_a_matrix_of_lists_keeps_its_whole_numbers():
+    assert clkit.Network([[0, 2**53 + 1], [inf, 0]]).cost(0, 1) == 2**53 + 1
+
+
 def test_large_floats_round_as_floats_do():
     matrix = sparse.csr_array(([1e18, 1.0], ([0, 1], [1, 2])), shape=(3, 3))
     assert clkit.Network(matrix).table(0, 2).item() == clkit.csgraph.dijkstra(matrix)[0, 2] == 1e18
