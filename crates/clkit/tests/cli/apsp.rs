@@ -78,8 +78,8 @@ fn a_negative_cycle_is_named_and_exits_with_1() {
     cycle["nodes"].as_array_mut().unwrap().sort_by_key(Value::to_string);
     assert_eq!((&cycle["nodes"], &cycle["total"]), (&json!(["a", "b", "c"]), &json!(-1)));
     apsp("a b -0.1;b c -0.2;c a 0.3", "").exits(1).says("within rounding of zero");
-    apsp("a b 2;b b -1", "").exits(1).says("b -> b");
-    apsp("a b -1", "--undirected").exits(1).says("there and back");
+    apsp("a b 2;b b -2", "").exits(1).says("b -> b");
+    apsp("a b -2", "--undirected").exits(1).says("there and back");
 }
 
 #[test]
@@ -105,7 +105,7 @@ fn a_type_that_is_too_narrow_is_an_error_that_names_the_nodes() {
     apsp("a b 4000000000;b c 4000000000", "--dtype u32").exits(2).says(r#"overflow: the distance from "a" to "c""#);
     apsp("a b 1e308;b c 1e308", "").exits(2).says("overflow");
     apsp("a b 0.5", "--dtype u32").exits(2).says(r#"u32 cannot hold the weight 0.5 of the edge from "a" to "b""#);
-    apsp("a b -1", "--dtype u32").exits(2).says("u32 cannot hold the weight -1");
+    apsp("a b -2", "--dtype u32").exits(2).says("u32 cannot hold the weight -2");
 }
 
 #[test]
@@ -136,10 +136,10 @@ fn a_mistyped_name_gets_suggestions() {
 fn a_dense_matrix_is_solved_and_its_zeros_are_queried() {
     let folder = Folder::new();
     folder.write_npy("zeros.npy", Dtype::F32, &[3, 3], &[0f32, 2.0, 0.0, 0.0, 0.0, 3.0, 0.0, 0.0, 0.0]);
-    let run = folder.run("apsp zeros.npy --json").exits(0).says("4 of the 6 cells off the diagonal are 0");
+    folder.run("apsp zeros.npy --json").exits(2).says("--zero-is-missing").says("--zero-is-cost");
+    let run = folder.run("apsp zeros.npy --json --zero-is-cost").exits(0);
     assert_eq!(run.json()["sum_finite"], 0);
     let run = folder.run("apsp zeros.npy --json --zero-is-missing").exits(0);
-    assert!(!run.stderr.contains("warning"));
     assert_eq!(run.json()["sum_finite"], 10);
     folder.write_npy("own.npy", Dtype::F64, &[2, 2], &[7.0, 0.5, f64::INFINITY, f64::INFINITY]);
     folder.run("apsp own.npy -o d.npy").exits(0);
