@@ -6,6 +6,9 @@ use super::{ends, way_back, weight};
 use crate::error::ensure;
 use crate::{Error, Options, Result, Setting};
 
+/// Past this many columns, the options must name the weight, since judging each takes time.
+const MAX_JUDGED_COLUMNS: usize = 1000;
+
 pub(super) struct Roles {
     pub(super) source: End,
     pub(super) target: End,
@@ -22,6 +25,10 @@ pub(super) struct Roles {
 impl Roles {
     /// Finds the columns that the options name, and decides on the rest.
     pub(super) fn decide(layout: &Layout, options: &Options) -> Result<Self> {
+        if layout.sample[0].extent() > MAX_JUDGED_COLUMNS && options.weight.is_none() && !options.unweighted {
+            let cause = format!("the rows have over {MAX_JUDGED_COLUMNS} columns, so the weight must be named");
+            return Err(Error::ambiguous(cause).any_weight(["3".to_owned()]));
+        }
         options.columns().try_for_each(|name| ensure_is_name_or_position(layout, name, options))?;
         let find = |setting, name: &Option<String>| name.as_ref().map(|name| layout.find(setting, name)).transpose();
         let find_end =

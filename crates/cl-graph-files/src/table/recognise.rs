@@ -141,7 +141,7 @@ impl Evidence<'_, '_> {
             () if frame.first_cost > 1 || self.options.unweighted => Verdict::Edges,
             () if !are_numbers_above && above.names.iter().any(|name| is_number(name)) => Verdict::Edges,
             () if frame.columns < 2 || vocabulary::suggests_row_label(corner) => Verdict::Edges,
-            () if are_numbers_above && !vocabulary::is_column_name(corner) => Verdict::Edges,
+            () if are_numbers_above && (frame.columns < 3 || !vocabulary::is_column_name(corner)) => Verdict::Edges,
             () if are_numbers_beside && !are_numbers_above => Verdict::Edges,
             () if frame.columns > 2 && is_series(above) => Verdict::Table,
             () if self.has_idle_own_cells(above) => Verdict::Table,
@@ -186,19 +186,16 @@ impl Evidence<'_, '_> {
 
 /// Whether the names above are those of an edge list's columns.
 fn names_columns(above: &Above) -> bool {
-    let all: Vec<&str> = [&*above.corner].into_iter().chain(above.names.iter().map(|name| &**name)).collect();
+    let names = &above.names[..above.names.len().min(CORNER)];
+    let all: Vec<&str> = [&*above.corner].into_iter().chain(names.iter().map(|name| &**name)).collect();
     let is_of_an_end = |name: &str| {
-        vocabulary::suggests_nodes(name)
-            && name.ends_with(['1', '2'])
-            && above.names.len() <= 3
-            && !above.corner.is_empty()
+        vocabulary::suggests_nodes(name) && name.ends_with(['1', '2']) && names.len() <= 3 && !above.corner.is_empty()
     };
-    let columns = above
-        .names
+    let columns = names
         .iter()
         .filter(|name| vocabulary::is_column_name(name) || vocabulary::suggests_cost(name) || is_of_an_end(name));
     named_ends(&all).iter().any(|ends| ends.strength != Strength::Faint && ends.are_twins)
-        || 4 * columns.count() >= above.names.len()
+        || 4 * columns.count() >= names.len()
 }
 
 /// Whether the names above differ only in a number or a last letter, as `T1`, `T2` and `T3` do.

@@ -128,6 +128,7 @@ pub(crate) fn suggests_total(cell: &str) -> bool {
 /// `NA`, `null`: what programs write where there is no value. `Na` is sodium, and `Nan` and `NAN` are places.
 pub(crate) fn is_missing_value(cell: &str) -> bool {
     cell.len() <= 6
+        && !cell.bytes().any(|byte| byte.is_ascii_digit())
         && !["Na", "Nan", "NAN", "Nat", "NAT", "nat"].contains(&cell)
         && is_among(NO_VALUE, &cell.to_lowercase())
 }

@@ -81,6 +81,7 @@ fn a_table_is_never_read_as_an_edge_list_in_silence() {
     let ring = |diagonal| "D 1 inf inf\ninf D 2 inf\ninf inf D 3\n4 inf inf D".replace('D', diagonal);
     assert_clean(&[ring("0")], "", "0>1:1 1>2:2 2>3:3 3>0:4");
     assert_advice(ring("7"), "", "could be a table", "0>1:1 1>2:2 2>3:3 3>0:4");
+    assert_clean(&["depot,1,5\n1,2,3\n2,3,4"], "", "depot>1:5 1>2:3 2>3:4");
     assert_clean(&["1,2,3\n2,3,4\n3,4,5"], "", "1>2:3 2>3:4 3>4:5");
     assert_clean(&["ann,1,5\nbob,2,3", "user,item,cost\nann,1,5\nbob,2,3"], "", "ann>1:5 bob>2:3");
     assert_clean(&["from,to,w\n0,5,9\n5,0,2\n9,2,0"], "", "0>5:9 5>0:2 9>2:0");

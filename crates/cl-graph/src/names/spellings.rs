@@ -65,6 +65,9 @@ impl Spellings {
         if let Some(number) = self.known(name) {
             return Ok(number);
         }
+        if is_plain_number(name) {
+            return Ok(self.push(name, name));
+        }
         ensure_is_name(trim(name))?;
         let key = canonical(name);
         if key == name {
