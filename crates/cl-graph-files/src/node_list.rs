@@ -36,6 +36,16 @@ pub fn read_nodes(mut reader: impl Read, names: &Names, options: &Options) -> Re
         |row: &Row| row.is_comment || row.is_footnote() || row.cell(0) == "sep=" || vocabulary::is_total(row.cell(0));
     rows.retain(|row| !is_aside(row) || is_node(row.cell(0)));
 
+    // A row of units has nothing where the others have their first cells.
+    let is_units = |[above, row]: &[Row; 2]| {
+        !above.cell(0).is_empty()
+            && row.cell(0).is_empty()
+            && !row.cells.iter().any(|cell| is_number(cell) || is_node(cell))
+    };
+    if rows.first_chunk().is_some_and(|top| is_units(top) && !top[0].cells.iter().any(|cell| is_node(cell))) {
+        rows.remove(1);
+    }
+
     let list = List { names, options, rows: &rows };
     let header = list.header();
     let body = &rows[header.map_or(0, |header| header + 1)..];
@@ -107,18 +117,20 @@ impl List<'_, '_> {
             return Some(0);
         }
         let first_node = top().position(|row| row.cells.iter().any(|cell| self.is_node(cell))).unwrap_or(1);
-        let index = first_node.checked_sub(1)?;
-        let (row, next) = (self.rows.get(index)?, self.rows.get(index + 1));
+        // A row between the header and the first node is an unknown name, and must not be passed over as a title.
+        (0..first_node.min(self.rows.len())).rfind(|&index| self.is_header(index))
+    }
+
+    fn is_header(&self, index: usize) -> bool {
+        let (row, next) = (&self.rows[index], self.rows.get(index + 1));
         let is_above_numbers = |column: usize| {
             let name = row.cell(column);
-            let is_a_word = name.contains(char::is_alphabetic)
-                && !name.contains(char::is_numeric)
-                && !vocabulary::suggests_no_value(name);
-            is_a_word && next.is_some_and(|next| is_number(next.cell(column)))
+            let is_a_word = name.contains(char::is_alphabetic) && !name.contains(char::is_numeric);
+            is_a_word && !vocabulary::suggests_no_value(name) && next.is_some_and(|next| is_number(next.cell(column)))
         };
         let has_header_words = row.cells.iter().any(|cell| cell.len() > 1 && vocabulary::is_column_name(cell));
         let has_numbers = row.cells.iter().any(|cell| is_number(cell));
-        (!has_numbers && (has_header_words || (0..row.cells.len()).any(is_above_numbers))).then_some(index)
+        !has_numbers && (has_header_words || (0..row.cells.len()).any(is_above_numbers))
     }
 
     fn column(&self, header: Option<&Row>, body: &[Row]) -> Result<usize> {

@@ -10,7 +10,7 @@
 
 use super::layout::{Field, Layout};
 use crate::cells::rows::Row;
-use crate::vocabulary::{self, Runs, is_direction_name, mentions_two_way, says_two_way, yes_or_no};
+use crate::vocabulary::{self, Runs, counts_ways, is_direction_name, mentions_two_way, says_two_way, yes_or_no};
 use crate::{Error, Options, Result, Setting, quoted};
 
 /// A column of directions has no more different cells than this.
@@ -57,7 +57,7 @@ impl Direction {
             "B" | "b" => Some(Runs::Both),
             "F" | "f" if self.is_lettered => Some(Runs::Forward),
             "T" | "t" if self.is_lettered => Some(Runs::Backward),
-            _ => yes_or_no(cell).map(answered).or_else(|| vocabulary::runs(cell)),
+            _ => yes_or_no(cell).map(answered).or_else(|| vocabulary::runs(cell)).or_else(|| counts_ways(cell)),
         }
     }
 }
@@ -99,6 +99,7 @@ fn looks(layout: &Layout, field: &Field) -> Option<Looks> {
         {
             Some(Looks::Worded)
         }
+        _ if is_direction_name(name) && cells.iter().any(|cell| counts_ways(cell).is_some()) => Some(Looks::Worded),
         _ if is_direction_name(name) && cells.iter().all(is_signed) => Some(Looks::Signed),
         // `oneway_fare` is a cost.
         _ if vocabulary::suggests_cost(name) => None,

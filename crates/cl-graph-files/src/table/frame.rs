@@ -2,7 +2,7 @@
 //!
 //! | Evidence, in order | Names |
 //! |---|---|
-//! | One of the first rows ends in the names that one of the first three columns has below it | The same above and beside |
+//! | One of the first rows ends in the names that one of the first three columns, or the last, has below it | The same above and beside |
 //! | The first row has text, or numbers behind a corner that is no cost, and the first column is no cost | Origins beside, destinations above |
 //! | The first row has text, or there is one row more than there are columns | Above |
 //! | The first column is text; or the rows are one cell longer than they are many, and rising numbers or the diagonal show why | Beside |
@@ -115,7 +115,9 @@ impl<'a> Frame<'a> {
         // R writes no cell for the corner.
         let first_cost = in_corner.max(1);
         let matching = |label: usize| Some((label, rows_of(&names, body.iter().map(|row| &*row.first_cells[label]))?));
-        let Some((label, same)) = (0..first_cost).find_map(matching) else { return Ok(None) };
+        let Some((label, same)) = (0..first_cost).find_map(matching) else {
+            return Ok(Self::with_names_last(&rows[0], body));
+        };
         let corner = cells.into_iter().nth(label).unwrap_or_default();
         if options.header.is_none() && names.iter().all(|name| is_number(name)) {
             if is_number(&corner) || (in_corner == 0 && body.iter().all(|row| row.width <= body.len())) {
@@ -135,6 +137,16 @@ impl<'a> Frame<'a> {
         let (columns, above) =
             (names.len(), Above { line: rows[0].line, corner, names, rows: Some(same), has_spare_column });
         Ok(Some(Self { body: body.to_vec(), first_cost, columns, label: Some(label), above: Some(above) }))
+    }
+
+    fn with_names_last(header: &Outline<'a>, body: &[Outline<'a>]) -> Option<Self> {
+        let (mut names, columns) = (header.row().cells, body.len());
+        let corner = names.drain(columns.min(names.len())..).next().unwrap_or_default();
+        let are_words = body.iter().all(|row| row.extent == columns + 1 && !is_number(&row.last_cell));
+        let same =
+            rows_of(&names, body.iter().map(|row| &*row.last_cell)).filter(|_| are_words && names.len() == columns)?;
+        let above = Above { line: header.line, corner, names, rows: Some(same), has_spare_column: true };
+        Some(Self { body: body.to_vec(), first_cost: 0, columns, label: Some(columns), above: Some(above) })
     }
 
     fn with_names_above(header: Row<'a>, body: &[Outline<'a>]) -> Result<Self> {
@@ -163,7 +175,12 @@ impl<'a> Frame<'a> {
 
     /// The rows' names, if they have any.
     pub(super) fn beside(&self) -> impl Iterator<Item = &str> + Clone {
-        self.body.iter().filter_map(|row| Some(&*row.first_cells[self.label?]))
+        let is_first = |&label: &usize| label < self.first_cost;
+        let label = self.label.filter(is_first);
+        self.body
+            .iter()
+            .filter(|_| self.label.is_some())
+            .map(move |row| &**label.map_or(&row.last_cell, |at| &row.first_cells[at]))
     }
 
     /// The names above, if the rows have other names.

@@ -15,7 +15,8 @@ pub(super) struct Outline<'a> {
     start: Rows<'a>,
     pub(super) line: usize,
     pub(super) first_cells: [Cow<'a, str>; MAX_LABELS],
-    /// How many of those come up to the last that is text.
+    pub(super) last_cell: Cow<'a, str>,
+    /// How many of the first cells come up to the last that is text.
     pub(super) labels: usize,
     pub(super) has_numbers: bool,
     pub(super) filled: usize,
@@ -45,6 +46,7 @@ impl<'a> Outline<'a> {
                 start,
                 line: row.line,
                 first_cells,
+                last_cell: row.cells.iter().rfind(|cell| !cell.is_empty()).cloned().unwrap_or_default(),
                 labels,
                 has_numbers,
                 filled: row.filled(),

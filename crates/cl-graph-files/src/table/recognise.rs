@@ -5,7 +5,7 @@
 //! | The same names are above and beside | A table; an error if pandas could have numbered an edge list so |
 //! | There is text among the costs, or the names above are those of columns, such as `target` | An edge list |
 //! | Other names are above than beside, behind a corner that is empty or says `from/to` | A table; an error if those beside could number the rows |
-//! | The same behind another corner | A table if three or more above are a series, as `T1,T2,T3` is; otherwise an error |
+//! | The same behind another corner | A table if three or more above are a series, as `T1,T2,T3` is, or the corner says `origin`; otherwise an error |
 //! | It is square, over three columns wide, and its diagonal is all 0 or empty | A table |
 //! | It is narrower with such a diagonal, or symmetric, or wide and all numbers | An error |
 //! | None of these | An edge list |
@@ -144,6 +144,7 @@ impl Evidence<'_, '_> {
             () if are_numbers_above && (frame.columns < 3 || !vocabulary::is_column_name(corner)) => Verdict::Edges,
             () if are_numbers_beside && !are_numbers_above => Verdict::Edges,
             () if frame.columns > 2 && is_series(above) => Verdict::Table,
+            () if vocabulary::is_end(corner) && (frame.columns > 2 || is_series(above)) => Verdict::Table,
             () if self.has_idle_own_cells(above) => Verdict::Table,
             () => Verdict::Either,
         }

@@ -10,6 +10,7 @@ const PLACES: &str = "depot* customer* facility facilities site sites place plac
     targets start starts ort orte standort* lager kunde* ziel* lieu* lugar* luogo plaats";
 const NAMES: &str = "id ids name names label labels code codes number no nr nom nombre nome naam nazwa nummer numero \
     название 名称 名前";
+const OTHERS: &str = "user person item product movie rating score value amount quantity";
 pub(super) const COSTS: &str = "w weight weights cost costs distance dist length len time traveltime duration minute \
     minutes mins min seconds secs sec hours km m metres meters miles fare price toll latency delay impedance \
     *kosten *zeit *dauer distanz minuten gewicht entfernung *lange preis cout poids duree temps longueur prix \
@@ -90,7 +91,7 @@ pub(crate) fn suggests_names(name: &str) -> bool {
 /// Whether every word is one that headers are made of, so that `stop_id` is and `Station Road` is not.
 pub(super) fn has_only_header_words(name: &str, is_another: impl Fn(&str) -> bool) -> bool {
     let is_known =
-        |word: &str| [NODES, PLACES, NAMES, COSTS, LABELS, SURE_LABELS].iter().any(|list| is_among(list, word));
+        |word: &str| [NODES, PLACES, NAMES, OTHERS, COSTS, LABELS, SURE_LABELS].iter().any(|list| is_among(list, word));
     let words = words(name);
     !words.is_empty() && words.iter().all(|word| is_known(word) || is_another(word))
 }

@@ -65,6 +65,13 @@ pub(crate) fn runs(cell: &str) -> Option<Runs> {
     }
 }
 
+/// A cell such as `double` or `único`, which is a direction only under a name that says so.
+pub(crate) fn counts_ways(cell: &str) -> Option<Runs> {
+    let is_double = is_name_among("double two doppelt doble duplo dupla doppio dubbel", cell);
+    let is_single = is_name_among("single one einfach simple unique unico unica enkel", cell);
+    (is_double || is_single).then_some(if is_double { Runs::Both } else { Runs::Forward })
+}
+
 /// `1`, `TRUE`, `ja`, `non`.
 pub(crate) fn yes_or_no(cell: &str) -> Option<bool> {
     let cell = cell.strip_suffix(".0").unwrap_or(cell);

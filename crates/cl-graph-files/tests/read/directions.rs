@@ -16,6 +16,7 @@ fn a_column_of_directions_is_obeyed() {
         ("Einbahnstraße", "nein", "ja"),
         ("sens_unique", "FAUX", "VRAI"),
         ("Doble sentido", "Sí", "No"),
+        ("sentido", "duplo", "único"),
         ("kind", "two-way", "one-way"),
         ("direction", "both", "forward"),
     ];

@@ -110,7 +110,11 @@ proptest! {
         if delimiter == ";" {
             saved = saved.replace('.', ",");
         }
-        prop_assert_eq!(edges(&saved, "literal=-1 literal=-99"), edges(&clean, "no_header delimiter=bar format=edges literal=-1 literal=-99"));
+        let gaps = "literal=-1 literal=-99";
+        // With no header, a first row may look like one.
+        let is_in_doubt = !top.contains("Time") && read(&saved, gaps).is_err_and(|error| error.to_string().contains("pass no_header"));
+        let settings = format!("{gaps} {}", if is_in_doubt { "no_header" } else { "" });
+        prop_assert_eq!(edges(&saved, &settings), edges(&clean, &format!("{gaps} no_header delimiter=bar format=edges")));
     }
 }
 

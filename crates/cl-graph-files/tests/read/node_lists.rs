@@ -21,6 +21,7 @@ fn a_list_may_have_a_header_and_further_columns() {
         "Nr;Lieu;Remarque\n1;Mill Lane;\n2;Harbour;neuf\n",
         "Mill Lane\t4\nHarbour\t5\n",
         "Mill Lane,\nHarbour,\n",
+        "stop,area\n,ha\nMill Lane,4\nHarbour,5\n",
         ",0\n0,Mill Lane\n1,Harbour\n",
     ];
     for list in named.into_iter().flat_map(resaved).filter(|list| list[0] != 0x1F) {
@@ -49,6 +50,7 @@ fn a_name_that_is_no_node_is_never_passed_over() {
     let cases = [
         (NAMED, "Harbor\nMill Lane", r#"line 1: there is no node "Harbor"; did you mean "Harbour"?"#),
         (NAMED, "Mill Road", r#"no node "Mill Road""#),
+        (NAMED, "name\nHarbor\nMill Lane", r#"line 2: there is no node "Harbor""#),
         (NAMED, "name\n", "lists no nodes"),
         (NUMBERED, "901\n2", r#"line 1: there is no node "901""#),
         (NUMBERED, "node,jobs\n901,5\n902,6", r#"line 2: there is no node "901""#),

@@ -35,6 +35,7 @@ fn a_table_that_names_its_nodes_needs_no_option() {
         ",a,b,c\na,0,5,9\nb,4,0,2.5\nc,inf,2,0\n",
         "stop,a,b,c\na,0,5,9\nb,4,0,2.5\nc,,2,0",
         "a,0,5,9\nb,4,0,2.5\nc,inf,2,0",
+        "c,b,a,stop\n9,5,0,a\n2.5,0,4,b\n0,2,,c",
         ",,a,b,c\n1,a,0,5,9\n2,b,4,0,2.5\n3,c,,2,0",
         "code;name;a;b;c\na;Alton;x;5;9\nb;Bath;4;x;2,5\nc;Crewe;;2;x",
         "Minutes\n,To,,\nFrom,a,b,c,Total\n,min,min,min,\na,0,5,9,14\nb,4,0,2.5,6.5\nc,,2,0,2\nTotal,4,7,11.5,22.5\nSource: us",
@@ -64,6 +65,7 @@ fn origins_may_be_others_than_destinations() {
         "Paris>Lyon:465 Paris>Nice:930 Lille>Lyon:690 Lille>Nice:1160",
     );
     assert_clean(&[",a,b,c\na,0,5,9\nb,4,0,2"], "", "a>b:5 a>c:9 b>a:4 b>c:2");
+    assert_clean(&["origin,T1,T2\nS1,4,5"], "", "S1>T1:4 S1>T2:5");
     assert_clean(&[",3,4\n1,5,9\n2,4,2"], "", "1>3:5 1>4:9 2>3:4 2>4:2");
     let long: String = (0..200).map(|row| format!("S{row},1,{row}.5\n")).collect();
     assert_eq!(crate::support::read(format!(",T1,T2\n{long}"), "").unwrap().as_graph().edges(), 400);
@@ -83,7 +85,7 @@ fn a_table_is_never_read_as_an_edge_list_in_silence() {
     assert_advice(ring("7"), "", "could be a table", "0>1:1 1>2:2 2>3:3 3>0:4");
     assert_clean(&["depot,1,5\n1,2,3\n2,3,4"], "", "depot>1:5 1>2:3 2>3:4");
     assert_clean(&["1,2,3\n2,3,4\n3,4,5"], "", "1>2:3 2>3:4 3>4:5");
-    assert_clean(&["ann,1,5\nbob,2,3", "user,item,cost\nann,1,5\nbob,2,3"], "", "ann>1:5 bob>2:3");
+    assert_clean(&["ann,1,5\nbob,2,3", "user,item,rating\nann,1,5\nbob,2,3"], "", "ann>1:5 bob>2:3");
     assert_clean(&["from,to,w\n0,5,9\n5,0,2\n9,2,0"], "", "0>5:9 5>0:2 9>2:0");
     assert_clean(&["1,2,5\n2,3,1\n3,1,7"], "", "1>2:5 2>3:1 3>1:7");
     assert_clean(&["1,2,5,\n2,3,1,\n3,4,7,\n4,1,2,"], "", "1>2:5 2>3:1 3>4:7 4>1:2");
