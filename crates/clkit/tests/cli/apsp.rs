@@ -77,7 +77,7 @@ fn a_negative_cycle_is_named_and_exits_with_1() {
     let mut cycle = run.json()["negative_cycle"].take();
     cycle["nodes"].as_array_mut().unwrap().sort_by_key(Value::to_string);
     assert_eq!((&cycle["nodes"], &cycle["total"]), (&json!(["a", "b", "c"]), &json!(-1)));
-    apsp("a b -0.1;b c -0.2;c a 0.3", "").exits(1).says("within rounding of zero");
+    apsp("a b -0.1;b c -0.2;c a 0.3", "").exits(0).prints("reachable pairs   6 of 6");
     apsp("a b 2;b b -2", "").exits(1).says("b -> b");
     apsp("a b -2", "--undirected").exits(1).says("there and back");
 }

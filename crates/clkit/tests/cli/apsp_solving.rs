@@ -53,7 +53,7 @@ fn each_place_runs_what_it_can_and_says_so() {
     for method in ["elimination", "floyd-warshall"] {
         let run =
             folder.run(&format!("apsp links.csv --weight minutes --method {method} --run-on device --from 1 -o -"));
-        let run = run.exits(0).prints("1,0,1,3,5,4,2").says(&format!("method: {method}, on "));
+        let run = run.exits(0).prints("1,0,4,2,1,3,5").says(&format!("method: {method}, on "));
         assert!(!run.stderr.contains("host"), "{run:?}");
     }
     folder.run("apsp links.csv --weight minutes --method dijkstra --run-on device").exits(2).says("only on the host");
@@ -76,7 +76,7 @@ fn no_driver_is_needed() {
 #[test]
 fn a_limit_keeps_what_equals_it() {
     let run = links().run("apsp links.csv --weight minutes --from 1 --limit 3 --long -o - --summary chosen").exits(0);
-    run.prints("1,10,1\n1,11,3\n1,12,inf\n1,2,inf\n1,3,2\n").says("reachable pairs   3 of 5");
+    run.prints("1,2,inf\n1,3,2\n1,10,1\n1,11,3\n1,12,inf\n").says("reachable pairs   3 of 5");
     links().run("apsp links.csv --weight minutes --limit soon").exits(2).says("must be a number");
 }
 
@@ -90,7 +90,7 @@ fn statistics_and_nearest_origins_need_no_table() {
             ))
             .exits(0);
         assert_eq!(folder.text("s.csv"), "node,reachable,total,longest\n12,2,11,6\n3,2,3,2\n2,0,0,\n");
-        assert_eq!(folder.text("n.csv"), "node,origin,cost\n1,,inf\n10,,inf\n11,3,1\n12,12,0\n2,2,0\n3,3,0\n");
+        assert_eq!(folder.text("n.csv"), "node,origin,cost\n1,,inf\n2,2,0\n3,3,0\n10,,inf\n11,3,1\n12,12,0\n");
     }
     folder.run("apsp links.csv --weight minutes --nearest n.csv").exits(2).says("--nearest needs origins");
 
