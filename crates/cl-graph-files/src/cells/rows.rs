@@ -322,7 +322,7 @@ mod tests {
         fn a_tidy_row_is_split_as_any_other(
             text in "([aé1]{1,2}|\"[a, ]{0,2}\"|[,;\t |]|[\"#\r\n\u{A0}\u{1}]){0,9}\r?\n.{8}"
         ) {
-            for &delimiter in Delimiter::ALL {
+            for &delimiter in <Delimiter as strum::VariantArray>::VARIANTS {
                 let mut fast = Rows::new(Lines::new(&text, 0), delimiter);
                 let (mut careful, mut row, mut expected) = (fast.clone(), Row::default(), Row::default());
                 if fast.take_tidy(&mut row).is_some() {
