@@ -39,7 +39,8 @@ def integers(values: Any) -> NDArray[np.int64] | None:
     array = np.asarray(values)
     if array.ndim != 1 or array.dtype.kind not in "iu":
         return None
-    return None if array.dtype == np.uint64 and array.max(initial=0) > _LARGEST_INT64 else array.astype(np.int64)
+    fits = array.dtype != np.uint64 or int(array.max(initial=0)) <= _LARGEST_INT64
+    return array.astype(np.int64, copy=False) if fits else None
 
 
 def plain_values(values: Any) -> list[Any]:

@@ -22,7 +22,7 @@ T = TypeVar("T")
 _Lengths = dict[Any, Any]
 
 _NO_ROUTE_IN_INT64 = np.iinfo(np.int64).max
-_FEWEST_NODES = 30
+_FEWEST_NODES = 16
 _MOST_STEPS_FOR_NETWORKX = 2
 # With a cutoff, origins are solved in batches that grow until they have about this many pairs in reach.
 _PAIRS_IN_A_BATCH = 1 << 20

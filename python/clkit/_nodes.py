@@ -96,7 +96,7 @@ class Nodes:
             raise ValueError(f"{what} must be a list or a vector of nodes, not of shape {nodes.shape}")
         if isinstance(self.names, range) and (numbers := _columns.integers(nodes)) is not None:
             if numbers.size == 0 or (self.names.start <= int(numbers.min()) and int(numbers.max()) < self.names.stop):
-                return (numbers - self.names.start).astype(np.uintp)
+                return (numbers - self.names.start).astype(np.intp, copy=False).view(np.uintp)
         names = _columns.plain_values(nodes)
         if self._is_mask(names):
             marks = self.rows_of(nodes if hasattr(nodes, "iloc") else names, f"{what} is a mask, which")

@@ -42,8 +42,10 @@ def matrix(csgraph: Any, unweighted: bool, as_floyd_warshall: bool = False) -> A
 def graph(matrix: Any, directed: bool) -> Graph:
     if isinstance(matrix, np.ndarray):
         return Graph(len(matrix), (matrix if directed else np.minimum(matrix, matrix.T)).ravel())
-    # Of NaN and another number, `fmin` takes the other.
-    return _graphs.from_compressed_rows(matrix, np.fmin(matrix.data, np.inf), directed)
+    costs = matrix.data
+    if np.isnan(costs).any():
+        costs = np.where(np.isnan(costs), np.inf, costs)
+    return _graphs.from_compressed_rows(matrix, costs, directed)
 
 
 def is_well_filled(csgraph: Any) -> bool:
@@ -118,9 +120,13 @@ class Part:
 
     def __init__(self, all_nodes: int, query: Query, edges: tuple[NDArray[Any], NDArray[Any], NDArray[Any]]) -> None:
         starts, (sources, targets, costs) = query.origins(all_nodes).view(np.intp), edges
-        self.all_nodes, self.kept = all_nodes, np.unique(np.concatenate([starts, targets]))
-        self.graph = Graph(len(self.kept), costs, self.kept.searchsorted(sources), self.kept.searchsorted(targets))
-        self.query = query._replace(sources=self.kept.searchsorted(starts).view(np.uintp))
+        is_kept = np.zeros(all_nodes, bool)
+        is_kept[starts] = is_kept[targets] = True
+        self.all_nodes, self.kept = all_nodes, np.flatnonzero(is_kept)
+        renumbered = np.empty(all_nodes, np.int32)
+        renumbered[self.kept] = np.arange(len(self.kept))
+        self.graph = Graph(len(self.kept), costs, renumbered[sources], renumbered[targets])
+        self.query = query._replace(sources=renumbered[starts].astype(np.uintp))
 
     @classmethod
     def in_reach(cls, matrix: Any, directed: bool, query: Query) -> "Part | None":
