@@ -61,6 +61,15 @@ impl<V: Copy> Adjacency<V> {
         Ok(Self { starts, ends, values })
     }
 
+    /// As [`grouped`](Self::grouped), and several times faster, for edges whose sources are in order.
+    pub(crate) fn of_sorted(nodes: usize, sources: &[u32], targets: &[u32], values: Vec<V>) -> Result<Self> {
+        let mut starts: Vec<u32> = memory::zeroed(nodes + 1)?;
+        sources.iter().zip(1..).for_each(|(&from, end)| starts[from as usize + 1] = end);
+        // The list of a node with no edges ends where it starts.
+        (1..starts.len()).for_each(|node| starts[node] = starts[node].max(starts[node - 1]));
+        Ok(Self { starts, ends: memory::collected(targets.iter().copied())?, values })
+    }
+
     /// The same edges, each in the other direction. `filler` is any value.
     pub fn reversed(&self, filler: V) -> Result<Self> {
         // One flat loop, since a loop over each short list would end in a mispredicted branch.

@@ -208,6 +208,10 @@ impl Graph {
     /// do not depend on the costs. `None` for a matrix, whose rows serve as they are.
     pub fn adjacency(&self) -> Result<Option<Adjacency<Step>>> {
         let Some((sources, targets)) = self.ends() else { return Ok(None) };
+        if *self.two_way == TwoWay::No && sources.is_sorted() {
+            let steps = memory::collected((0..sources.len() as u32).map(|edge| Step(2 * edge)))?;
+            return Adjacency::of_sorted(self.nodes, sources, targets, steps).map(Some);
+        }
         let forward = (0..).zip(sources.iter().zip(targets)).map(|(edge, (&from, &to))| (from, to, Step(2 * edge)));
         if *self.two_way == TwoWay::No {
             return Adjacency::grouped(self.nodes, forward, Step(0)).map(Some);

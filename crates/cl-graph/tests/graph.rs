@@ -26,6 +26,13 @@ fn every_edge_keeps_its_number_through_new_costs_and_reversal() {
 }
 
 #[test]
+fn edges_in_order_of_source_are_listed_as_any_others() {
+    let graph = Graph::from_edges(5, vec![1, 1, 3], vec![4, 0, 3], vec![7, 8, 9]).unwrap();
+    let lists = [vec![], vec![(4, 0, Some(7.0)), (0, 1, Some(8.0))], vec![], vec![(3, 2, Some(9.0))], vec![]];
+    assert_eq!([0, 1, 2, 3, 4].map(|node| steps(&graph, node)), lists);
+}
+
+#[test]
 fn a_reversed_matrix_is_transposed() {
     const SIDE: usize = 70;
     let cells: Vec<f64> = (0..SIDE * SIDE).map(|cell| cell as f64).collect();
