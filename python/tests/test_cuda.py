@@ -76,11 +76,11 @@ def test_a_capture_prepares_nothing_and_its_tables_outlive_the_plan(run):
             check(plan(signs, CAPTURED_STREAM), signs, rows, CAPTURED_STREAM)
         with pytest.raises(clkit.DeviceError, match="warm up"):
             plan(np.roll(signs, 1), CAPTURED_STREAM)
-        del captured
+        del captured, plain
         mark()
-        del plain
+        plan(np.roll(signs, 1))
     """)
-    assert said.split("mark\n")[1:] == ["", "a release\n"]
+    assert said.split("mark\n")[1:] == ["", "a release\nan allocation\n"]
 
 
 def test_signs_on_the_card_are_read_at_each_launch(run):

@@ -112,8 +112,6 @@ def test_a_graph_replays_on_new_data_after_its_plans_are_gone():
     with stream:
         work(*arrays(1))
         x, y, z = arrays(700)
-        # Its table is freed during the capture, which must not end it.
-        clkit.fwht(x, signs=-signs)
         stream.begin_capture()
         work(x, y, z)
         with pytest.raises(clkit.DeviceError, match="warm up"):

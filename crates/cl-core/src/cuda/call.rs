@@ -140,8 +140,10 @@ impl Call {
         // SAFETY: this attribute is an `int`, and the address is only looked up.
         match unsafe { sys::cuPointerGetAttribute((&raw mut ordinal).cast(), attribute, address) } {
             CUresult::CUDA_SUCCESS if ordinal == card as i32 => Ok(()),
-            CUresult::CUDA_SUCCESS => Err(Error::invalid(format!("{name} is on card {ordinal}, not on card {card}"))),
-            CUresult::CUDA_ERROR_INVALID_VALUE => {
+            CUresult::CUDA_SUCCESS if ordinal >= 0 => {
+                Err(Error::invalid(format!("{name} is on card {ordinal}, not on card {card}")))
+            }
+            CUresult::CUDA_SUCCESS | CUresult::CUDA_ERROR_INVALID_VALUE => {
                 Err(Error::invalid(format!("{name} is not in the memory of card {card}")))
             }
             status => check(status, "look up an address"),

@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 use std::collections::HashMap;
 use std::ffi::CString;
 use std::ptr::{self, null_mut};
-use std::sync::{Arc, LazyLock, Once, Weak};
+use std::sync::{Arc, LazyLock, Once};
 
 use cudarc::driver::sys::{self, CUfunction_attribute, CUresult};
 use parking_lot::Mutex;
@@ -25,8 +25,9 @@ type Registry<Key, Value> = LazyLock<Mutex<HashMap<Key, Value>>>;
 static FUNCTIONS: Registry<(usize, Source, String), KeptFunction> = LazyLock::new(Mutex::default);
 type KeptFunction = Arc<Mutex<Option<Result<Function>>>>;
 
-/// By the card's ordinal and a hash of the contents.
-static TABLES: Registry<(usize, u128), Weak<Constant>> = LazyLock::new(Mutex::default);
+/// By the card's ordinal and a hash of the contents. Those that no plan uses are freed when another is added, and
+/// not when a plan is dropped, which can happen in the middle of a capture.
+static TABLES: Registry<(usize, u128), Arc<Constant>> = LazyLock::new(Mutex::default);
 
 /// The [`Driver`] that makes a plan for a [`Card`]. Drop it once the plan is made, since it may hold the compiler.
 #[derive(Debug)]
@@ -136,16 +137,18 @@ impl Driver for Loader {
             return Ok(Table(None));
         }
         let key = (self.card.ordinal(), XxHash3_128::oneshot(bytes));
-        if let Some(shared) = TABLES.lock().get(&key).and_then(Weak::upgrade) {
-            return Ok(Table(Some(shared)));
+        if let Some(shared) = TABLES.lock().get(&key) {
+            return Ok(Table(Some(shared.clone())));
         }
         self.refuse_in_a_capture()?;
+        // Freeing waits for the card, so it is done without the lock.
+        let unused: Vec<_> = TABLES.lock().extract_if(|_, table| Arc::strong_count(table) == 1).collect();
+        drop(unused);
+
         let mut memory = Memory::new(self.card, bytes.len())?;
         memory.write(0, bytes)?;
         let constant = Arc::new(Constant { memory, kept_for_graphs: Once::new() });
-        let mut tables = TABLES.lock();
-        tables.retain(|_, table| table.strong_count() > 0);
-        tables.insert(key, Arc::downgrade(&constant));
+        TABLES.lock().insert(key, constant.clone());
         Ok(Table(Some(constant)))
     }
 }
