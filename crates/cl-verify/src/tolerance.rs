@@ -235,6 +235,9 @@ impl Default for Tolerance {
     /// cancelled, and the row's own spread counts if it is larger: up to 1 as above, and beyond that times 1e-5, or
     /// 1e-12 for `f64`.
     ///
+    /// Elements beyond that bound still pass as the tail of rounding noise, if the relative L2 error is at most half the
+    /// absolute part's figure, none is off by more than 12 times that error, and no [hint](crate::Hint) fits them.
+    ///
     /// For the types below `f32`, the errors must also not lean one way further than rounding can make them:
     ///
     /// | Mean relative error | `f8e5m2` | `f8e4m3` | `f16` | `bf16` |

@@ -29,6 +29,8 @@ pub struct Comparison {
     pub(super) first: Vec<Difference>,
     /// How the errors lean, if that alone fails the comparison.
     pub(super) lean: Option<String>,
+    /// The elements beyond the default's bound that pass as rounding.
+    pub(super) excused: usize,
     pub(super) hints: Vec<Hint>,
     map: Option<Box<ErrorMap>>,
 }
@@ -86,6 +88,7 @@ impl Comparison {
             worst: None,
             first: Vec::new(),
             lean: None,
+            excused: 0,
             hints: Vec::new(),
             map: None,
         };
@@ -112,6 +115,7 @@ impl Comparison {
         self.compared = len / parts;
         let mut scan = Scan::run(actual, expected, self.tolerance);
         self.totals = scan.totals.clone();
+        let is_default = matches!(self.tolerance, Tolerance { rule: Rule::ByRow { .. }, ulps: None, .. });
         let norm_only = self.tolerance.rule == Rule::NormOnly;
         if !self.norm_passed() && (norm_only || self.totals.mismatches == 0) {
             scan = Scan::run(actual, expected, self.share_of_norm());
@@ -119,7 +123,7 @@ impl Comparison {
         } else if norm_only {
             // A bound on the norm judges no single element, and the hints need to know which ones are wrong.
             scan.tolerance = self.share_of_norm();
-        } else if matches!(self.tolerance, Tolerance { rule: Rule::ByRow { .. }, ulps: None, .. })
+        } else if is_default
             && self.totals.mismatches == 0
             && let Some(lean) = lean::find(&scan, shape, typical)
         {
@@ -129,7 +133,12 @@ impl Comparison {
         self.worst = scan.worst().map(|index| Difference::at(index, &scan, shape));
         self.first = scan.wrong.iter().take(LISTED).map(|index| Difference::at(index, &scan, shape)).collect();
         self.map = (self.totals.mismatches > 0).then(|| Box::new(ErrorMap::new(&scan, shape)));
+        let may_be_rounding = is_default && self.lean.is_none() && self.norm_passed() && scan.is_tail_of_rounding();
         self.hints = hints::find(scan, shape);
+        if may_be_rounding && self.hints.is_empty() {
+            self.excused = std::mem::take(&mut self.totals.mismatches);
+            (self.first, self.map) = (Vec::new(), None);
+        }
         Ok(())
     }
 

@@ -10,7 +10,7 @@ use crate::{Scalar, Shape, Tolerance};
 /// Compares a result with its reference, element by element.
 ///
 /// The two may be of different types, such as an `f16` result and an `f64` reference. Slices of different lengths fail.
-/// A comparison that passes allocates nothing that grows with the input.
+/// Unless some element is beyond its bound, nothing is allocated that grows with the input.
 ///
 /// ```
 /// use cl_verify::{Tolerance, compare};

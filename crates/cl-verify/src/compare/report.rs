@@ -16,6 +16,9 @@ impl fmt::Display for Comparison {
         self.write_verdict(f)?;
         row(f, "tolerance", self.tolerance)?;
         self.lean.iter().try_for_each(|lean| row(f, "lean", lean))?;
+        if self.excused > 0 {
+            row(f, "rounding", format_args!("{} beyond that are within the noise of the rest", self.excused))?;
+        }
         let Some(worst) = &self.worst else { return Ok(()) };
         row(f, "worst", worst)?;
         if self.totals.mismatches > 1 && self.lean.is_none() {

@@ -28,6 +28,8 @@ use totals::Totals;
 
 /// Integers below this, and their differences, are exact as `f64`.
 const EXACT_INTEGERS: f64 = (1u64 << 52) as f64;
+/// How many times their root mean square the largest rounding errors may reach.
+const TAIL: f64 = 12.0;
 
 pub(crate) struct Scan<'a> {
     pub actual: Array<'a>,
@@ -108,6 +110,17 @@ impl<'a> Scan<'a> {
             }
         }
         true
+    }
+
+    /// Whether the default's mismatches are just the tail of errors that, taken together, have the size of rounding.
+    pub(crate) fn is_tail_of_rounding(&self) -> bool {
+        let (Tolerance { relative, .. }, len) = (self.tolerance, self.actual.len as f64);
+        let overall = self.totals.error.over(self.totals.reference);
+        // Among few elements, one that is wrong would set the overall error by itself.
+        let (reach, mut rows) = (overall * TAIL.min(len.sqrt() / 3.0), RowSpread::default());
+        self.totals.non_finite == 0
+            && overall <= relative.min(MOST_ABSOLUTE) / 2.0
+            && self.visit_wrong(|index, a, e| (a - e).abs() <= reach * e.abs().max(rows.around(self.expected, index)))
     }
 
     /// Takes a block of `f32` results that passes and sets no record.

@@ -22,6 +22,8 @@ const GAIN: f64 = 8.0;
 const GAIN_TO_ROUNDING: f64 = 2.0;
 /// The root mean square of a few roundings, in epsilons. That of one is 0.21.
 const ROUNDING: f64 = 0.5;
+/// How many deviations the largest rounding error may reach.
+const TAIL: f64 = 6.0;
 /// A prediction that is good to this share of the error is as good as any.
 const AGREEMENT: f64 = 1e-3;
 
@@ -63,6 +65,8 @@ struct Score {
     variance: f64,
     rank: f64,
     is_convincing: bool,
+    /// The deviation of what is left, as far as rounding accounts for it.
+    noise: f64,
 }
 
 pub(crate) fn best(evidence: &Evidence) -> Option<Fit> {
@@ -133,14 +137,16 @@ fn score(evidence: &Evidence, sums: &[Sums], relation: Relation, scope: Scope) -
     let (mut before, mut left, mut results, mut followed) = (0.0, 0.0, 0.0, 0.0);
     for sums in sums.iter().filter(|sums| sums.differing > 0) {
         let solution = sums.solve(relation);
-        (groups, elements, errors) = (groups + 1, elements + sums.differing, errors + sums.yy);
-        (before, results) = (before + solution.before, results + sums.aa);
+        (groups, elements, errors) = (groups + 1, elements + sums.differing, errors + sums.error[2]);
+        (before, results) = (before + solution.before, results + sums.result[2]);
         (left, followed) = (left + solution.left, followed + solution.followed);
     }
     let constants = groups * relation.constants();
     let (spare, count) = (elements.saturating_sub(constants), elements as f64);
     let variance = left / spare as f64;
-    let rounding = (ROUNDING * evidence.noise.epsilon).powi(2) * (results / count).max(1.0);
+    // Rounding goes by the size of the results, which a small factor shrinks.
+    let size = (results / count).max((1.5 * results / count).min(1.0));
+    let rounding = (ROUNDING * evidence.noise.epsilon).powi(2) * size;
 
     // Few elements, or coarse ones that were picked for being wrong, agree more easily.
     let is_coarse = evidence.noise.is_narrow() || evidence.sample[0].error().fract() == 0.0;
@@ -155,6 +161,7 @@ fn score(evidence: &Evidence, sums: &[Sums], relation: Relation, scope: Scope) -
         constants,
         spare,
         variance,
+        noise: variance.min(rounding).sqrt(),
         rank: variance.max(rounding / 2.0).max(AGREEMENT.powi(2) * errors.min(results) / count / 10.0),
         is_convincing: spare >= least_spare.max((2 * constants).saturating_sub(1))
             && before / count > gain * gain * variance
@@ -185,6 +192,7 @@ pub(crate) fn confirm(evidence: &Evidence, model: &Model, function: impl Fn(f64)
         let predicted = factor * pair.expected + offset;
         let slack = factor.abs() * evidence.slack(pair.expected)
             + evidence.rounding_of(pair.actual)
+            + TAIL * score.noise * pair.expected.abs().max(typical)
             + grain.unwrap_or(if relation == Relation::Offset { 0.0 } else { 1.0 })
             + AGREEMENT * pair.error().abs().min(pair.actual.abs().max(offset.abs()));
         (pair.actual - predicted).abs() <= slack

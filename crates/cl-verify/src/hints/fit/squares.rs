@@ -15,20 +15,19 @@ impl Relation {
     }
 }
 
-/// Sums of products of the reference `x`, the error `y`, the result `a` and the constant `u`. Each element is scaled
-/// down by its magnitude, so that all have about the same rounding noise, and none outweighs the rest.
+/// Sums of products of the reference `x`, the constant `u` and a response `y`. Each element is scaled down by its
+/// magnitude, so that all have about the same rounding noise, and none outweighs the rest.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Sums {
     /// The elements that differ at all. Equal ones, such as zeros, suit any guess.
     pub differing: usize,
     uu: f64,
     ux: f64,
-    uy: f64,
     xx: f64,
-    xy: f64,
-    pub yy: f64,
-    largest_yy: f64,
-    pub aa: f64,
+    /// `uy`, `xy` and `yy` for two responses. The smaller is fitted, since it loses less to cancellation.
+    pub error: [f64; 3],
+    pub result: [f64; 3],
+    largest_error: f64,
 }
 
 pub(super) struct Solution {
@@ -51,15 +50,19 @@ impl Sums {
         if pair.is_finite() {
             let weight = 1.0 / pair.expected.abs().max(typical);
             let [u, x, y, a] = [typical, pair.expected, pair.error(), pair.actual].map(|value| value * weight);
-            self.largest_yy = self.largest_yy.max(y * y);
+            self.largest_error = self.largest_error.max(y.abs());
             self.differing += usize::from(y != 0.0);
-            (self.uu, self.ux, self.uy) = (self.uu + u * u, self.ux + u * x, self.uy + u * y);
-            (self.xx, self.xy, self.yy, self.aa) = (self.xx + x * x, self.xy + x * y, self.yy + y * y, self.aa + a * a);
+            (self.uu, self.ux, self.xx) = (self.uu + u * u, self.ux + u * x, self.xx + x * x);
+            for ([uy, xy, yy], y) in [(&mut self.error, y), (&mut self.result, a)] {
+                (*uy, *xy, *yy) = (*uy + u * y, *xy + x * y, *yy + y * y);
+            }
         }
     }
 
     pub(super) fn solve(&self, relation: Relation) -> Solution {
-        let Self { uu, ux, uy, xx, xy, yy, aa, .. } = *self;
+        let Self { uu, ux, xx, error, result: result @ [ua, _, aa], .. } = *self;
+        let (base, [uy, xy, yy]) =
+            if relation == Relation::Factor && aa < error[2] { (0.0, result) } else { (1.0, error) };
         let determinant = uu * xx - ux * ux;
         let (excess, offset, leverage) = match relation {
             Relation::Factor if xx > 0.0 => (xy / xx, 0.0, [1.0 / xx, 0.0]),
@@ -71,10 +74,10 @@ impl Sums {
             Relation::Offset | Relation::Both if uu > 0.0 => (0.0, uy / uu, [0.0, 1.0 / uu]),
             _ => (0.0, 0.0, [0.0; 2]),
         };
-        let followed = if relation == Relation::Both { aa - (ux + uy).powi(2) / uu } else { aa };
-        let before = (yy - relation.constants() as f64 * self.largest_yy).max(0.0);
+        let followed = if relation == Relation::Both { aa - ua * ua / uu } else { aa };
+        let before = (error[2] - relation.constants() as f64 * self.largest_error.powi(2)).max(0.0);
         Solution {
-            factor: 1.0 + excess,
+            factor: base + excess,
             offset,
             leverage,
             before,

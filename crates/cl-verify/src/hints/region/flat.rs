@@ -17,7 +17,7 @@ pub(super) fn find(spots: &Spots) -> Option<Region> {
     candidates.retain(|lines| match lines.form {
         Form::All => false,
         // Where nearly everything is wrong, a few elements may be right by chance.
-        _ if spots.len - lines.size < LEAST_CLEAR => false,
+        _ if spots.len - lines.size < LEAST_CLEAR.max(spots.matrix().map_or(0, |_| spots.len / 8)) => false,
         // A period of one row describes columns, which `grid` names better.
         Form::Periodic { period, .. } => period != spots.evidence.columns(),
         Form::Runs { count, block, .. } => count <= MOST_RUNS || block >= 4,

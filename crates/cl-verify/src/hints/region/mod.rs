@@ -39,14 +39,19 @@ pub(super) fn find(evidence: &Evidence) -> Vec<Hint> {
     }
 }
 
-/// Where some of the elements lie, if they have a shape.
+/// Where some of the elements lie, if they fill a shape.
 pub(super) fn locate(evidence: &Evidence, elements: &IndexSet) -> Option<String> {
-    best(&Spots::new(evidence, elements)).map(|region| region.place)
+    best(&Spots::new(evidence, elements))
+        .filter(|region| 2 * elements.count() >= region.size)
+        .map(|region| region.place)
 }
 
 fn best(spots: &Spots) -> Option<Region> {
-    let regions = [grid::find, frame::find, diagonal::find, whole_tiles::find, stacked_rows::find, flat::find]
-        .map(|find| find(spots));
+    let grid = grid::find(spots);
+    // A few rows of a faulty stretch may pass by luck, and a list of the others would hide the stretch.
+    let is_tighter = |list: &Region| grid.as_ref().is_none_or(|grid| 4 * grid.size > 5 * list.size);
+    let [stacked, flat] = [stacked_rows::find(spots), flat::find(spots)].map(|list| list.filter(is_tighter));
+    let regions = [grid, frame::find(spots), diagonal::find(spots), whole_tiles::find(spots), stacked, flat];
     regions.into_iter().flatten().filter(|region| region.gain >= LEAST_GAIN).max_by(|a, b| a.gain.total_cmp(&b.gain))
 }
 

@@ -23,6 +23,7 @@ pub(super) struct Region {
     pub hint: Hint,
     /// Its name, such as "rows 3 to 5".
     pub place: String,
+    pub size: usize,
     pub gain: f64,
 }
 
@@ -71,7 +72,7 @@ impl<'a> Spots<'a> {
 
     /// A region with a sentence of its own, which takes `cost` to name.
     pub(super) fn region(&self, hint: Hint, size: usize, cost: f64) -> Region {
-        Region { hint, place: String::new(), gain: self.cost_within(self.len) - self.cost_within(size) - cost }
+        Region { hint, place: String::new(), size, gain: self.cost_within(self.len) - self.cost_within(size) - cost }
     }
 
     /// A region in the usual words. `advice` may be empty.

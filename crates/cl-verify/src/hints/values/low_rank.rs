@@ -40,6 +40,12 @@ pub(crate) fn find(evidence: &Evidence) -> Option<Hint> {
         );
         return Some(Cause::LowRank { rank }.because(message));
     }
+    let rank_of_result = |matrix: &Matrix| matrix.with_results_as_errors().rank(evidence, false);
+    if let Some(rank) = matrices.iter().try_fold(0, |most, matrix| Some(rank_of_result(matrix)?.max(most))) {
+        let message =
+            format!("actual has rank {rank}, and expected more: in a matrix product, only {} added", terms(rank));
+        return Some(Cause::LowRank { rank }.because(message));
+    }
     let rank = rank_of_all(true)?;
     Some(Cause::LowRank { rank }.because(format!(
         "actual is expected times a factor for each row, plus errors of rank {rank}: in a weighted mean, such as \
@@ -78,6 +84,11 @@ impl Matrix {
         let (wrong, right): (Vec<_>, Vec<_>) =
             all.into_iter().partition(|row| row.iter().any(|pair| evidence.is_wrong(pair.index)));
         Self(if wrong.len() >= 16 { wrong } else { [wrong, right].concat() })
+    }
+
+    fn with_results_as_errors(&self) -> Self {
+        let raised = |pair: &Pair| Pair { actual: pair.actual + pair.expected, ..*pair };
+        Self(self.0.iter().map(|row| row.iter().map(raised).collect()).collect())
     }
 
     /// The rank of the errors; if `scaled`, of what is left of them once each row has a factor.

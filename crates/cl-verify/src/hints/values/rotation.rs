@@ -47,10 +47,10 @@ fn in_pairs(evidence: &Evidence, apart: usize) -> Option<String> {
         let other = couple(scatter(both[0].index, evidence.len / columns) * columns + both[0].index % columns)?;
         Some(size(angle(both) - angle(other)))
     };
-    let is_constant =
-        16.0 * median(sample().filter_map(in_another_row)) < median(sample().map(|both| size(angle(both))));
+    let blur = median(sample().map(|both| stretch(both) / length(both))).max(evidence.noise.epsilon / 8.0);
+    let is_constant = median(sample().filter_map(in_another_row)) <= LEAST_GAIN * blur;
     let (angles, advice) = match is_constant {
-        true => ("the same angle in every row", "the positions are offset"),
+        true => ("the same angle in every row", "check the offset of the positions"),
         false => ("an angle that varies with the row", "check the positions, the frequencies and the sine's sign"),
     };
     let pairs = if apart == 1 { "neighbouring columns".to_owned() } else { format!("columns {apart} apart") };

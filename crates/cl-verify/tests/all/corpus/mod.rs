@@ -6,8 +6,10 @@
 mod bounds;
 mod carries;
 mod formulas;
+mod honest;
 mod indices;
 mod kernels;
+mod layers;
 mod masks;
 mod number_formats;
 mod scales;
@@ -15,6 +17,7 @@ mod starts;
 mod terms;
 
 use cl_verify::{Comparison, Hint, Scalar, Shape, Tolerance, compare_shaped};
+use kernels::layers::Setting;
 
 struct Bug {
     name: &'static str,
@@ -61,26 +64,33 @@ const KINDS: [fn(u64) -> Vec<Bug>; 9] = [
     terms::bugs,
 ];
 
-#[test]
-fn each_bug_gets_its_hint_and_no_false_one() {
+/// Prints the hints, and checks that each bug gets one that leads to it, if any is listed, and no false one.
+fn check(runs: impl IntoIterator<Item = (String, Vec<Bug>)>) {
     let mut faults = Vec::new();
-    for seed in [100, 200, 300] {
-        let bugs: Vec<_> = KINDS.iter().flat_map(|kind| kind(seed)).collect();
+    for (run, bugs) in runs {
         for bug in &bugs {
             let hints = bug.comparison.hints();
             let shown: Vec<_> = hints.iter().map(|hint| format!("{}: {hint}", hint.cause.name())).collect();
-            let line = format!("{seed} {}: {shown:?}", bug.name);
+            let line = format!("{run}, {}: {shown:?}", bug.name);
             println!("{line}");
             let is_led_to = bug.leads.is_empty() || hints.iter().any(|hint| is_among(bug.leads, hint));
             if !(is_led_to && hints.iter().all(|hint| is_among(bug.leads, hint) || is_among(bug.also_true, hint))) {
                 faults.push(line);
             }
         }
-        println!(
-            "{} of {} have a hint that leads to them",
-            bugs.iter().filter(|bug| !bug.leads.is_empty()).count(),
-            bugs.len()
-        );
+        let led_to = bugs.iter().filter(|bug| !bug.leads.is_empty()).count();
+        println!("{run}: {led_to} of {} have a hint that leads to them", bugs.len());
     }
     assert!(faults.is_empty(), "missing or false hints:\n{}", faults.join("\n"));
+}
+
+#[test]
+fn bugs_in_classic_kernels_get_their_hints_and_no_false_one() {
+    check([100, 200, 300].map(|seed| (format!("seed {seed}"), KINDS.iter().flat_map(|kind| kind(seed)).collect())));
+}
+
+#[test]
+fn bugs_in_layers_get_their_hints_and_no_false_one() {
+    let bugs = |setting| layers::KINDS.iter().flat_map(|kind| kind(setting)).collect();
+    check(Setting::all(100).map(|setting| (setting.name.to_owned(), bugs(setting))));
 }

@@ -31,7 +31,8 @@ pub(super) fn bugs(seed: u64) -> Vec<Bug> {
         ragged
             .bug("the last tile of terms is left out", |r, c| ragged.part(r, c, 0..64) + ragged.bias[c])
             .leads(&["low-rank: 6 terms of each sum are missing"]),
-        even.bug("each tile of terms overwrites the sum", |r, c| even.part(r, c, 80..96)),
+        even.bug("each tile of terms overwrites the sum", |r, c| even.part(r, c, 80..96))
+            .leads(&["low-rank: only 16 terms"]),
         even.bug("split sums overlap", |r, c| even.part(r, c, 0..50) + even.part(r, c, 48..96))
             .leads(&["low-rank: 2 terms of each sum are counted twice"]),
         Bug::new("beta is ignored", &with_beta(0.0), &with_beta(0.5), &[64, 64]),

@@ -1,5 +1,6 @@
 //! The kernels that bugs are planted in, and their inputs.
 
+pub(super) mod layers;
 pub(super) mod product;
 pub(super) mod reduction;
 pub(super) mod scan;

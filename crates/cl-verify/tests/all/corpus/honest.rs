@@ -1,0 +1,121 @@
+//! Kernels with no fault but their rounding, in each type. The default tolerance must pass them all.
+
+use cl_verify::Comparison;
+
+use super::kernels::layers::{Attention, Linear, Norm, Packed, Rotary, Setting, mean, mean_square, single};
+use super::kernels::{launch, map};
+
+type Kernel = (&'static str, Comparison);
+
+fn attention(setting: Setting) -> Vec<Kernel> {
+    let round = setting.round;
+    let judged = |name, kernel: Attention, right: &Attention| {
+        (name, setting.compare(&kernel.run(setting), &right.run(setting), &Attention::SIZES))
+    };
+    let (full, causal) = (Attention::new(256, |_, _, _| true), Attention::new(48, |_, query, key| key <= query));
+    let biased = Attention { value_mean: 2.0, ..full.clone() };
+    let logits = setting.normal(1, 64 * 96, 0.0, 2.0);
+    let softmax = |round: fn(f64) -> f64| {
+        let row = |row: &[f64]| {
+            let reciprocal = round(round(map(row, f64::exp).iter().sum()).recip());
+            map(row, |logit| round(logit.exp()) * reciprocal)
+        };
+        logits.chunks(96).flat_map(row).collect::<Vec<_>>()
+    };
+    vec![
+        judged("fused attention", full.fused(setting), &full),
+        judged("causal attention", causal.fused(setting), &causal),
+        judged("attention with stored scores", Attention { round_score: round, ..full.fused(setting) }, &full),
+        judged("attention to values of one sign", biased.fused(setting), &biased),
+        ("a softmax with a stored sum and reciprocal", setting.compare(&softmax(round), &softmax(|x| x), &[64, 96])),
+    ]
+}
+
+fn norms(setting: Setting) -> Vec<Kernel> {
+    let round = setting.round;
+    let (rms, layer) = (Norm::rms(setting, 0.0, 1.0), Norm::layer(setting, 0.5, 1.0));
+    let of_rms = |name, actual: Vec<f64>| (name, setting.compare(&actual, &rms.run(|x| x, Norm::by_rms), &Norm::SIZES));
+    let of_layer =
+        |name, actual: Vec<f64>| (name, setting.compare(&actual, &layer.run(|x| x, Norm::by_deviation), &Norm::SIZES));
+    let in_f32 = |row: &[f64], power: i32| row.iter().fold(0.0, |sum, x| single(sum + single(x.powi(power)))) / 96.0;
+    let step_by_step =
+        |row: &[f64]| (0.0, round(round(round(mean(&map(row, |x| round(x * x)))) + 1e-5).sqrt().recip()));
+    vec![
+        of_rms("an RMS norm in f32", rms.run(single, |row| (0.0, single((in_f32(row, 2) + 1e-5).sqrt().recip())))),
+        of_rms("an RMS norm that is stored before its weight", rms.run(round, Norm::by_rms)),
+        of_rms("an RMS norm that stores every step", rms.run(round, step_by_step)),
+        of_layer(
+            "a layer norm in one pass",
+            layer.run(single, |row| (in_f32(row, 1), (in_f32(row, 2) - in_f32(row, 1).powi(2) + 1e-5).sqrt().recip())),
+        ),
+        of_layer(
+            "a layer norm with stored statistics",
+            layer.run(round, |row| (round(mean(row)), round((mean_square(row, mean(row)) + 1e-5).sqrt().recip()))),
+        ),
+    ]
+}
+
+fn rotations(setting: Setting) -> Vec<Kernel> {
+    let right = Rotary { positions: 256, ..Rotary::HALVES };
+    let judged = |name, round_table, round_product| {
+        (
+            name,
+            setting.compare(
+                &Rotary { round_table, round_product, ..right }.run(setting),
+                &right.run(setting),
+                &right.sizes(),
+            ),
+        )
+    };
+    vec![
+        judged("a rotation in f32", single, single),
+        judged("a rotation with stored tables", setting.round, single),
+        judged("a rotation that stores every step", setting.round, setting.round),
+    ]
+}
+
+fn products(setting: Setting) -> Vec<Kernel> {
+    let (round, packed) = (setting.round, Packed::new(setting));
+    let unpacked = |name, actual: Vec<f64>| (name, setting.compare(&actual, &packed.right(), &Packed::SIZES));
+    let judged =
+        |name, actual: Vec<f64>, expected: Vec<f64>| (name, setting.compare(&actual, &expected, &Linear::SIZES));
+    let by = |weights| Linear { weights, ..Linear::new(setting, 128, 1.0) }.run();
+    let (long, split, layer) =
+        (Linear::new(setting, 1024, 1.0), Linear::new(setting, 256, 1.0), Linear::new(setting, 256, 0.0625));
+    let positive = |store: &dyn Fn(f64) -> f64| {
+        let [activations, weights] =
+            [(1, 64), (2, 96)].map(|(stream, rows)| map(&setting.uniform(stream, rows * 64, 0.0..1.0), store));
+        map(&Linear { depth: 64, activations, weights }.run(), store)
+    };
+    let bias = setting.normal(8, 96, 0.0, 1.0);
+    let with_bias =
+        |round: fn(f64) -> f64| launch(Linear::SIZES, |r, c| round(layer.terms(r, c, 0..256).sum()) + bias[c]);
+    let in_splits = |r, c| (0..4).map(|part| round(split.terms(r, c, part * 64..part * 64 + 64).sum())).sum();
+    vec![
+        unpacked("weights unpacked by a truncating store", map(&packed.right(), |weight| setting.truncate(weight))),
+        unpacked(
+            "weights unpacked with a stored offset",
+            packed.unpack(|code, scale, zero| code * scale - round(zero * scale)),
+        ),
+        judged("a product of unpacked weights", by(map(&packed.right(), round)), by(packed.right())),
+        judged(
+            "a long sum in f32",
+            launch(Linear::SIZES, |r, c| long.terms(r, c, 0..1024).fold(0.0, |sum, term| single(sum + term))),
+            long.run(),
+        ),
+        judged("a split sum with stored parts", launch(Linear::SIZES, in_splits), split.run()),
+        judged("truncated operands and result", positive(&|value| setting.truncate(value)), positive(&|value| value)),
+        judged("a bias added to a stored product", with_bias(round), with_bias(|x| x)),
+    ]
+}
+
+#[test]
+fn honest_kernels_pass() {
+    let mut failures = Vec::new();
+    for setting in Setting::all(100) {
+        let kernels = [attention, norms, rotations, products].into_iter().flat_map(|family| family(setting));
+        let failed = kernels.filter(|(_, comparison)| !comparison.passed());
+        failures.extend(failed.map(|(name, comparison)| format!("{name}, in {}: {comparison}", setting.name)));
+    }
+    assert!(failures.is_empty(), "{} fail:\n{}", failures.len(), failures.join("\n"));
+}

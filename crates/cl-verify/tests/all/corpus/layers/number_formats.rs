@@ -1,0 +1,84 @@
+//! Range, signs and bits.
+
+use cl_verify::{Scalar, f8e4m3, f16};
+
+use crate::corpus::Bug;
+use crate::corpus::kernels::layers::{Norm, Packed, Setting, mean, mean_square};
+use crate::corpus::kernels::map;
+
+pub(super) fn bugs(setting: Setting) -> Vec<Bug> {
+    let packed = Packed::new(setting);
+    vec![
+        // microsoft/onnxruntime, pull request 29043
+        {
+            let mut outliers = Norm::rms(setting, 0.0, 1.0);
+            [0, 17, 40].into_iter().for_each(|row| outliers.input[row * 96 + 11] = 7680.0);
+            setting
+                .norm(
+                    "the sum of squares overflows f16",
+                    outliers,
+                    &|row| {
+                        (0.0, if f16::nearest(mean_square(row, 0.0)).is_finite() { Norm::by_rms(row).1 } else { 0.0 })
+                    },
+                    Norm::by_rms,
+                )
+                .also(&["rows: 0, 17, 40", "unwritten: 0.0"])
+        },
+        // deepspeedai/DeepSpeed, issue 581
+        {
+            let mut padded = Norm::layer(setting, 0.0, 1.0);
+            padded.input[56 * 96..].fill(0.0);
+            setting
+                .norm(
+                    "epsilon is lost on rows of padding",
+                    padded,
+                    &|row| (mean(row), if row[0] == 0.0 { f64::INFINITY } else { Norm::by_deviation(row).1 }),
+                    Norm::by_deviation,
+                )
+                .leads(&["not-finite: 0 / 0", "unwritten: 0 / 0"])
+                .also(&["tail: 56", "tiles: 56", "rows: 56"])
+        },
+        // ModelCloud/GPTQModel, issue 2350
+        setting
+            .unpacked(
+                "a zero point of 0 wraps around",
+                packed.unpack(|code, scale, zero| (code - if zero == 0.0 { 16.0 } else { zero }) * scale),
+                packed.right(),
+            )
+            .leads(&["offsets: block of 32", "block: blocks of 32"])
+            .also(&["offsets: each row"]),
+        // pytorch/executorch, pull request 20655
+        {
+            let codes = setting.uniform(4, 96 * 128, -128..127i8);
+            setting
+                .unpacked(
+                    "the zero point is subtracted in i8",
+                    map(&codes, |code| 0.02 * f64::from(code.wrapping_sub(-20))),
+                    map(&codes, |code| 0.02 * (f64::from(code) + 20.0)),
+                )
+                .leads(&["magnitude: or more", "wrapped"])
+                .also(&["offset: 5.12"])
+        },
+        // vllm-project/vllm, pull request 47315
+        setting
+            .unpacked(
+                "the scales' exponent keeps the bias of fp8",
+                map(&packed.right(), |weight| weight * 2f64.powi(-112)),
+                packed.right(),
+            )
+            .leads(&["scale: e-34", "unwritten: a scale of 0"]),
+        // local-inference-lab/b12x, pull request 388
+        {
+            let bytes = setting.uniform(5, 768, 1..48u8);
+            let as_normal = |byte: u8| (1.0 + f64::from(byte & 7) / 8.0) * 2f64.powi(i32::from(byte >> 3) - 7);
+            setting
+                .unpacked(
+                    "subnormal scales are decoded as normal",
+                    setting.scaled_fp8(&|r, c| as_normal(bytes[r * 8 + c / 16])),
+                    setting.scaled_fp8(&|r, c| f8e4m3::from_bits(bytes[r * 8 + c / 16]).into()),
+                )
+                .leads(&["factors: block of 16"])
+                .also(&["block: blocks of 16", "rows"])
+        },
+    ]
+}
