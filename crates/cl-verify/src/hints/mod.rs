@@ -59,7 +59,6 @@ const EXACT: &[Finder] = &[
     moved::slices::find,
     values::quantised::find,
     values::unclamped::find,
-    values::mask::find,
     values::function::named,
     running::drift::find,
 ];
@@ -100,7 +99,10 @@ fn explain(evidence: &Evidence) -> Vec<Hint> {
             return vec![hint];
         }
     }
+    // Blocks have so many constants that they can fit a mask too.
+    let has_lines = fit.as_ref().is_some_and(|fit| fit.model.grouping.block.is_none());
     let contents = first_of(EXACT, evidence)
+        .or_else(|| if has_lines { None } else { values::mask::find(evidence) })
         .or_else(|| fit.map(|fit| values::linear::describe(evidence, &fit)))
         .or_else(|| first_of(FURTHER, evidence));
     match contents {

@@ -8,6 +8,8 @@ use crate::shape::Slicing;
 
 /// Shorter rows show no spread, and the whole array stands in for them.
 const SHORTEST_ROW: usize = 16;
+/// The spread of fewer values is often far too small by chance, so the rows beside a short one count too.
+const STEADY: usize = 128;
 const SAMPLE: usize = 256;
 
 /// The spread of the row that was last asked for. Only a row with an element outside the plain bound is measured.
@@ -22,9 +24,14 @@ impl RowSpread {
     pub(super) fn around(&mut self, expected: Array, index: usize) -> f64 {
         if !self.row.contains(&index) {
             let len = if expected.columns < SHORTEST_ROW { expected.len } else { expected.columns };
+            let of_stretch = |len: usize| {
+                let start = index - index % len;
+                let places = Slicing::whole(len.min(expected.len - start)).spread(0, SAMPLE);
+                spread(places.map(|at| expected.float(start + at))).unwrap_or(0.0)
+            };
+            let beside = if len < STEADY { of_stretch(STEADY.next_multiple_of(len)) } else { 0.0 };
             let start = index - index % len;
-            let values = Slicing::whole(len).spread(0, SAMPLE).map(|at| expected.float(start + at));
-            *self = Self { row: start..start + len, spread: spread(values).unwrap_or(0.0) };
+            *self = Self { row: start..start + len, spread: of_stretch(len).max(beside) };
         }
         self.spread
     }

@@ -22,9 +22,11 @@ const SIGMAS: f64 = 3.0;
 /// Fewer elements, or fewer different results, can share their rounding errors.
 const LEAST: usize = 24;
 const LEAST_DISTINCT: usize = 8;
-/// How many elements of the whole, and of a line, can clear it at a glance; and how many its mean is taken from.
-const WHOLE_SAMPLE: (usize, usize) = (64, 2048);
-const LINE_SAMPLE: (usize, usize) = (6, 256);
+/// How many elements of the whole, and of a line, can clear it at a glance.
+const WHOLE_GLANCE: usize = 64;
+const LINE_GLANCE: usize = 4;
+/// How many a mean is taken from.
+const SAMPLE: usize = 2048;
 
 pub(crate) struct Lean {
     /// Every element of the lines that lean.
@@ -48,7 +50,8 @@ pub(crate) fn find(scan: &Scan, shape: &Shape, typical: f64) -> Option<Lean> {
     };
 
     let (whole, most) = (Slicing::whole(scan.actual.len), limit(COMPUTED));
-    let by_factor = judge.factor(whole, 0, WHOLE_SAMPLE, most).map(|mean| percent(mean, ["small", "large"]));
+    let by_factor =
+        judge.factor(whole, 0, whole.spread(0, WHOLE_GLANCE), most).map(|mean| percent(mean, ["small", "large"]));
     if let Some(how) = by_factor.or_else(|| judge.offset(whole, most).map(|mean| percent(mean, ["low", "high"]))) {
         let description = describe(format!("the results are on average {how}"), most);
         return Some(Lean { elements: (0..scan.actual.len).collect(), description });
@@ -56,7 +59,10 @@ pub(crate) fn find(scan: &Scan, shape: &Shape, typical: f64) -> Option<Lean> {
 
     let most = limit(COMPUTED_IN_A_LINE);
     shape.slicings().into_iter().filter(|slicing| slicing.members >= LEAST).find_map(|slicing| {
-        let leaning = |line: usize| Some((line, judge.factor(slicing, line, LINE_SAMPLE, most)?));
+        // Every line is glanced at in the same places, which spares each its own arithmetic on indices.
+        let places: Vec<_> = slicing.spread(0, LINE_GLANCE).collect();
+        let glance = |line: usize| places.iter().map(move |place| place + line * slicing.stride);
+        let leaning = |line: usize| Some((line, judge.factor(slicing, line, glance(line), most)?));
         let lines: Vec<_> = (0..slicing.lines).filter_map(leaning).collect();
         let &(line, mean) = lines.iter().max_by(|a, b| a.1.abs().total_cmp(&b.1.abs()))?;
         let elements = lines.iter().flat_map(|&(line, _)| (0..slicing.members).map(move |at| slicing.index(line, at)));
@@ -75,26 +81,26 @@ struct Judge<'a> {
 
 impl Judge<'_> {
     /// The mean relative error of a line, if it is surely beyond the limit.
-    fn factor(&self, slicing: Slicing, line: usize, (glance, most): (usize, usize), limit: f64) -> Option<f64> {
+    fn factor(&self, slicing: Slicing, line: usize, glance: impl Iterator<Item = usize>, limit: f64) -> Option<f64> {
         let add = |(products, squares): (f64, f64), (a, e): (f64, f64)| (products + (a - e) * e, squares + e * e);
-        let (products, squares) = self.sample(slicing, line, glance).fold((0.0, 0.0), add);
-        if products.abs() <= squares * limit / 2.0 {
+        let (products, squares) = self.pairs(glance).fold((0.0, 0.0), add);
+        if products.abs() <= squares.max(self.typical * self.typical) * limit / 2.0 {
             return None;
         }
         // Small values are what is left of larger terms, so their relative errors say little.
         let least = (self.typical / 2.0).max(self.float.min_normal);
-        let pairs: Vec<_> = self.sample(slicing, line, most).filter(|(_, e)| e.abs() >= least).collect();
+        let pairs: Vec<_> = self.pairs(slicing.spread(line, SAMPLE)).filter(|(_, e)| e.abs() >= least).collect();
         self.mean_beyond(&pairs, limit, |a, e| (a - e) / e)
     }
 
     /// The mean error over the mean magnitude, if it is surely beyond the limit.
     fn offset(&self, whole: Slicing, limit: f64) -> Option<f64> {
         let add = |(errors, sizes): (f64, f64), (a, e): (f64, f64)| (errors + a - e, sizes + e.abs());
-        let (errors, sizes) = self.sample(whole, 0, WHOLE_SAMPLE.0).fold((0.0, 0.0), add);
+        let (errors, sizes) = self.pairs(whole.spread(0, WHOLE_GLANCE)).fold((0.0, 0.0), add);
         if errors.abs() <= sizes * limit / 2.0 {
             return None;
         }
-        let pairs: Vec<_> = self.sample(whole, 0, WHOLE_SAMPLE.1).collect();
+        let pairs: Vec<_> = self.pairs(whole.spread(0, SAMPLE)).collect();
         let size = pairs.iter().map(|(_, e)| e.abs()).sum::<f64>() / pairs.len() as f64;
         // Among the subnormals, a step is a large share of any value.
         (size >= 8.0 * self.float.min_normal).then(|| self.mean_beyond(&pairs, limit, |a, e| (a - e) / size))?
@@ -119,8 +125,8 @@ impl Judge<'_> {
         (is_sure && results.len() >= LEAST_DISTINCT && pairs.iter().any(is_steps_off)).then_some(mean)
     }
 
-    fn sample(&self, slicing: Slicing, line: usize, most: usize) -> impl Iterator<Item = (f64, f64)> {
-        let pairs = slicing.spread(line, most).map(|index| (self.actual.float(index), self.expected.float(index)));
+    fn pairs(&self, indices: impl Iterator<Item = usize>) -> impl Iterator<Item = (f64, f64)> {
+        let pairs = indices.map(|index| (self.actual.float(index), self.expected.float(index)));
         pairs.filter(|(a, e)| a.is_finite() && e.is_finite())
     }
 }

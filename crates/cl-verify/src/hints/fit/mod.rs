@@ -93,8 +93,16 @@ fn contest(evidence: &Evidence, scope: Scope) -> Vec<(Model, Score)> {
         .map(|index| evidence.pair(index))
         .collect();
     let sums_of = |grouping: &Grouping| {
-        let (mut sums, mut group_of) = (vec![Sums::default(); grouping.count()], grouping.locator());
-        pairs.iter().for_each(|&pair| sums[group_of(pair.index)].add(pair, evidence.noise.typical));
+        // The stretches touch few of the groups of large data, so each gets its sums when it is first met.
+        let (mut sums, mut slots, mut group_of) = (Vec::new(), vec![0u32; grouping.count()], grouping.locator());
+        for &pair in &pairs {
+            let slot = &mut slots[group_of(pair.index)];
+            if *slot == 0 {
+                sums.push(Sums::default());
+                *slot = sums.len() as u32;
+            }
+            sums[*slot as usize - 1].add(pair, evidence.noise.typical);
+        }
         sums
     };
     // Any two points lie on a line.

@@ -1,6 +1,6 @@
 //! The errors lie in certain rows of a batch, which differ from one matrix to the next.
 
-use super::lines::{Form, Lines};
+use super::lines::Lines;
 use super::spots::{Region, Spots};
 use crate::hints::cause::Cause;
 use crate::index_set::IndexSet;
@@ -14,7 +14,8 @@ pub(super) fn find(spots: &Spots) -> Option<Region> {
     let lines =
         Lines::cheapest(Lines::candidates(&hit, spots.len / columns), |rows| spots.cost_within(rows * columns))?;
     let place = format!("{}, counted through the batch", lines.name("row"));
-    (!matches!(lines.form, Form::All))
+    // Among many wrong rows, a few are right by chance.
+    (8 * lines.size <= 7 * lines.of)
         .then(|| spots.only(Cause::Rows, place, "", lines.size * columns, lines.cost + UNBATCHED))
 }
 

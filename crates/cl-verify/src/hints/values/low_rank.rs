@@ -6,21 +6,25 @@ use crate::hints::evidence::{Evidence, Pair};
 use crate::hints::statistics::median;
 use crate::shape::Slicing;
 
-/// The most wrong terms that are looked for.
+/// The most wrong terms that are looked for: in a product, and beside a factor for each row.
 const HIGHEST_RANK: usize = 32;
+const HIGHEST_SCALED_RANK: usize = 6;
+/// Errors that fill a matrix leave more mismatches than this.
+const LEAST: usize = 8;
 /// The most rows that the terms are found from; and the most matrices, rows and columns that they are tested on.
 const FITTED_ROWS: usize = 128;
 const MATRICES: usize = 8;
 const SIDE: usize = 1024;
 /// The last term must stand this far above the next in its squares.
 const GAP: f64 = 9.0;
-/// How often the factors and the terms are fitted in turn.
-const ROUNDS: usize = 16;
+/// The most times that the factors and the terms are fitted in turn.
+const ROUNDS: usize = 48;
 
 type Vectors = Vec<Vec<f64>>;
 
 pub(crate) fn find(evidence: &Evidence) -> Option<Hint> {
-    let (rows, columns) = evidence.matrix().filter(|_| evidence.scan.totals.non_finite == 0)?;
+    let (rows, columns) =
+        evidence.matrix().filter(|_| evidence.count >= LEAST && evidence.scan.totals.non_finite == 0)?;
     let mut starts: Vec<_> =
         evidence.scan.wrong.spread(MATRICES).iter().map(|index| index - index % (rows * columns)).collect();
     starts.dedup();
@@ -51,7 +55,7 @@ pub(crate) fn find(evidence: &Evidence) -> Option<Hint> {
         "actual is expected times a factor for each row, plus errors of rank {rank}: in a weighted mean, such as \
          attention, {} missing or extra{}",
         terms(rank),
-        if rank == 1 { "; in a norm that a bias follows, the divisor is wrong" } else { "" }
+        if rank <= 2 { "; in a norm with a weight and a bias, the divisor or the mean is wrong" } else { "" }
     )))
 }
 
@@ -113,10 +117,18 @@ impl Matrix {
         let (axes, squares) = principal_axes(errors(&Vec::new()), most + 1);
         let basis = match scaled {
             false => axes[..gaps(&squares).last()?].to_vec(),
-            // The first factors are rough, and may leave a false term.
-            true => gaps(&squares).find_map(|rank| {
-                let basis = (0..ROUNDS).fold(axes[..rank].to_vec(), |basis, _| principal_axes(errors(&basis), rank).0);
-                let squares = principal_axes(errors(&basis), most + 1).1;
+            // The first factors are too rough to show a gap, so each rank is tried for as long as its fit improves.
+            true => (1..=most.min(HIGHEST_SCALED_RANK)).find_map(|rank| {
+                let (mut basis, mut left) = (axes[..rank].to_vec(), f64::INFINITY);
+                for _ in 0..ROUNDS {
+                    let rows = errors(&basis);
+                    let outside = rows.iter().map(|row| without(row.clone(), &basis)).map(|row| dot(&row, &row)).sum();
+                    if outside > 0.9 * std::mem::replace(&mut left, outside) {
+                        break;
+                    }
+                    basis = principal_axes(rows, rank).0;
+                }
+                let squares = principal_axes(errors(&basis), rank + 2).1;
                 let last = gaps(&squares).take_while(|&at| squares[at - 1] > 1e-5 * squares[0]).last();
                 (last == Some(rank)).then_some(basis)
             })?,

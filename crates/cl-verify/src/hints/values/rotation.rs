@@ -16,28 +16,41 @@ const FURTHEST: usize = 1024;
 
 pub(crate) fn find(evidence: &Evidence) -> Option<Hint> {
     let (_, columns) = evidence.matrix().filter(|_| evidence.count >= LEAST && evidence.scan.totals.non_finite == 0)?;
-    let message = (1..=FURTHEST.min(columns / 2)).find_map(|apart| in_pairs(evidence, apart));
-    Some(Cause::Rotation.because(message.or_else(|| in_rows(evidence))?))
+    // Only if no pairs keep their length is the pairing to blame.
+    let message = match (1..=FURTHEST.min(columns / 2)).find(|&apart| keep_their_length(evidence, apart)) {
+        Some(apart) => in_pairs(evidence, apart),
+        None => in_rows(evidence),
+    };
+    Some(Cause::Rotation.because(message?))
+}
+
+/// An element and its partner, in the order of their columns.
+fn couple(evidence: &Evidence, apart: usize, index: usize) -> Option<[Pair; 2]> {
+    let columns = evidence.columns();
+    let first = if (index % columns / apart).is_multiple_of(2) { index } else { index - apart };
+    (first % columns + apart < columns).then(|| [first, first + apart].map(|index| evidence.pair(index)))
+}
+
+fn length([x, y]: [Pair; 2]) -> f64 {
+    x.expected.hypot(y.expected)
+}
+
+fn stretch([x, y]: [Pair; 2]) -> f64 {
+    (x.actual.hypot(y.actual) - length([x, y])).abs()
+}
+
+fn keep_their_length(evidence: &Evidence, apart: usize) -> bool {
+    let is_kept = |both: [Pair; 2]| stretch(both) <= 2.0 * evidence.slack(length(both));
+    evidence.all_wrong(|pair| couple(evidence, apart, pair.index).is_some_and(is_kept))
 }
 
 fn in_pairs(evidence: &Evidence, apart: usize) -> Option<String> {
-    let columns = evidence.columns();
-    let couple = |index: usize| {
-        let first = if (index % columns / apart).is_multiple_of(2) { index } else { index - apart };
-        (first % columns + apart < columns).then(|| [first, first + apart].map(|index| evidence.pair(index)))
-    };
-    let length = |[x, y]: [Pair; 2]| x.expected.hypot(y.expected);
-    let stretch = |[x, y]: [Pair; 2]| (x.actual.hypot(y.actual) - length([x, y])).abs();
-    let keeps_length =
-        |pair: Pair| couple(pair.index).is_some_and(|both| stretch(both) <= 2.0 * evidence.slack(length(both)));
-    if !evidence.all_wrong(keeps_length) {
-        return None;
-    }
+    let (columns, couple) = (evidence.columns(), |index: usize| couple(evidence, apart, index));
     let sample = || evidence.sample.iter().filter_map(|pair| couple(pair.index));
     // A turn changes both magnitudes. A wrong sign or a swap keeps the length too, but does not.
     let change = |from: Pair, to: Pair| (to.actual.abs() - from.expected.abs()).abs();
     let turn = |[x, y]: [Pair; 2]| change(x, x).min(change(y, y)).min(change(x, y));
-    if median(sample().map(turn)) <= LEAST_GAIN * median(sample().map(stretch)) {
+    if sample().map(turn).sum::<f64>() <= LEAST_GAIN * sample().map(stretch).sum::<f64>() {
         return None;
     }
 
@@ -48,7 +61,8 @@ fn in_pairs(evidence: &Evidence, apart: usize) -> Option<String> {
         Some(size(angle(both) - angle(other)))
     };
     let blur = median(sample().map(|both| stretch(both) / length(both))).max(evidence.noise.epsilon / 8.0);
-    let is_constant = median(sample().filter_map(in_another_row)) <= LEAST_GAIN * blur;
+    let is_constant = median(sample().filter_map(in_another_row)) <= LEAST_GAIN * blur
+        && 8.0 * sample().filter_map(in_another_row).sum::<f64>() < sample().map(|both| size(angle(both))).sum();
     let (angles, advice) = match is_constant {
         true => ("the same angle in every row", "check the offset of the positions"),
         false => ("an angle that varies with the row", "check the positions, the frequencies and the sine's sign"),

@@ -26,6 +26,8 @@ struct Bug {
     leads: &'static [&'static str],
     /// Others that are true of the fault. Any further hint is false.
     also_true: &'static [&'static str],
+    /// The fault is no larger than the rounding of `bf16`, which lets it pass.
+    is_below_bf16: bool,
 }
 
 impl Bug {
@@ -34,8 +36,11 @@ impl Bug {
     }
 
     fn of(name: &'static str, comparison: Comparison) -> Self {
-        assert!(!comparison.passed(), "{name} is not caught: {comparison}");
-        Self { name, comparison, leads: &[], also_true: &[] }
+        Self { name, comparison, leads: &[], also_true: &[], is_below_bf16: false }
+    }
+
+    fn below_bf16(self) -> Self {
+        Self { is_below_bf16: true, ..self }
     }
 
     fn leads(self, leads: &'static [&'static str]) -> Self {
@@ -64,21 +69,24 @@ const KINDS: [fn(u64) -> Vec<Bug>; 9] = [
     terms::bugs,
 ];
 
-/// Prints the hints, and checks that each bug gets one that leads to it, if any is listed, and no false one.
+/// Prints the hints, and checks that each bug fails, with one that leads to it, if any is listed, and no false one.
 fn check(runs: impl IntoIterator<Item = (String, Vec<Bug>)>) {
     let mut faults = Vec::new();
     for (run, bugs) in runs {
-        for bug in &bugs {
+        let shown = || bugs.iter().filter(|bug| !(bug.is_below_bf16 && run == "bf16"));
+        for bug in shown() {
             let hints = bug.comparison.hints();
-            let shown: Vec<_> = hints.iter().map(|hint| format!("{}: {hint}", hint.cause.name())).collect();
-            let line = format!("{run}, {}: {shown:?}", bug.name);
+            let texts: Vec<_> = hints.iter().map(|hint| format!("{}: {hint}", hint.cause.name())).collect();
+            let line = format!("{run}, {}: {texts:?}", bug.name);
             println!("{line}");
             let is_led_to = bug.leads.is_empty() || hints.iter().any(|hint| is_among(bug.leads, hint));
-            if !(is_led_to && hints.iter().all(|hint| is_among(bug.leads, hint) || is_among(bug.also_true, hint))) {
+            if bug.comparison.passed()
+                || !(is_led_to && hints.iter().all(|hint| is_among(bug.leads, hint) || is_among(bug.also_true, hint)))
+            {
                 faults.push(line);
             }
         }
-        let led_to = bugs.iter().filter(|bug| !bug.leads.is_empty()).count();
+        let led_to = shown().filter(|bug| !bug.leads.is_empty()).count();
         println!("{run}: {led_to} of {} have a hint that leads to them", bugs.len());
     }
     assert!(faults.is_empty(), "missing or false hints:\n{}", faults.join("\n"));

@@ -84,6 +84,12 @@ impl Setting {
         self.bug(name, &actual, &expected, &Packed::SIZES)
     }
 
+    /// Values that reach a little beyond the range of a byte.
+    pub(crate) fn quantised(self, name: &'static str, faulty: fn(f64) -> f64, right: fn(f64) -> f64) -> Bug {
+        let values = self.uniform(1, 96 * 128, -140.0..140.0);
+        self.unpacked(name, map(&values, faulty), map(&values, right))
+    }
+
     pub(crate) fn product(self, name: &'static str, actual: Vec<f64>, expected: Vec<f64>) -> Bug {
         self.bug(name, &actual, &expected, &Linear::SIZES)
     }
@@ -119,7 +125,11 @@ pub(crate) struct Attention {
     pub shared_head: fn(usize) -> usize,
     /// Keys and values of zero that follow the real ones.
     pub padding: usize,
+    /// The score of a head, a query and a key, given the plain one.
+    pub adjust: fn(usize, usize, usize, f64) -> f64,
     pub value_mean: f64,
+    /// What a head's value of a key is multiplied by.
+    pub value_scale: fn(usize, usize) -> f64,
     pub round_score: fn(f64) -> f64,
     pub round_weight: fn(f64) -> f64,
 }
@@ -135,7 +145,9 @@ impl Attention {
             sees,
             shared_head: |head| head,
             padding: 0,
+            adjust: |_, _, _, score| score,
             value_mean: 0.0,
+            value_scale: |_, _| 1.0,
             round_score: exact,
             round_weight: exact,
         }
@@ -153,14 +165,23 @@ impl Attention {
             let start = |key: usize| ((self.shared_head)(row / 48) * self.keys + key) * 32;
             let weight = |key: usize| {
                 let score: f64 = (0..32).map(|d| q[row * 32 + d] * k[start(key) + d]).sum();
-                if (self.sees)(row / 48, row % 48, key) { (self.round_score)(score * self.scale).exp() } else { 0.0 }
+                if (self.sees)(row / 48, row % 48, key) {
+                    (self.round_score)((self.adjust)(row / 48, row % 48, key, score * self.scale)).exp()
+                } else {
+                    0.0
+                }
             };
             let weights: Vec<_> = (0..self.keys).map(weight).collect();
             let largest = weights.iter().copied().fold(0.0, f64::max);
             let total = (weights.iter().sum::<f64>() + self.padding as f64) / largest;
             let weights = map(&weights, |weight| (self.round_weight)(weight / largest));
             (0..32)
-                .map(|d| (0..self.keys).map(|key| weights[key] * v[start(key) + d]).sum::<f64>() / total)
+                .map(|d| {
+                    (0..self.keys)
+                        .map(|key| weights[key] * v[start(key) + d] * (self.value_scale)(row / 48, key))
+                        .sum::<f64>()
+                        / total
+                })
                 .collect::<Vec<_>>()
         };
         (0..4 * 48).flat_map(row).collect()

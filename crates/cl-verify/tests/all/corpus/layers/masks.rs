@@ -2,7 +2,7 @@
 
 use crate::corpus::Bug;
 use crate::corpus::kernels::layers::{Attention, Setting};
-use crate::corpus::kernels::map;
+use crate::corpus::kernels::{launch, map};
 
 pub(super) fn bugs(setting: Setting) -> Vec<Bug> {
     let padded = Attention::new(64, |head, query, _| head != 1 || query < 40);
@@ -52,5 +52,22 @@ pub(super) fn bugs(setting: Setting) -> Vec<Bug> {
             )
             .leads(&["not-finite: 0 / 0", "unwritten: 0 / 0"])
             .also(&["block", "rows"]),
+        // vllm-project/vllm, pull request 49815
+        setting
+            .attention(
+                "the first key's sink is dropped",
+                full(64),
+                Attention { adjust: |_, _, key, score| score + if key == 0 { 1.5 } else { 0.0 }, ..full(64) },
+            )
+            .leads(&["low-rank: attention, 1 term"]),
+        // flashinfer-ai/flashinfer, pull request 4401
+        {
+            let right = full(64).run(setting);
+            let actual = launch([192, 32], |r, c| if [5, 70, 71, 150].contains(&r) { 0.0 } else { right[r * 32 + c] });
+            setting
+                .bug("rows of scores below the sentinel give zero", &actual, &right, &Attention::SIZES)
+                .leads(&["rows: 5, 70 to 71, 150"])
+                .also(&["unwritten: 0.0"])
+        },
     ]
 }

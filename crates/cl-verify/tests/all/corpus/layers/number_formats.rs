@@ -80,5 +80,89 @@ pub(super) fn bugs(setting: Setting) -> Vec<Bug> {
                 .leads(&["factors: block of 16"])
                 .also(&["block: blocks of 16", "rows"])
         },
+        // microsoft/onnxruntime, issue 3442
+        setting
+            .quantised(
+                "saturation stops at -127",
+                |x| x.round().clamp(-127.0, 127.0),
+                |x| x.round().clamp(-128.0, 127.0),
+            )
+            .leads(&["clamped: -127", "magnitude: -128", "unclamped: -128"])
+            .also(&["offset: plus 1"])
+            .below_bf16(),
+        // huggingface/sentence-transformers, pull request 3847
+        setting
+            .quantised(
+                "values out of range wrap around",
+                |x| f64::from(x.round() as i32 as i8),
+                |x| x.round().clamp(-128.0, 127.0),
+            )
+            .leads(&["unclamped"])
+            .also(&["magnitude"]),
+        // tenstorrent/tt-metal, pull request 56327
+        setting
+            .quantised(
+                "negative values give their magnitude",
+                |x| x.round().abs().min(255.0),
+                |x| x.round().clamp(0.0, 255.0),
+            )
+            .leads(&["unclamped: 0"])
+            .also(&["magnitude"]),
+        // ROCm/aiter, pull request 4637
+        setting
+            .quantised(
+                "values are truncated",
+                |x| x.trunc().clamp(-127.0, 127.0),
+                |x| x.round_ties_even().clamp(-127.0, 127.0),
+            )
+            .leads(&["rounding: toward zero"])
+            .also(&["bias: too small"]),
+        // mit-han-lab/smoothquant, issue 96
+        setting
+            .quantised("the range reaches 128", |x| x.round().clamp(-128.0, 128.0), |x| x.round().clamp(-128.0, 127.0))
+            .leads(&["unclamped: 127", "magnitude: 127"])
+            .also(&["offset: plus 1"])
+            .below_bf16(),
+        // Scottcjn/exo-cuda, pull request 40
+        {
+            let levels = setting.uniform(4, 96 * 128, 0..255u8);
+            let value = |level: f64| level * 4.0 / 255.0 - 2.0;
+            setting
+                .unpacked(
+                    "unsigned levels are read as signed",
+                    map(&levels, |level| value((level as i8).into())),
+                    map(&levels, |level| value(level.into())),
+                )
+                .leads(&["magnitude", "wrapped"])
+                .also(&["offset: minus 4"])
+        },
+        // keras-team/keras, pull request 23512
+        {
+            let zeros = (0..384)
+                .map(|group| if group % 29 == 3 { 40.0 + packed.zeros[group] } else { packed.zeros[group] })
+                .collect();
+            let wide = Packed { zeros, ..Packed::new(setting) };
+            setting
+                .unpacked(
+                    "zero points do not fit their four bits",
+                    wide.unpack(|code, scale, zero| (code - zero % 16.0) * scale),
+                    wide.right(),
+                )
+                .leads(&["offsets: block of 32", "block: blocks of 32", "period: 96 to 127"])
+                .also(&["offsets: each row"])
+        },
+        // tile-ai/tilelang, pull request 2709
+        {
+            let exponents = setting.uniform(5, 384, 26..36);
+            let shifted =
+                |by: fn(i32) -> i32| setting.scaled_fp8(&|r, c| 2f64.powi(by(exponents[r * 4 + c / 32]) - 32));
+            setting
+                .unpacked(
+                    "a scale's shift wraps at 32",
+                    shifted(|exponent| exponent % 32),
+                    shifted(|exponent| exponent),
+                )
+                .also(&["block: blocks of 32", "scale: e-10", "unwritten: a scale of 0", "rows: 50%"])
+        },
     ]
 }

@@ -1,10 +1,12 @@
 //! Sums that lack terms, or count some twice.
 
 use crate::corpus::Bug;
-use crate::corpus::kernels::layers::{Linear, Setting, plus};
+use crate::corpus::kernels::layers::{Attention, Linear, Setting, plus};
 
 pub(super) fn bugs(setting: Setting) -> Vec<Bug> {
+    let full = |keys| Attention::new(keys, |_, _, _| true);
     let linear = Linear::new(setting, 200, 1.0);
+    let right = Linear::new(setting, 200, 1.0).run();
     vec![
         // tile-ai/tilelang-ascend, issue 1341
         setting
@@ -19,6 +21,25 @@ pub(super) fn bugs(setting: Setting) -> Vec<Bug> {
                 plus(&short.run(), &|r, c| spilled[r * 96 + c]),
                 short.run(),
             )
+        },
+        // ROCm/rocm-libraries, pull request 12229
+        setting
+            .attention(
+                "the sink is counted twice",
+                Attention { padding: 6, ..full(64) },
+                Attention { padding: 3, ..full(64) },
+            )
+            .leads(&["factors: each row", "scale"]),
+        // ROCm/composable_kernel, pull request 3387
+        {
+            let again = linear.over(184..200);
+            setting
+                .product(
+                    "a split with no work repeats the last one's",
+                    plus(&right, &|r, c| again[r * 96 + c]),
+                    right.clone(),
+                )
+                .leads(&["low-rank: 16 terms"])
         },
     ]
 }
