@@ -133,7 +133,7 @@ def _unlike_attribute(actual: Any, expected: Any, names: list[str]) -> str | Non
 
 def _attribute(given: Any, name: str) -> object:
     """An attribute in the same words for every library."""
-    array = given if hasattr(given, "dtype") else np.asarray(given)
+    array: Any = given if hasattr(given, "dtype") else np.asarray(given)
     if name != "stride":
         return str(getattr(array, name, "cpu" if name == "device" else "strided")).removeprefix("torch.")
     if is_tensor(array):

@@ -65,7 +65,8 @@ fn a_small_offset_fails_and_is_named() {
 
 #[test]
 fn a_few_percent_on_some_lines_is_named_and_located() {
-    let places: [(fn(usize) -> bool, &[usize], &str); 5] = [
+    type Place = (fn(usize) -> bool, &'static [usize], &'static str);
+    let places: [Place; 5] = [
         (|at| (10..14).contains(&(at / SIDE)), &[SIDE, SIDE], "rows 10 to 13"),
         (|at| at % SIDE == 7, &[SIDE, SIDE], "column 7"),
         (|at| at % 2 == 1, &[SIDE, SIDE], "the last column of every 2"),
