@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use cl_graph::{Adjacency, Names, Step, Total};
 
-use crate::Format;
+use crate::{Format, Result};
 
 /// A file's edges, with the names of their nodes and notes on how they were read.
 ///
@@ -32,6 +32,17 @@ impl Graph {
     ) -> Self {
         let ends_only = edges.ends_only().iter().map(|&node| node as usize).collect();
         Self { format, edges, names, notes, undirected, along_names: Vec::new(), ends_only, adjacency: OnceLock::new() }
+    }
+
+    /// The same graph with every edge turned round.
+    pub fn reversed(self) -> Result<Self> {
+        let edges = self.edges.reversed()?;
+        Ok(self.with_edges(edges))
+    }
+
+    pub(crate) fn with_edges(self, edges: cl_graph::Graph) -> Self {
+        let undirected = self.undirected && edges.backward_costs().is_none();
+        Self { edges, undirected, adjacency: OnceLock::new(), ..self }
     }
 
     /// The format that the file was read as.

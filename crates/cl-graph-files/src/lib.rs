@@ -15,8 +15,6 @@
 //! plausible there is an [`Error`], with a [`Remedy`] for each: the [`Setting`]s that choose it.
 //!
 //! To find routes, give the [`Graph`] to `clkit::network::from_graph`.
-//!
-//! The `serde` feature makes [`Weight`] serialisable.
 
 #![forbid(unsafe_code)]
 
@@ -35,7 +33,9 @@ mod graphml;
 mod input;
 mod matrix_cells;
 mod matrix_market;
+mod new_costs;
 mod node_list;
+mod node_table;
 mod npz;
 mod options;
 mod repeats;
@@ -52,9 +52,10 @@ pub use error::{Error, ErrorKind, Remedy, Result};
 pub use graph::Graph;
 pub use input::{read, read_from};
 pub use node_list::read_nodes;
+pub use node_table::{NodeValues, read_pairs, read_values};
 pub use options::Options;
 pub use setting::Setting;
-pub use weight::Weight;
+use weight::Weight;
 
 // What is hidden in this crate serves `clkit` and its Python package, and may change in any release.
 #[doc(hidden)]

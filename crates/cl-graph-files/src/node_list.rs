@@ -31,10 +31,7 @@ pub fn read_nodes(mut reader: impl Read, names: &Names, options: &Options) -> Re
     let bytes = text::read_bytes(&mut reader, None, options)?;
     let text = Text::decode(&bytes, None, options)?;
     let mut rows = split(&Lines::new(&text.text, 0), names)?;
-    let is_node = |cell: &str| names.position(cell).is_some();
-    let is_aside =
-        |row: &Row| row.is_comment || row.is_footnote() || row.cell(0) == "sep=" || vocabulary::is_total(row.cell(0));
-    rows.retain(|row| !is_aside(row) || is_node(row.cell(0)));
+    rows.retain(|row| !is_aside(row, names));
 
     // A row of units has nothing where the others have their first cells.
     let is_units = |[above, row]: &[Row; 2]| {
@@ -62,6 +59,13 @@ pub fn read_nodes(mut reader: impl Read, names: &Names, options: &Options) -> Re
         })
     };
     body.iter().map(|row| text::on_line(row.line, || find(row))).collect()
+}
+
+/// Whether a row is a comment, a footnote or a total.
+pub(crate) fn is_aside(row: &Row, names: &Names) -> bool {
+    let first = row.cell(0);
+    (row.is_comment || row.is_footnote() || first == "sep=" || vocabulary::is_total(first))
+        && names.position(first).is_none()
 }
 
 fn split<'a>(lines: &Lines<'a>, names: &Names) -> Result<Vec<Row<'a>>> {

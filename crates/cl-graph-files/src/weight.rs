@@ -2,15 +2,13 @@
 
 use std::fmt;
 use std::num::IntErrorKind;
-use std::ops::Add;
 
 use crate::error::{bail, ensure};
 use crate::{Result, quoted};
 
 /// A cost. Whole numbers never pass through a float, so they are exact in all 64 bits.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize), serde(untagged))]
-#[non_exhaustive]
+#[allow(unreachable_pub, reason = "a sealed trait names it")]
 pub enum Weight {
     /// A whole number, however it was written.
     Integer(i64),
@@ -26,9 +24,8 @@ impl Weight {
     pub(crate) const NO_EDGE: Self = Self::Real(f64::INFINITY);
 
     /// A float's value, as an integer if it is certainly one.
-    #[doc(hidden)]
     #[inline]
-    pub fn from_f64(value: f64) -> Self {
+    pub(crate) fn from_f64(value: f64) -> Self {
         let whole = value as i64;
         let exact = whole as f64 == value && whole.unsigned_abs() < Self::EXACT_F64_LIMIT as u64;
         if exact { Self::Integer(whole) } else { Self::Real(value) }
@@ -36,7 +33,7 @@ impl Weight {
 
     /// The nearest `f64`.
     #[inline]
-    pub fn to_f64(self) -> f64 {
+    pub(crate) fn to_f64(self) -> f64 {
         match self {
             Self::Integer(value) => value as f64,
             Self::Real(value) => value,
@@ -97,19 +94,6 @@ impl Weight {
         let spelt_infinity = || value > 0.0 && !text.contains(|character: char| character.is_ascii_digit());
         ensure!(value.is_finite() || spelt_infinity(), "the weight {} is outside the range of f64", quoted(text));
         Ok(Self::from_f64(value))
-    }
-}
-
-/// Exact for two integers whose sum fits an `i64`, and otherwise in `f64`.
-impl Add for Weight {
-    type Output = Self;
-
-    fn add(self, other: Self) -> Self {
-        let rounded = Self::Real(self.to_f64() + other.to_f64());
-        match (self, other) {
-            (Self::Integer(this), Self::Integer(other)) => this.checked_add(other).map_or(rounded, Self::Integer),
-            _ => rounded,
-        }
     }
 }
 

@@ -4,16 +4,17 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, ensure};
+use cl_graph_files::{read_pairs, read_values};
 
-use crate::paths::{self, Answers, Contents, Files, NegativeCycleFound, Outputs, Report, Scope, Selection};
-use crate::paths::{SelectionArgs, Solver, SolvingArgs, Summary};
+use crate::paths::{self, Answers, Asked, Contents, Files, NegativeCycleFound, Outputs, QuestionArgs, Report, Scope};
+use crate::paths::{Selection, SelectionArgs, Solver, SolvingArgs, Summary};
 use crate::{exit, output, reading, terminal};
 
 /// The most chosen distances that the report lists. More belong in a file.
 const MOST_LISTED_AS_TEXT: usize = 1000;
 const MOST_LISTED_AS_JSON: usize = 100_000;
 
-/// Find shortest paths: a table between chosen nodes or all of them, routes, or statistics
+/// Find shortest paths: a table between chosen nodes or all of them, routes, or what is in reach
 #[derive(Debug, clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -23,6 +24,8 @@ Examples:
   clkit apsp streets.mtx --from-file depots.txt --to-file customers.txt --long -o -
   clkit apsp links.csv --weight minutes --ends-only 1..90 --from 1..90 --to 1..90 -o times.csv \\
       --along km --along-output km.csv
+  clkit apsp links.csv --pairs trips.csv -o times.csv --route-edges roads-used.csv
+  clkit apsp links.csv --accessibility jobs.csv --limit 30 --costs closures.csv
   clkit apsp roads.gr -o distances.npy --predecessors predecessors.npy --json")]
 pub(crate) struct Args {
     /// An edge list such as a CSV, a DIMACS .gr, a Matrix Market .mtx or a square .npy; - is standard input
@@ -44,6 +47,9 @@ pub(crate) struct Args {
     selection: SelectionArgs,
 
     #[command(flatten)]
+    questions: QuestionArgs,
+
+    #[command(flatten)]
     solving: SolvingArgs,
 
     #[command(flatten)]
@@ -55,14 +61,17 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: Args) -> Result<ExitCode> {
     args.solving.limit_threads()?;
-    let inputs: Vec<_> = args.selection.files().chain([args.graph.as_path()]).collect();
+    let inputs: Vec<_> = args.selection.files().chain(args.questions.files()).chain([args.graph.as_path()]).collect();
     ensure!(
         inputs.iter().filter(|path| output::is_standard_stream(path)).count() <= 1,
         "only one file can come from standard input"
     );
-    let outputs = args.files.open(args.json, &inputs)?;
+    let asked = Asked { question: args.questions.question(), has_limit: args.solving.has_limit(), json: args.json };
+    let outputs = args.files.open(asked, &inputs)?;
     let to_stdout = outputs.uses_standard_output;
     let graph = args.reading.read(&args.graph, args.solving.dtype.is_some_and(|dtype| !dtype.types().0.is_float()))?;
+    let graph = args.questions.changed(graph, &args.reading)?;
+    args.files.ensure_along_columns(graph.along_names().len())?;
     let ends = args.route.iter().map(|name| graph.names().find(name));
     let ends = ends.collect::<Result<Vec<_>, _>>().context("--route")?;
     let selection = args.selection.resolve(graph.names(), &args.reading)?;
@@ -74,6 +83,10 @@ pub(crate) fn run(args: Args) -> Result<ExitCode> {
     ensure!(
         selection.chooses_origins || !outputs.has(Contents::Nearest),
         "--nearest needs origins: pass --from or --from-file"
+    );
+    ensure!(
+        !outputs.has(Contents::RouteEdges) || !ends.is_empty() || args.questions.pairs.is_some(),
+        "--route-edges needs routes: pass --pairs or --route"
     );
 
     let solver = args.solving.solver(&graph, &selection)?;
@@ -92,7 +105,7 @@ pub(crate) fn run(args: Args) -> Result<ExitCode> {
     Ok(exit::verdict(solved))
 }
 
-/// Asks the network all that is wanted, the largest question first, and puts the files in place.
+/// Asks the network all that is wanted, and puts the files in place.
 fn answer<'a>(
     args: &Args,
     solver: &Solver<'a>,
@@ -100,6 +113,37 @@ fn answer<'a>(
     routes: &[[usize; 2]],
     mut outputs: Outputs,
 ) -> Result<Report<'a>> {
+    let (questions, names) = (&args.questions, solver.names());
+    let mut answers = Answers { summary: None, distances: None, routes };
+    let mut origins = Vec::new();
+    if let Some(path) = &questions.pairs {
+        let pairs = args.reading.read_with(path, |file, options| read_pairs(file, names, options))?;
+        let listed = paths::write_pairs(solver, &pairs, &mut outputs)?;
+        answers.distances = Some(listed).filter(|_| args.json && !outputs.has_answers());
+    } else if let Some(path) = &questions.accessibility {
+        let decay = questions.decay(args.solving.has_limit())?;
+        let values = args.reading.read_with(path, |file, options| read_values(file, names, options))?;
+        paths::write_accessibility(solver, selection, (&values, decay), &mut outputs)?;
+    } else {
+        (answers, origins) = answer_from_table(args, solver, selection, routes, &mut outputs)?;
+    }
+    if !routes.is_empty() && outputs.has(Contents::RouteEdges) {
+        paths::write_pairs(solver, routes, &mut outputs)?;
+    }
+    paths::write_lists(solver, selection, &origins, questions.k, &mut outputs)?;
+    let report = Report::solved(solver, answers, args.json)?;
+    outputs.commit()?;
+    Ok(report)
+}
+
+/// Solves the selection as far as anything needs it. Also gives each origin's statistics, if they were found.
+fn answer_from_table<'r>(
+    args: &Args,
+    solver: &Solver<'_>,
+    selection: &Selection,
+    routes: &'r [[usize; 2]],
+    outputs: &mut Outputs,
+) -> Result<(Answers<'r>, Vec<cl_paths::Statistics>)> {
     outputs.ensure_room(solver, selection)?;
     let lists_distances = selection.is_chosen() && !outputs.has_answers() && args.can_list(selection);
     ensure!(
@@ -110,7 +154,7 @@ fn answer<'a>(
     // Whatever solves the selection also gives each origin's statistics.
     let (mut distances, mut origins) = (None, None);
     if outputs.any(Contents::needs_table) {
-        origins = Some(paths::write_tables(solver, selection, &mut outputs)?);
+        origins = Some(paths::write_tables(solver, selection, outputs)?);
     } else if lists_distances {
         let (listed, statistics) = paths::list_distances(solver, selection)?;
         (distances, origins) = (Some(listed), Some(statistics));
@@ -131,10 +175,7 @@ fn answer<'a>(
         (_, None) => Some(Summary::solve(solver, selection)?),
     };
 
-    paths::write_lists(solver, selection, &origins.unwrap_or_default(), &mut outputs)?;
-    let report = Report::solved(solver, Answers { summary, distances, routes }, args.json)?;
-    outputs.commit()?;
-    Ok(report)
+    Ok((Answers { summary, distances, routes }, origins.unwrap_or_default()))
 }
 
 impl Args {

@@ -74,10 +74,15 @@ pub(super) fn push_text(number: Option<Total>, number_type: NumberType, bytes: &
 
 /// Some nodes' names as CSV cells.
 pub(super) fn name_cells(names: &Names, nodes: impl IntoIterator<Item = usize>) -> csv::Result<Vec<Vec<u8>>> {
+    text_cells(nodes.into_iter().map(|node| names.get(node)))
+}
+
+/// Users' text as CSV cells.
+pub(super) fn text_cells(texts: impl Iterator<Item = impl AsRef<str>>) -> csv::Result<Vec<Vec<u8>>> {
     let mut writer = csv::WriterBuilder::new().comment(Some(b'#')).from_writer(Vec::new());
     let mut ends = vec![0];
-    for node in nodes {
-        writer.write_record([as_text(&names.get(node)).as_bytes()])?;
+    for text in texts {
+        writer.write_record([as_text(text.as_ref()).as_bytes()])?;
         writer.flush()?;
         ends.push(writer.get_ref().len());
     }

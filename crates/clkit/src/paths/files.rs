@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
 
-use super::{Selection, Solver};
+use super::{Question, Selection, Solver};
 use crate::array::Dtype;
 use crate::output::{self, Output};
 
@@ -16,11 +16,11 @@ pub(crate) struct Files {
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
 
-    /// Write the sums of the --along column in the same way
+    /// Write the sums of --along in the same way; give one for each such column
     #[arg(long, value_name = "FILE", requires = "along")]
-    along_output: Option<PathBuf>,
+    along_output: Vec<PathBuf>,
 
-    /// Write the CSV as rows of origin, destination and cost, not as a square table
+    /// Write the CSV as rows of origin, destination and cost; with --limit, only the pairs in reach
     #[arg(long, requires = "tables")]
     long: bool,
 
@@ -36,6 +36,10 @@ pub(crate) struct Files {
     #[arg(long, value_name = "FILE.csv")]
     nearest: Option<PathBuf>,
 
+    /// Write a row for each edge of each route of --pairs or --route, with the edge's number
+    #[arg(long, value_name = "FILE.csv")]
+    route_edges: Option<PathBuf>,
+
     /// Write the nodes' names, one a line, in matrix order
     #[arg(long, value_name = "FILE.txt")]
     labels: Option<PathBuf>,
@@ -50,13 +54,21 @@ pub(crate) enum Layout {
     Npy,
     SquareCsv,
     LongCsv,
+    /// A long CSV without the pairs that are out of reach.
+    InReach,
 }
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Contents {
     Distances(Layout),
-    SecondCosts(Layout),
+    /// The sums of one of the `--along` columns.
+    Along(usize, Layout),
     Predecessors,
+    PairsAsCsv,
+    PairsAsNpy,
+    RouteEdges,
+    AccessibilityAsCsv,
+    AccessibilityAsNpy,
     Statistics,
     Nearest,
     Labels,
@@ -68,16 +80,17 @@ pub(crate) enum Contents {
 impl Contents {
     /// Whether it is made from the table's blocks.
     pub(crate) fn needs_table(self) -> bool {
-        !matches!(self, Self::Statistics | Self::Nearest | Self::Labels | Self::LabelsAsCsv)
+        matches!(self, Self::Distances(_) | Self::Along(..) | Self::Predecessors | Self::Svg | Self::Png)
+            && self != Self::Distances(Layout::InReach)
     }
 
     pub(crate) fn is_along(self) -> bool {
-        matches!(self, Self::SecondCosts(_))
+        matches!(self, Self::Along(..))
     }
 
     /// Whether it is an array, which has no names for its nodes.
     pub(crate) fn is_array(self) -> bool {
-        matches!(self, Self::Distances(Layout::Npy) | Self::SecondCosts(Layout::Npy) | Self::Predecessors)
+        matches!(self, Self::Distances(Layout::Npy) | Self::Along(_, Layout::Npy) | Self::Predecessors)
     }
 }
 
@@ -98,7 +111,7 @@ impl Outputs {
 
     /// Whether any file holds distances, or something made from them.
     pub(crate) fn has_answers(&self) -> bool {
-        self.any(|contents| !matches!(contents, Contents::Labels | Contents::LabelsAsCsv))
+        self.any(|contents| !matches!(contents, Contents::Labels | Contents::LabelsAsCsv | Contents::RouteEdges))
     }
 
     /// Refuses tables that their disks cannot hold, before they are solved.
@@ -110,13 +123,14 @@ impl Outputs {
         let table_row_bytes = |layout, binary: Dtype| match layout {
             Layout::Npy => columns * binary.size(),
             Layout::SquareCsv => columns * 2,
+            Layout::InReach => 0,
             Layout::LongCsv => {
                 columns * (name_bytes(&selection.origins) / rows.max(1) + 4) + name_bytes(&selection.destinations)
             }
         };
         let row_bytes = |contents| match contents {
             Contents::Distances(layout) => table_row_bytes(layout, solver.written_dtype()),
-            Contents::SecondCosts(layout) => table_row_bytes(layout, Dtype::F64),
+            Contents::Along(_, layout) => table_row_bytes(layout, Dtype::F64),
             Contents::Predecessors => solver.nodes() * size_of::<i32>(),
             _ => 0,
         };
@@ -131,12 +145,27 @@ impl Outputs {
     }
 }
 
+/// What the other flags say of the files.
+#[derive(Clone, Copy)]
+pub(crate) struct Asked {
+    pub(crate) question: Question,
+    pub(crate) has_limit: bool,
+    pub(crate) json: bool,
+}
+
 impl Files {
+    /// Refuses files for `--along` that are not one for each of its `columns`.
+    pub(crate) fn ensure_along_columns(&self, columns: usize) -> Result<()> {
+        let files = self.along_output.len();
+        ensure!(files == 0 || files == columns, "give one --along-output for each --along: {columns}, not {files}");
+        Ok(())
+    }
+
     /// Starts every file, so that a wrong path is reported before any work. None may be one of the `inputs`.
-    pub(crate) fn open(&self, json: bool, inputs: &[&Path]) -> Result<Outputs> {
-        let files = self.list()?;
+    pub(crate) fn open(&self, asked: Asked, inputs: &[&Path]) -> Result<Outputs> {
+        let files = self.list(asked)?;
         let has_dash = files.iter().any(|(_, path)| output::is_standard_stream(path));
-        ensure!(!(has_dash && json), "--json and a file named - cannot share standard output");
+        ensure!(!(has_dash && asked.json), "--json and a file named - cannot share standard output");
         files.iter().try_for_each(|(_, path)| output::ensure_apart(path, inputs.iter().copied()))?;
         let outputs = Output::create_all(files.iter().map(|&(_, path)| path))?;
         Ok(Outputs {
@@ -145,13 +174,29 @@ impl Files {
         })
     }
 
-    fn list(&self) -> Result<Vec<(Contents, &Path)>> {
-        let mut files = Vec::new();
-        if let Some(path) = self.output.as_deref() {
-            files.push((Contents::Distances(self.layout("-o", path)?), path));
-        }
-        if let Some(path) = self.along_output.as_deref() {
-            files.push((Contents::SecondCosts(self.layout("--along-output", path)?), path));
+    /// The file of the question's own answer. A list of rows goes to standard output if nothing else would show it.
+    fn answer(&self, asked: Asked) -> Result<Option<(Contents, &Path)>> {
+        let path = match (self.output.as_deref(), asked.question) {
+            (Some(path), _) => path,
+            (None, Question::Table) => return Ok(None),
+            (None, Question::Pairs) if asked.json || self.route_edges.is_some() => return Ok(None),
+            (None, Question::Accessibility) if asked.json => bail!("--accessibility with --json needs -o FILE"),
+            (None, _) => Path::new("-"),
+        };
+        let contents = match (asked.question, self.layout("-o", path, asked)?) {
+            (Question::Table, layout) => Contents::Distances(layout),
+            (Question::Pairs, Layout::Npy) => Contents::PairsAsNpy,
+            (Question::Pairs, _) => Contents::PairsAsCsv,
+            (Question::Accessibility, Layout::Npy) => Contents::AccessibilityAsNpy,
+            (Question::Accessibility, _) => Contents::AccessibilityAsCsv,
+        };
+        Ok(Some((contents, path)))
+    }
+
+    fn list(&self, asked: Asked) -> Result<Vec<(Contents, &Path)>> {
+        let mut files = Vec::from_iter(self.answer(asked)?);
+        for (column, path) in self.along_output.iter().enumerate() {
+            files.push((Contents::Along(column, self.layout("--along-output", path, asked)?), path));
         }
         let is_csv = self.labels.as_deref().is_some_and(|path| output::extension(path) == "csv");
         let labels = if is_csv { Contents::LabelsAsCsv } else { Contents::Labels };
@@ -159,6 +204,7 @@ impl Files {
             ("--predecessors", &self.predecessors, Contents::Predecessors, &["npy"][..]),
             ("--statistics", &self.statistics, Contents::Statistics, &["csv", "txt"]),
             ("--nearest", &self.nearest, Contents::Nearest, &["csv", "txt"]),
+            ("--route-edges", &self.route_edges, Contents::RouteEdges, &["csv", "txt"]),
             ("--labels", &self.labels, labels, &["txt", "csv"]),
         ] {
             if let Some(path) = path.as_deref() {
@@ -177,10 +223,11 @@ impl Files {
         Ok(files)
     }
 
-    fn layout(&self, flag: &str, path: &Path) -> Result<Layout> {
+    fn layout(&self, flag: &str, path: &Path, asked: Asked) -> Result<Layout> {
         Ok(match (output::extension(path).as_str(), self.long) {
             ("npy", false) => Layout::Npy,
             ("csv" | "", false) => Layout::SquareCsv,
+            ("csv" | "", true) if asked.has_limit => Layout::InReach,
             ("csv" | "", true) => Layout::LongCsv,
             ("npy", true) => bail!("--long is for CSV, and {} is a .npy file", path.display()),
             _ => bail!("{flag} {}: the name must end in .npy or .csv", path.display()),

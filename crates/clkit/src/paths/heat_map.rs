@@ -6,12 +6,13 @@ use std::ops::Range;
 
 use anyhow::Result;
 use base64::prelude::{BASE64_STANDARD, Engine};
-use cl_graph_files::{Names, Weight};
+use cl_graph_files::Names;
 use quick_xml::escape::escape;
 use rayon::prelude::*;
 
+use super::Selection;
 use super::cells::Cell;
-use super::{Selection, readable};
+use super::figure::Figure;
 use crate::picture::{self, Colour};
 
 /// The cells' longer side in pixels. With more nodes than this, a pixel shows the mean of a block.
@@ -211,7 +212,7 @@ fn short_number(value: f64) -> String {
     match value.abs() {
         1e6.. => format!("{value:.2e}"),
         1e3.. => format!("{value:.0}"),
-        _ => readable(Weight::Real(value), 4),
+        _ => Figure(cl_paths::Total::Float(value)).readable(4),
     }
 }
 

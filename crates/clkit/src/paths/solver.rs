@@ -6,13 +6,13 @@ use std::num::NonZeroUsize;
 use std::ops::ControlFlow;
 
 use anyhow::{Result, anyhow};
-use cl_graph_files::{Graph, Weight};
-use cl_paths::{Approach, Error, Method, NegativeCycle, Network, Options, Place, Progress, Query};
+use cl_graph_files::{Graph, Names};
+use cl_paths::{Approach, Error, Method, NegativeCycle, Network, NumberType, Options, Place, Progress, Query, Total};
 use clap::ValueEnum;
 use indicatif::{HumanDuration, ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::number_type::{self, DtypeArg};
-use super::{Selection, weight_of};
+use super::selection::Selection;
 use crate::array::Dtype;
 use crate::device::DeviceArg;
 use crate::{network, terminal};
@@ -28,7 +28,7 @@ pub(crate) struct SolvingArgs {
 
     /// Longer distances count as unreachable; one equal to it is kept
     #[arg(long, value_name = "COST", allow_negative_numbers = true, value_parser = parse_limit)]
-    limit: Option<Weight>,
+    limit: Option<Total>,
 
     /// The type to solve and write in [default: solve in the fastest exact type, and write f64]
     #[arg(long, value_enum, value_name = "T")]
@@ -70,12 +70,16 @@ enum PlaceArg {
     Device,
 }
 
-fn parse_limit(text: &str) -> Result<Weight, &'static str> {
-    let real = || text.parse().ok().filter(|limit: &f64| !limit.is_nan()).map(Weight::Real);
-    text.parse().ok().map(Weight::Integer).or_else(real).ok_or("it must be a number")
+fn parse_limit(text: &str) -> Result<Total, &'static str> {
+    let real = || text.parse().ok().filter(|limit: &f64| !limit.is_nan()).map(Total::Float);
+    text.parse().ok().map(|whole: i64| Total::Integer(whole.into())).or_else(real).ok_or("it must be a number")
 }
 
 impl SolvingArgs {
+    pub(crate) fn has_limit(&self) -> bool {
+        self.limit.is_some()
+    }
+
     /// Limits the threads that read and write files too. Call it before any of that.
     pub(crate) fn limit_threads(&self) -> Result<()> {
         let fewer =
@@ -85,8 +89,7 @@ impl SolvingArgs {
 
     /// Makes the network, and says what type it is solved in.
     pub(crate) fn solver<'a>(&self, graph: &'a Graph, selection: &Selection) -> Result<Solver<'a>> {
-        let ends_only = [graph.ends_only(), &selection.ends_only].concat();
-        let mut options = Options::new().with_ends_only(&ends_only);
+        let mut options = Options::new().with_ends_only(&selection.ends_only);
         if let Some(dtype) = self.dtype {
             options = options.with_number_type(dtype.types().0);
         }
@@ -113,7 +116,7 @@ impl SolvingArgs {
         let query = Query::new().with_method(method).with_place(place);
         let query = match self.limit {
             None => query,
-            Some(Weight::Integer(limit)) => query.with_limit(limit),
+            Some(Total::Integer(limit)) => query.with_limit(limit as i64),
             Some(limit) => query.with_limit(limit.to_f64()),
         };
         Ok(Solver { graph, network, dtype: self.dtype, method, query, approaches: RefCell::default() })
@@ -131,7 +134,11 @@ pub(crate) struct Solver<'a> {
     approaches: RefCell<Vec<Approach>>,
 }
 
-impl Solver<'_> {
+impl<'a> Solver<'a> {
+    pub(crate) fn names(&self) -> &'a Names {
+        self.graph.names()
+    }
+
     pub(crate) fn nodes(&self) -> usize {
         self.network.nodes()
     }
@@ -139,6 +146,22 @@ impl Solver<'_> {
     /// The type of a written array of distances.
     pub(super) fn written_dtype(&self) -> Dtype {
         self.dtype.map_or(Dtype::F64, |dtype| dtype.types().1)
+    }
+
+    /// Whether `f64` holds every distance. If not, answers are asked for in `i64`.
+    pub(super) fn is_exact_in_f64(&self) -> bool {
+        self.network.number_type() != NumberType::I64
+    }
+
+    /// Whether a distance would be rounded by being written as `f64`, which nobody asked for.
+    pub(super) fn would_round(&self, distance: Option<Total>) -> bool {
+        let Some(Total::Integer(whole)) = distance else { return false };
+        self.dtype.is_none() && whole.abs() >> f64::MANTISSA_DIGITS > 0 && whole as f64 as i128 != whole
+    }
+
+    pub(super) fn rounding_error(&self, from: usize, to: usize) -> anyhow::Error {
+        let (from, to) = (self.graph.names().shown(from), self.graph.names().shown(to));
+        anyhow!("f64 cannot hold the distance from {from} to {to} exactly; pass --dtype i64")
     }
 
     /// Whether routes have second costs to sum.
@@ -228,7 +251,7 @@ fn in_file_terms(error: Error, graph: &Graph) -> anyhow::Error {
             Overflow(format!("overflow: the distance {ends} is outside the range of {number_type}; {advice}")).into()
         }
         Error::CostOutOfRange { from, to, cost, number_type, .. } => {
-            let (cost, ends, advice) = (weight_of(cost), ends(from, to), number_type::advice(number_type));
+            let (ends, advice) = (ends(from, to), number_type::advice(number_type));
             anyhow!("{number_type} cannot hold the weight {cost} of the edge {ends}; {advice}")
         }
         Error::InvalidSecondCost { from, to, cost, .. } => {

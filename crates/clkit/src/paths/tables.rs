@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use anyhow::{Result, bail};
-use cl_paths::{NumberType, Statistics, Table, Total};
+use cl_paths::{NumberType, Statistics, Table};
 use rayon::prelude::*;
 
 use super::cells::{Cell, Style, name_cells, push_text};
@@ -25,31 +25,32 @@ pub(crate) fn write_tables(
     selection: &Selection,
     outputs: &mut Outputs,
 ) -> Result<Vec<Statistics>> {
-    let has_csv = outputs.any(|contents| contents.needs_table() && !contents.is_array());
+    let has_csv = outputs
+        .any(|contents| matches!(contents, Contents::Distances(_) | Contents::Along(..)) && !contents.is_array());
     let named = |nodes: &[usize]| name_cells(solver.graph.names(), nodes.iter().copied().filter(|_| has_csv));
     let is_whole = |sum: &f64| sum.is_nan() || (sum.fract() == 0.0 && sum.abs() < i64::MAX as f64);
-    let is_whole_along = solver.graph.as_graph().along().iter().flatten().all(is_whole);
+    let along_style = |column: &Vec<f64>| {
+        let text = if column.iter().all(is_whole) { NumberType::I64 } else { NumberType::F64 };
+        Style { text, binary: Dtype::F64 }
+    };
     let writer = Writer {
         solver,
         selection,
         style: Style { text: solver.network.number_type(), binary: solver.written_dtype() },
-        second_style: Style {
-            text: if is_whole_along { NumberType::I64 } else { NumberType::F64 },
-            binary: Dtype::F64,
-        },
+        along_styles: solver.graph.as_graph().along().iter().map(along_style).collect(),
         origins: named(&selection.origins)?,
         destinations: named(&selection.destinations)?,
         means: outputs.any(|contents| matches!(contents, Contents::Svg | Contents::Png)).then(|| Means::new(selection)),
         statistics: Vec::new(),
     };
-    if writer.style.text == NumberType::I64 { writer.write::<i64>(outputs) } else { writer.write::<f64>(outputs) }
+    if solver.is_exact_in_f64() { writer.write::<f64>(outputs) } else { writer.write::<i64>(outputs) }
 }
 
 struct Writer<'a> {
     solver: &'a Solver<'a>,
     selection: &'a Selection,
     style: Style,
-    second_style: Style,
+    along_styles: Vec<Style>,
     /// The names of the rows and columns, as CSV cells.
     origins: Vec<Vec<u8>>,
     destinations: Vec<Vec<u8>>,
@@ -80,7 +81,7 @@ impl Writer<'_> {
     }
 
     fn write_block<T: Cell>(&mut self, block: &Table<T>, outputs: &mut Outputs) -> Result<()> {
-        if self.solver.dtype.is_none() && outputs.any(|contents| matches!(contents, Contents::Distances(_))) {
+        if !self.solver.is_exact_in_f64() && outputs.any(|contents| matches!(contents, Contents::Distances(_))) {
             self.ensure_exact_in_f64(block)?;
         }
         for (contents, output) in &mut outputs.files {
@@ -92,9 +93,9 @@ impl Writer<'_> {
                 Contents::Distances(layout) => {
                     self.write_cells(block.distances(), block.first_row(), layout, self.style, output)?
                 }
-                Contents::SecondCosts(layout) => {
-                    let costs = block.second_costs().unwrap_or_default();
-                    self.write_cells(costs, block.first_row(), layout, self.second_style, output)?;
+                Contents::Along(column, layout) => {
+                    let (sums, style) = (&block.along()[column], self.along_styles[column]);
+                    self.write_cells(sums, block.first_row(), layout, style, output)?;
                 }
                 Contents::Predecessors => {
                     stream(block.predecessors().unwrap_or_default(), CELLS_A_TASK, output, |_, nodes, bytes| {
@@ -119,29 +120,18 @@ impl Writer<'_> {
 
     /// Refuses distances that writing as `f64` would round.
     fn ensure_exact_in_f64<T: Cell>(&self, block: &Table<T>) -> Result<()> {
-        let rounded = |(at, cell): (usize, &T)| match cell.total() {
-            Some(Total::Integer(distance))
-                if distance.abs() >> f64::MANTISSA_DIGITS > 0 && distance as f64 as i128 != distance =>
-            {
-                Some((at, distance))
-            }
-            _ => None,
+        let Some(at) = block.distances().iter().position(|cell| self.solver.would_round(cell.total())) else {
+            return Ok(());
         };
-        let Some((at, distance)) = block.distances().iter().enumerate().find_map(rounded) else { return Ok(()) };
-        let names = self.solver.graph.names();
         let (from, to) = (block.sources()[at / block.columns()], self.selection.destinations[at % block.columns()]);
-        bail!(
-            "f64 cannot hold the distance from {} to {}, {distance}, exactly; pass --dtype i64",
-            names.shown(from),
-            names.shown(to)
-        )
+        Err(self.solver.rounding_error(from, to))
     }
 
     fn write_header(&self, contents: Contents, output: &mut Output) -> Result<()> {
         let (rows, columns) = (self.selection.origins.len(), self.selection.destinations.len());
         let (layout, style) = match contents {
             Contents::Distances(layout) => (layout, self.style),
-            Contents::SecondCosts(layout) => (layout, self.second_style),
+            Contents::Along(column, layout) => (layout, self.along_styles[column]),
             // Each row is in full, since walking a route may need any column.
             Contents::Predecessors => {
                 return Ok(npy::write_header(output, Dtype::I32, &[rows, self.solver.graph.nodes()])?);
@@ -154,7 +144,7 @@ impl Writer<'_> {
                 let cells = self.destinations.iter().flat_map(|name| [b",", name.as_slice()]);
                 cells.chain([&b"\n"[..]]).try_for_each(|bytes| output.write_all(bytes))?;
             }
-            Layout::LongCsv => output.write_all(b"origin,destination,cost\n")?,
+            Layout::LongCsv | Layout::InReach => output.write_all(b"origin,destination,cost\n")?,
         }
         Ok(())
     }
@@ -182,7 +172,8 @@ impl Writer<'_> {
                     bytes.push(b'\n');
                     continue;
                 }
-                for (destination, cell) in destinations.iter().zip(row) {
+                let is_written = |(_, cell): &(_, &T)| layout == Layout::LongCsv || cell.total().is_some();
+                for (destination, cell) in destinations.iter().zip(row).filter(is_written) {
                     [&origin[..], b",", destination, b","].iter().for_each(|part| bytes.extend_from_slice(part));
                     push_text(cell.total(), style.text, bytes);
                     bytes.push(b'\n');

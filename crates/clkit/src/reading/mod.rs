@@ -3,11 +3,11 @@
 mod flags;
 
 use std::fs::File;
-use std::io;
+use std::io::{self, Read};
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow};
-use cl_graph_files::{Error, Graph, Names, Setting, read_nodes};
+use cl_graph_files::{Error, Graph, Names, Options, Setting, read_nodes};
 pub(crate) use flags::Flags;
 
 use crate::{output, terminal};
@@ -36,12 +36,21 @@ impl Flags {
 
     /// The positions of the nodes that a file names, one a line; `-` is standard input.
     pub(crate) fn read_list(&self, names: &Names, path: &Path) -> Result<Vec<usize>> {
-        let nodes = if output::is_standard_stream(path) {
-            read_nodes(io::stdin().lock(), names, &self.options())
+        self.read_with(path, |file, options| read_nodes(file, names, options))
+    }
+
+    /// Reads a file that goes with the graph; `-` is standard input.
+    pub(crate) fn read_with<T>(
+        &self,
+        path: &Path,
+        read: impl FnOnce(&mut dyn Read, &Options) -> Result<T, Error>,
+    ) -> Result<T> {
+        let contents = if output::is_standard_stream(path) {
+            read(&mut io::stdin().lock(), &self.options())
         } else {
-            read_nodes(File::open(path).with_context(|| path.display().to_string())?, names, &self.options())
+            read(&mut File::open(path).with_context(|| path.display().to_string())?, &self.options())
         };
-        nodes.map_err(|error| in_file(path, &error))
+        contents.map_err(|error| in_file(path, &error))
     }
 }
 

@@ -76,7 +76,7 @@ fn no_driver_is_needed() {
 #[test]
 fn a_limit_keeps_what_equals_it() {
     let run = links().run("apsp links.csv --weight minutes --from 1 --limit 3 --long -o - --summary chosen").exits(0);
-    run.prints("1,2,inf\n1,3,2\n1,10,1\n1,11,3\n1,12,inf\n").says("reachable pairs   3 of 5");
+    assert_eq!(run.says("reachable pairs   3 of 5").stdout, "origin,destination,cost\n1,1,0\n1,3,2\n1,10,1\n1,11,3\n");
     links().run("apsp links.csv --weight minutes --limit soon").exits(2).says("must be a number");
 }
 

@@ -3,6 +3,7 @@
 mod add;
 mod apsp;
 mod apsp_outputs;
+mod apsp_questions;
 mod apsp_solving;
 mod bench;
 mod check;

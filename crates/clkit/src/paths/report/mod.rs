@@ -5,12 +5,13 @@ mod text;
 use std::borrow::Cow;
 
 use anyhow::Result;
-use cl_graph_files::{Graph, Weight};
+use cl_graph_files::Graph;
 use cl_paths::{NumberType, Total};
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
+use super::figure::Figure;
 use super::listing::Listed;
-use super::{Scope, Solver, Summary, components, readable, weight_of};
+use super::{Scope, Solver, Summary, components};
 
 /// What has been found for a report, and the ends of the routes that it is to show.
 pub(crate) struct Answers<'a> {
@@ -44,8 +45,8 @@ enum Findings<'a> {
         #[serde(skip)]
         pairs: Option<u64>,
         reachable_pairs: Option<u64>,
-        sum_finite: Option<Sum>,
-        max_finite: Option<Weight>,
+        sum_finite: Option<Figure>,
+        max_finite: Option<Figure>,
         outside_largest_component: Vec<Cow<'a, str>>,
         /// `None` if nothing is chosen, a file has the answer, or they are too many.
         distances: Option<Vec<Distance<'a>>>,
@@ -58,22 +59,21 @@ enum Findings<'a> {
     },
 }
 
-/// Wide enough that a sum of integers is always exact.
-#[derive(Clone, Copy, Serialize)]
-#[serde(untagged)]
-enum Sum {
-    Integer(i128),
-    Real(f64),
-}
-
 #[derive(Serialize)]
 struct Distance<'a> {
     from: Cow<'a, str>,
     to: Cow<'a, str>,
-    distance: Option<Weight>,
-    /// The sum of the `--along` column.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    along: Option<Weight>,
+    distance: Option<Figure>,
+    /// The name and the sum of each `--along` column.
+    #[serde(skip_serializing_if = "Vec::is_empty", serialize_with = "one_or_by_name")]
+    along: Vec<(&'a str, Figure)>,
+}
+
+fn one_or_by_name<S: Serializer>(sums: &[(&str, Figure)], serializer: S) -> Result<S::Ok, S::Error> {
+    match sums {
+        [(_, only)] => only.serialize(serializer),
+        _ => serializer.collect_map(sums.iter().copied()),
+    }
 }
 
 #[derive(Serialize)]
@@ -87,7 +87,7 @@ struct Route<'a> {
 #[derive(Serialize)]
 struct NegativeCycle<'a> {
     nodes: Vec<Cow<'a, str>>,
-    total: Weight,
+    total: Figure,
     within_rounding: bool,
     legs: Vec<Leg<'a>>,
 }
@@ -96,12 +96,12 @@ struct NegativeCycle<'a> {
 struct Leg<'a> {
     from: Cow<'a, str>,
     to: Cow<'a, str>,
-    cost: Weight,
+    cost: Figure,
 }
 
 fn legs<'a>(graph: &'a Graph, nodes: &[usize]) -> Vec<Leg<'a>> {
     let leg = |&[from, to]: &[usize; 2]| {
-        let cost = graph.weight(from, to).map(weight_of).expect("the solver's routes follow the graph's edges");
+        let cost = graph.weight(from, to).map(Figure).expect("the solver's routes follow the graph's edges");
         Leg { from: graph.names().get(from), to: graph.names().get(to), cost }
     };
     nodes.array_windows().map(leg).collect()
@@ -137,18 +137,15 @@ impl<'a> Report<'a> {
         let explains = shows_a_gap && !outside.is_empty();
 
         let statistics = summary.and_then(|summary| summary.statistics);
-        let sum = match statistics.map(|statistics| statistics.total) {
-            Some(Total::Integer(sum)) => Sum::Integer(sum),
-            None if !network.number_type().is_float() => Sum::Integer(0),
-            sum => Sum::Real(sum.map_or(0.0, Total::to_f64)),
-        };
+        let zero = if network.number_type().is_float() { Total::Float(0.0) } else { Total::Integer(0) };
+        let sum = Figure(statistics.map_or(zero, |statistics| statistics.total));
         let findings = Findings::Solved {
             method: solver.main_method().to_string(),
             summary: summary.map_or(Scope::Chosen, |summary| summary.scope),
             pairs: summary.map(|summary| summary.pairs),
             reachable_pairs: summary.map(Summary::reachable_pairs),
             sum_finite: summary.map(|_| sum),
-            max_finite: statistics.and_then(|statistics| statistics.longest).map(weight_of),
+            max_finite: statistics.and_then(|statistics| statistics.longest).map(Figure),
             outside_largest_component: named(graph, &outside),
             distances: answers.distances.map(|listed| listed.iter().map(|pair| distance(graph, pair)).collect()),
             routes,
@@ -161,7 +158,7 @@ impl<'a> Report<'a> {
         let closed: Vec<usize> = cycle.nodes().iter().chain(cycle.nodes().first()).copied().collect();
         let negative_cycle = NegativeCycle {
             nodes: named(solver.graph, cycle.nodes()),
-            total: weight_of(cycle.total()),
+            total: Figure(cycle.total()),
             within_rounding: cycle.is_within_rounding(),
             legs: legs(solver.graph, &closed),
         };
@@ -175,7 +172,7 @@ impl<'a> Report<'a> {
             Findings::NegativeCycle { negative_cycle: NegativeCycle { nodes, total, within_rounding, .. } } => {
                 let way: Vec<&str> = nodes.iter().chain(nodes.first()).map(|name| &**name).collect();
                 let rounding = if *within_rounding { ", which is within rounding of zero" } else { "" };
-                let (way, total) = (way.join(" -> "), readable(*total, self.digits));
+                let (way, total) = (way.join(" -> "), total.readable(self.digits));
                 let mut lines = vec![format!(
                     "error: a negative cycle leaves no shortest paths: {way} has a total of {total}{rounding}"
                 )];
@@ -197,12 +194,17 @@ fn route<'a>(solver: &Solver<'a>, [from, to]: [usize; 2]) -> Result<Route<'a>> {
     let whole = Listed {
         from,
         to,
-        distance: found.as_ref().map(|route| weight_of(route.distance())),
-        along: found.as_ref().and_then(|route| route.second_cost()).map(Weight::from_f64),
+        distance: found.as_ref().map(|route| Figure(route.distance())),
+        along: found.iter().flat_map(|route| route.along()).map(|&sum| Figure::from_f64(sum)).collect(),
     };
     Ok(Route { whole: distance(graph, &whole), nodes: named(graph, nodes), legs: legs(graph, nodes) })
 }
 
-fn distance<'a>(graph: &'a Graph, &Listed { from, to, distance, along }: &Listed) -> Distance<'a> {
-    Distance { from: graph.names().get(from), to: graph.names().get(to), distance, along }
+fn distance<'a>(graph: &'a Graph, pair: &Listed) -> Distance<'a> {
+    Distance {
+        from: graph.names().get(pair.from),
+        to: graph.names().get(pair.to),
+        distance: pair.distance,
+        along: graph.along_names().iter().map(String::as_str).zip(pair.along.iter().copied()).collect(),
+    }
 }

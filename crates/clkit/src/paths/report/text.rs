@@ -2,16 +2,20 @@
 
 use std::fmt;
 
-use cl_graph_files::Weight;
+use cl_paths::Total;
 
-use super::{Distance, Findings, Leg, Report, Sum};
-use crate::paths::{Scope, readable};
+use super::{Distance, Findings, Leg, Report};
+use crate::paths::Scope;
+use crate::paths::figure::Figure;
 
 impl Report<'_> {
     fn write_distance(&self, formatter: &mut fmt::Formatter<'_>, pair: &Distance) -> fmt::Result {
-        let distance = pair.distance.map_or("unreachable".to_owned(), |distance| readable(distance, self.digits));
+        let distance = pair.distance.map_or("unreachable".to_owned(), |distance| distance.readable(self.digits));
         write!(formatter, "\n{} to {}: {distance}", pair.from, pair.to)?;
-        pair.along.iter().try_for_each(|&along| write!(formatter, ", and {} along it", readable(along, 12)))
+        match pair.along.as_slice() {
+            [(_, only)] => write!(formatter, ", and {} along it", only.readable(12)),
+            sums => sums.iter().try_for_each(|(name, sum)| write!(formatter, ", {name} {}", sum.readable(12))),
+        }
     }
 
     /// A table of stops, each with the cost of the leg to it and the total so far.
@@ -21,10 +25,10 @@ impl Report<'_> {
             ["leg".to_owned(), "total".to_owned(), String::new()],
             [String::new(), "0".to_owned(), first.from.to_string()],
         ];
-        let mut total = Weight::Integer(0);
+        let mut total = Total::Integer(0);
         for leg in legs {
-            total = total + leg.cost;
-            rows.push([readable(leg.cost, self.digits), readable(total, self.digits), leg.to.to_string()]);
+            total = total.plus(leg.cost.0);
+            rows.push([leg.cost.readable(self.digits), Figure(total).readable(self.digits), leg.to.to_string()]);
         }
         let [leg_width, total_width] = [0, 1].map(|column| rows.iter().map(|row| row[column].len()).max().unwrap_or(0));
         rows.iter().try_for_each(|[leg, total, name]| {
@@ -38,7 +42,7 @@ impl fmt::Display for Report<'_> {
         write!(formatter, "nodes             {}\nedges             {}", self.nodes, self.edges)?;
         match &self.result {
             Findings::NegativeCycle { negative_cycle } => {
-                write!(formatter, "\n\nnegative cycle: {}", readable(negative_cycle.total, self.digits))?;
+                write!(formatter, "\n\nnegative cycle: {}", negative_cycle.total.readable(self.digits))?;
                 self.write_legs(formatter, &negative_cycle.legs)
             }
             Findings::Solved {
@@ -57,11 +61,8 @@ impl fmt::Display for Report<'_> {
                     write!(formatter, "\nsummary           {scope}\nreachable pairs   {reachable} of {pairs}")?;
                 }
                 if let (Some(sum), Some(max)) = (*sum_finite, *max_finite) {
-                    let sum = match sum {
-                        Sum::Integer(sum) => sum.to_string(),
-                        Sum::Real(sum) => readable(Weight::Real(sum), self.digits),
-                    };
-                    write!(formatter, "\nsum of distances  {sum}\nlongest distance  {}", readable(max, self.digits))?;
+                    let (sum, max) = (sum.readable(self.digits), max.readable(self.digits));
+                    write!(formatter, "\nsum of distances  {sum}\nlongest distance  {max}")?;
                 }
                 if !explanation.is_empty() {
                     write!(formatter, "\n\n{}", explanation.join("\n"))?;
