@@ -32,6 +32,7 @@ pub fn read_nodes(mut reader: impl Read, names: &Names, options: &Options) -> Re
     let text = Text::decode(&bytes, None, options)?;
     let mut rows = split(&Lines::new(&text.text, 0), names)?;
     rows.retain(|row| !is_aside(row, names));
+    let is_node = |cell: &str| names.position(cell).is_some();
 
     // A row of units has nothing where the others have their first cells.
     let is_units = |[above, row]: &[Row; 2]| {
