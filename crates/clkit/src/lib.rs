@@ -22,7 +22,8 @@
 //! |---|---|---|
 //! | Find distance tables, routes and statistics | [`cl_paths`] | No |
 //! | Read a graph from a file, and make it a network | [`cl_graph_files`], [`network`] | No |
-//! | Add, transpose or take a Walsh-Hadamard transform | [`cl_vector_add`], [`cl_transpose`], [`cl_fwht`] | Yes |
+//! | Take a Walsh-Hadamard transform | [`cl_fwht`] | Only on a device |
+//! | Add or transpose | [`cl_vector_add`], [`cl_transpose`] | Yes |
 //! | Solve all pairs of a dense matrix | [`cl_floyd_warshall`] | Yes |
 //! | Pick a device, and keep data on it | [`cl_core`] | Yes |
 //! | Learn why a kernel's result is wrong | [`cl_verify`] | No |
@@ -33,6 +34,7 @@
 mod manual;
 pub mod network;
 
+pub use cl_paths::cl_graph;
 pub use {cl_core, cl_floyd_warshall, cl_fwht, cl_graph_files, cl_paths, cl_transpose, cl_vector_add, cl_verify};
 
 // Nothing below is API, and any release may change it. These two are public for the Python package, which shares them
