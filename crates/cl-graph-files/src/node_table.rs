@@ -7,7 +7,7 @@ use std::io::Read;
 
 use crate::cells::costs::CostParser;
 use crate::cells::delimiter;
-use crate::cells::numbers::{is_number, is_numeric};
+use crate::cells::numbers::{is_number, is_numeric, split_unit};
 use crate::cells::rows::{Row, Rows};
 use crate::error::{bail, ensure, listed};
 use crate::node_list::is_aside;
@@ -68,7 +68,7 @@ pub fn read_values(reader: impl Read, names: &Names, options: &Options) -> Resul
                 .cells
                 .iter()
                 .enumerate()
-                .find(|&(column, cell)| column != node_column && crate::cells::numbers::split_unit(cell).is_some());
+                .find(|&(column, cell)| column != node_column && split_unit(cell).is_some());
             if let Some((_, cell)) = amounts {
                 bail!("line {}: the value {} is not a number", sheet.body[0].line, quoted(cell));
             }
@@ -118,7 +118,7 @@ impl Sheet<'_, '_> {
         let (mut splitter, mut row, mut rows) =
             (Rows::new(lines, delimiter).keeping_comments(), Row::default(), Vec::new());
         while splitter.advance(&mut row)? {
-            if !is_aside(&row, names) {
+            if !is_aside(&row, names) && !is_units(&row, names) {
                 rows.push(row.clone());
             }
         }
@@ -228,6 +228,13 @@ impl Sheet<'_, '_> {
     }
 }
 
+/// A row such as `,km` or `(name),(people)` under the header.
+fn is_units(row: &Row, names: &Names) -> bool {
+    let is_marked = |cell: &str| cell.is_empty() || cell == "-" || cell.starts_with(['(', '[']);
+    let is_unit = |cell: &str| (is_marked(cell) || vocabulary::is_unit(cell)) && names.position(cell).is_none();
+    is_marked(row.cell(0)) && row.cells.iter().all(|cell| is_unit(cell))
+}
+
 /// The first row that has a node, a misspelt one, or a number beside other cells. Those above are titles and a header.
 fn first_of_body(rows: &[Row], names: &Names) -> usize {
     let is_node = |cell: &str| names.position(cell).is_some();
@@ -243,10 +250,10 @@ fn first_of_body(rows: &[Row], names: &Names) -> usize {
         !is_header(row) && (has_number || row.cells.iter().any(|cell| is_node(cell)))
     };
     let first = rows.iter().position(is_of_body).unwrap_or(rows.len());
-    // Only one row can be the header, so a second of several cells is a row whose names are all wrong.
+    // A second row of several cells, unless the last sounds like a header, is a row whose names are all wrong.
     let wide_rows: Vec<usize> = (0..first).filter(|&index| rows[index].filled() > 1).collect();
     match wide_rows.as_slice() {
-        [_, second, ..] if !is_header(&rows[first - 1]) => *second,
+        [_, second, ..] if !rows[first - 1].cells.iter().any(|cell| vocabulary::is_column_name(cell)) => *second,
         _ if first > 0 && rows[first - 1].cells.iter().any(|cell| is_misspelt(cell)) => first - 1,
         _ => first,
     }

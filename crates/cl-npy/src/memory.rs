@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 
+use bytesize::ByteSize;
 pub use cl_memory::limit;
 
 use crate::{Error, Result};
@@ -17,14 +18,8 @@ pub fn ensure_within(limit: u64, what: impl Display, factors: impl IntoIterator<
     let limit = limit.min(isize::MAX as u64);
     if bytes > limit {
         let over = if bytes == u64::MAX { "over " } else { "" };
-        let (needed, held) = (readable(bytes), readable(limit));
-        return Err(Error::TooLarge(format!("{what} needs {over}{needed} of memory, and there is {held}")));
+        let (needed, held) = (ByteSize(bytes), ByteSize(limit));
+        return Err(Error::TooLarge(format!("{what} needs {over}{needed:.2} of memory, and there is {held:.2}")));
     }
     Ok(bytes as usize)
-}
-
-fn readable(bytes: u64) -> String {
-    let power = bytes.max(1).ilog(1024);
-    let unit = ["B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"][power as usize];
-    format!("{:.2} {unit}", bytes as f64 / 1024f64.powi(power as i32))
 }

@@ -84,9 +84,11 @@ fn a_long_table_with_a_limit_has_only_the_pairs_in_reach() {
 #[test]
 fn accessibility_sums_what_is_in_reach() {
     let folder = town();
-    for jobs in
-        ["place,jobs,=shops\nMill,100,1.5\nZoo,30,0\nZoo,10,0\n", "Jobs\njobs;place;=shops\n100;Mill;1,5\n40;Zoo;0\n"]
-    {
+    for jobs in [
+        "place,jobs,=shops\nMill,100,1.5\nZoo,30,0\nZoo,10,0\n",
+        "Where,What,\nstop,jobs,=shops\n,-,(count)\nMill,100,1.5\nZoo,40,0\n",
+        "Jobs\njobs;place;=shops\n100;Mill;1,5\n40;Zoo;0\n",
+    ] {
         folder.write("jobs.csv", jobs);
         let sums = ask(&folder, "--accessibility jobs.csv --limit 5");
         assert_eq!(sums, "node,jobs,'=shops\nQuay,100,1.5\nMill,140,1.5\nZoo,40,0\n", "{jobs}");
