@@ -43,7 +43,8 @@ def fwht(
     """
     _check_tensor(x)
     if isinstance(scale, Tensor) and not (is_unobserved(scale) and scale.is_cpu):
-        result = fwht(_widened(x), axis, order, None, inverse, block, signs, factor, None, adjoint=adjoint, pad=pad)
+        keywords: dict[str, Any] = {"adjoint": adjoint, "pad": pad, "device": device}
+        result = fwht(_widened(x), axis, order, None, inverse, block, signs, factor, **keywords)
         for _ in _axes(axis, x.ndim):
             result = result / scale.reshape(()) if inverse else result * scale.reshape(())
         return _delivered(result.to(x.dtype), out)

@@ -154,8 +154,9 @@ def test_a_named_device_computes_for_a_tensor_on_the_cpu():
     x, named = torch.randn(4, 64, dtype=torch.bfloat16, requires_grad=True), clkit.devices()[0]
     assert_close(fwht(x, scale=0.5, device=named), fwht(x, scale=0.5))
     assert torch.equal(transpose(x, device=named), x.T)
-    with pytest.raises(clkit.DeviceError):
-        fwht(x, device="no such device")
+    for scale in (None, torch.tensor(0.5, requires_grad=True)):
+        with pytest.raises(clkit.DeviceError):
+            fwht(x, scale=scale, device="no such device")
 
 
 def test_a_rotation_takes_tensors(either_way):
