@@ -15,7 +15,7 @@ def is_prime_power(number: int) -> bool:
 
 
 def default_order(length: int) -> int | None:
-    """The order of clkit's factor for `length`, as docs/fwht.md defines it, if there is one."""
+    """The order of clkit's factor for `length`, as docs/reference/hadamard.md defines it, if there is one."""
     order = length // (length & -length)
     if order == 1:
         return order

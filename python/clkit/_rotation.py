@@ -1,4 +1,4 @@
-"""Random rotations at any width. Their matrices are a stored format, which docs/python-arrays.md defines."""
+"""Random rotations at any width. Their matrices are a stored format, which docs/reference/hadamard.md defines."""
 
 from __future__ import annotations
 

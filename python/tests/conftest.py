@@ -5,6 +5,7 @@ import textwrap
 
 import numpy as np
 import pytest
+from manual import ROOT
 from scipy import sparse
 
 
@@ -21,6 +22,14 @@ def random_graph(rng):
         return sparse.random_array((nodes, nodes), density=degree / nodes, format="csr", rng=rng)
 
     return make
+
+
+@pytest.fixture
+def readers_folder(tmp_path, monkeypatch):
+    """Works in a folder that has the manual's town, and takes the files that its examples write."""
+    (tmp_path / "examples").symlink_to(ROOT / "examples")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("MPLBACKEND", "agg")
 
 
 @pytest.fixture

@@ -1,45 +1,49 @@
-"""The examples of README.md, of the manual's Python pages, of python/examples and of the docstrings."""
+"""The manual's examples, links and chart, python/examples and the docstrings. pytorch/ has the pages that need it."""
 
 import doctest
 import importlib
 import re
+import runpy
 import subprocess
 import sys
-from pathlib import Path
 
 import numpy as np
 import pytest
 import zarr
+from manual import ROOT, examples_in, follow
 
-import clkit
-
-ROOT = Path(__file__).parents[2]
-
-
-def examples_in(page):
-    examples = re.findall(r"^```python\n(.*?)^```", (ROOT / page).read_text("utf-8"), re.MULTILINE | re.DOTALL)
-    assert examples, f"{page} has no Python"
-    return examples
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(ROOT.glob("docs/**/*.md"))]
 
 
-EXAMPLES = examples_in("docs/python.md") + examples_in("docs/python-arrays.md")
+def test_the_readme(readers_folder):
+    _rotation, *others = examples_in("README.md")
+    assert len(others) == 2
+    for example in others:
+        follow([example])
 
 
-def test_the_readme(tmp_path, monkeypatch):
-    (tmp_path / "links.csv").write_text("from,to,minutes\nHarbour,Station,4\nStation,Airport,12\nHarbour,Airport,20\n")
-    monkeypatch.chdir(tmp_path)
-    names = {}
-    for example in examples_in("README.md"):
-        exec(example, names)
-    networks = [value for value in names.values() if isinstance(value, clkit.Network)]
-    assert networks and all(network.table("Harbour", "Airport") == 16 for network in networks)
+@pytest.mark.parametrize("page", ["guides/networks.md", "guides/kernels.md", "reference/arrays.md"])
+def test_the_manual(page, readers_folder):
+    follow(examples_in(f"docs/{page}"))
 
 
-@pytest.mark.parametrize("example", EXAMPLES, ids=range(len(EXAMPLES)))
-def test_the_manual(example, tmp_path, monkeypatch):
-    assert "assert" in example
-    monkeypatch.chdir(tmp_path)
-    exec(example, {})
+def anchors_of(page):
+    headings = re.findall(r"(?m)^#+ (.*)", page.read_text("utf-8"))
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+def test_every_link_leads_somewhere():
+    for page in PAGES:
+        for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+            target = page.parent / path if path else page
+            assert target.exists(), f"{page.name} links to {path}"
+            assert not anchor or anchor in anchors_of(target), f"{page.name} links to {path}#{anchor}"
+
+
+def test_the_chart_has_the_figures_of_the_performance_page():
+    script = runpy.run_path(ROOT / "peers/gains_chart.py")
+    labels = [script["label_of"](bar) for bars in script["BARS"].values() for bar in bars]
+    assert re.findall(r">([\d.]+x [^<]+)</text>", script["CHART"].read_text("utf-8")) == labels
 
 
 @pytest.mark.parametrize("module", ["_arrays", "_network", "_rotation", "csgraph", "testing"])

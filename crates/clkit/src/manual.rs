@@ -9,17 +9,8 @@ macro_rules! pages {
 
 pages! {
     Readme "README.md"
-    Add "docs/add.md"
-    Architecture "docs/architecture.md"
-    Checking "docs/checking.md"
-    CommandLine "docs/command-line.md"
-    Cuda "docs/cuda.md"
-    FloydWarshall "docs/floyd-warshall.md"
-    Formats "docs/formats.md"
-    Fwht "docs/fwht.md"
-    Limits "docs/limits.md"
-    Paths "docs/paths.md"
-    Performance "docs/performance.md"
-    Transpose "docs/transpose.md"
-    WalkThrough "docs/walk-through.md"
+    Arrays "docs/reference/arrays.md"
+    Formats "docs/reference/formats.md"
+    Hadamard "docs/reference/hadamard.md"
+    Networks "docs/reference/networks.md"
 }

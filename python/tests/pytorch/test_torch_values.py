@@ -1,13 +1,12 @@
 """What clkit.torch computes, against matrices that are written out."""
 
 import doctest
-import re
-from pathlib import Path
 
 import numpy as np
 import pytest
 import scipy.linalg
 import torch
+from manual import examples_in, follow
 from torch.testing import assert_close
 
 import clkit
@@ -215,7 +214,6 @@ def test_docstrings():
     assert attempted and not failed
 
 
-def test_the_manual():
-    page = (Path(__file__).parents[3] / "docs/pytorch.md").read_text("utf-8")
-    (example,) = re.findall(r"^```python\n(.*?)^```", page, re.MULTILINE | re.DOTALL)
-    exec(example, {})
+def test_the_manual(readers_folder):
+    follow(examples_in("README.md")[:1])
+    follow(examples_in("docs/guides/rotations.md"))

@@ -1,7 +1,7 @@
 //! Chooses the passes of a transform from the device's limits. Every tuning number is in this module.
 //!
 //! A figure in these comments is a device time on 2^28 elements for a GPU, and on 2^26 `f32` in place for a CPU. It
-//! says how much a choice matters; `docs/fwht.md` and `docs/performance.md` have the speeds.
+//! says how much a choice matters; `docs/performance.md` has the speeds.
 
 mod blocks;
 mod butterflies;

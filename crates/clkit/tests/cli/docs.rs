@@ -7,16 +7,25 @@
 #![cfg(target_os = "linux")]
 
 use std::fs;
-use std::path::Path;
+use std::os::unix::fs::symlink;
+use std::path::{Path, PathBuf};
 
 use assert_cmd::Command;
 use clkit::array::Dtype;
 
 use crate::support::{Folder, Run};
 
-const WALK_THROUGH: &str = "docs/walk-through.md";
-const OTHER_PAGES: [&str; 6] =
-    ["README.md", "docs/checking.md", "docs/command-line.md", "docs/formats.md", "docs/paths.md", "docs/transpose.md"];
+const PAGES: [&str; 5] = [
+    "docs/guides/devices.md",
+    "docs/guides/kernels.md",
+    "docs/guides/networks.md",
+    "docs/reference/command-line.md",
+    "docs/reference/formats.md",
+];
+
+fn in_checkout(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(path)
+}
 
 /// A fenced block, and the prose that leads to it.
 struct Block {
@@ -26,7 +35,7 @@ struct Block {
 }
 
 fn blocks(page: &str) -> Vec<Block> {
-    let markdown = fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(page)).unwrap();
+    let markdown = fs::read_to_string(in_checkout(page)).unwrap();
     let parts: Vec<&str> = markdown.split("```").collect();
     let block = |[prose, fenced]: &[&str; 2]| {
         let (language, text) = fenced.split_once('\n').unwrap();
@@ -40,9 +49,6 @@ impl Block {
     fn prepare(&self, folder: &Folder) {
         if let Some((_, rest)) = self.prose.split_once("Save this as `") {
             folder.write(rest.split('`').next().unwrap(), &self.text);
-        }
-        if self.prose.contains("Correct `Mill Lame`") {
-            folder.write("links.csv", folder.text("links.csv").replace("Mill Lame", "Mill Lane"));
         }
     }
 
@@ -77,8 +83,9 @@ fn looks_like(output: &str, shown: &str) -> bool {
 
 fn try_command(folder: &Folder, line: &str, shown: Option<&str>) {
     let (run, exit) = if line.starts_with("clkit check") || line.starts_with("clkit bench") {
-        let without_redirection = line.split(" > ").next().unwrap();
-        let mut shell = shell(folder, without_redirection);
+        let bare = line.split(['>', '#']).next().unwrap();
+        // The filter leaves out the host's own cases, which run even with no driver.
+        let mut shell = shell(folder, &bare.replace("clkit check", "clkit check classic"));
         (Run::of(shell.env("OCL_ICD_VENDORS", folder.path("no-drivers")).env_remove("OCL_ICD_FILENAMES")), 3)
     } else if let Some(shown) = shown {
         // The pages show what happens when no device is named.
@@ -104,11 +111,11 @@ fn follow(page: &str, folder: &Folder) -> usize {
     count
 }
 
-/// The walk-through's files, and those that other pages expect a reader to have.
+/// The town, and the files that the pages expect a reader to have.
 fn readers_folder() -> Folder {
     let folder = Folder::new();
-    blocks(WALK_THROUGH).iter().for_each(|block| block.prepare(&folder));
-    for name in ["a.npy", "b.npy", "actual.npy", "expected.npy", "signal.npy"] {
+    symlink(in_checkout("examples"), folder.path("examples")).unwrap();
+    for name in ["a.npy", "b.npy", "actual.npy", "expected.npy"] {
         folder.write_npy(name, Dtype::F32, &[8], &[1f32; 8]);
     }
     folder.write_npy("matrix.npy", Dtype::F32, &[3, 2], &[1f32; 6]);
@@ -121,12 +128,8 @@ fn readers_folder() -> Folder {
 }
 
 #[test]
-fn the_walk_through_gives_what_it_shows() {
-    assert!(follow(WALK_THROUGH, &Folder::new()) >= 5, "some of its commands were not found");
-}
-
-#[test]
-fn the_commands_of_the_other_pages_work() {
-    let count: usize = OTHER_PAGES.iter().map(|page| follow(page, &readers_folder())).sum();
-    assert!(count >= 10, "only {count} commands were found");
+fn the_commands_give_what_their_pages_show() {
+    for page in PAGES {
+        assert!(follow(page, &readers_folder()) > 0, "no command was found in {page}");
+    }
 }
