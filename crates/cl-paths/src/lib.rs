@@ -55,6 +55,7 @@ pub use options::Options;
 pub use progress::Progress;
 pub use query::{Method, Place, Query};
 pub use questions::accessibility::Decay;
+pub use questions::centrality::Centrality;
 pub use questions::components::Components;
 pub use questions::nearest::{KNearest, Nearest};
 pub use questions::routes::{Route, Routes};

@@ -4,6 +4,7 @@
 //! from whichever method ran.
 
 pub(crate) mod accessibility;
+pub(crate) mod centrality;
 pub(crate) mod components;
 pub(crate) mod nearest;
 pub(crate) mod routes;
