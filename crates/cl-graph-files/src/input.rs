@@ -43,15 +43,33 @@ fn peek(reader: &mut dyn Read) -> Result<(Vec<u8>, impl Read)> {
 
 fn read_packed(reader: &mut dyn Read, length: Option<u64>, options: &Options) -> Result<Graph> {
     options.ensure_consistent()?;
+    unpacking(reader, length, |reader, length| read_unpacked(reader, length, options))
+}
+
+/// The whole text of a file that goes beside a graph's.
+pub(crate) fn text_of(reader: &mut dyn Read, options: &Options) -> Result<Text<'static>> {
+    let bytes = unpacking(reader, None, |reader, length| text::read_bytes(reader, length, options))?;
+    if bytes.starts_with(ZIP_MAGIC) || bytes.starts_with(cl_npy::MAGIC) {
+        return Err(Error::new(ErrorKind::Unsupported, "this is a workbook, an archive or an array; save it as CSV"));
+    }
+    let Text { text, is_damaged } = Text::decode(&bytes, None, options)?;
+    Ok(Text { text: text.into_owned().into(), is_damaged })
+}
+
+/// Gives `read` a stream's contents, which may be gzipped, and their length if that is known.
+fn unpacking<T>(
+    reader: &mut dyn Read,
+    length: Option<u64>,
+    read: impl FnOnce(&mut dyn Read, Option<u64>) -> Result<T>,
+) -> Result<T> {
     let (opening, mut reader) = peek(reader)?;
     if !opening.starts_with(GZIP_MAGIC) {
-        return read_unpacked(&mut reader, length, options);
+        return read(&mut reader, length);
     }
     let mut unpacked = Members(Some(GzDecoder::new(BufReader::new(reader))));
     // The checksum is tested at the end, which an array's reader does not reach.
-    let graph =
-        read_unpacked(&mut unpacked, None, options).and_then(|graph| Ok(unpacked.read(&mut [0]).map(|_| graph)?));
-    graph.map_err(|error| match error.kind() {
+    let contents = read(&mut unpacked, None).and_then(|contents| Ok(unpacked.read(&mut [0]).map(|_| contents)?));
+    contents.map_err(|error| match error.kind() {
         ErrorKind::Io(io::ErrorKind::InvalidInput | io::ErrorKind::InvalidData | io::ErrorKind::UnexpectedEof) => {
             Error::invalid(format!("the gzip file is damaged or truncated: {error}"))
         }

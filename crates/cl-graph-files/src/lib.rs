@@ -18,6 +18,7 @@
 
 #![forbid(unsafe_code)]
 
+mod beside;
 mod builder;
 mod cells;
 mod choices;
@@ -33,9 +34,6 @@ mod graphml;
 mod input;
 mod matrix_cells;
 mod matrix_market;
-mod new_costs;
-mod node_list;
-mod node_table;
 mod npz;
 mod options;
 mod repeats;
@@ -46,13 +44,15 @@ mod tntp;
 mod vocabulary;
 mod weight;
 
+pub use beside::demand::{Trips, read_demand};
+pub use beside::node_list::read_nodes;
+pub use beside::pairs::read_pairs;
+pub use beside::values::{NodeValues, read_values};
 pub use choices::{DecimalMark, Delimiter, Duplicates, Format};
 pub use cl_graph::{self, Names};
 pub use error::{Error, ErrorKind, Remedy, Result};
 pub use graph::Graph;
 pub use input::{read, read_from};
-pub use node_list::read_nodes;
-pub use node_table::{NodeValues, read_pairs, read_values};
 pub use options::Options;
 pub use setting::Setting;
 use weight::Weight;

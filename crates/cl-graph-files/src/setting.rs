@@ -41,6 +41,7 @@ pub enum Setting {
     Comments,
     NoComments,
     ListColumn(String),
+    Amount(String),
     Delimiter(Delimiter),
     Decimal(DecimalMark),
     Encoding(String),
@@ -82,6 +83,7 @@ impl Setting {
             Name::Comments => switch(Self::Comments),
             Name::NoComments => switch(Self::NoComments),
             Name::ListColumn => text.map(Self::ListColumn),
+            Name::Amount => text.map(Self::Amount),
             Name::Delimiter => text.and_then(choice).map(Self::Delimiter),
             Name::Decimal => text.and_then(choice).map(Self::Decimal),
             Name::Encoding => text.map(Self::Encoding),
@@ -98,6 +100,7 @@ impl Setting {
         let value: &dyn fmt::Display = match self {
             Self::Source(text) | Self::Target(text) | Self::Weight(text) | Self::Along(text) => text,
             Self::ReverseWeight(text) | Self::TwoWay(text) | Self::OneWay(text) | Self::ListColumn(text) => text,
+            Self::Amount(text) => text,
             Self::Missing(text) | Self::MissingNode(text) | Self::Literal(text) | Self::Encoding(text) => text,
             Self::Format(format) => format,
             Self::Duplicates(rule) => rule,

@@ -191,6 +191,15 @@ impl<'a> Rows<'a> {
         Ok(false)
     }
 
+    /// Every row that is left.
+    pub(crate) fn all(mut self) -> Result<Vec<Row<'a>>> {
+        let (mut row, mut rows) = (Row::default(), Vec::new());
+        while self.advance(&mut row)? {
+            rows.push(row.clone());
+        }
+        Ok(rows)
+    }
+
     /// Each row, or `None` for one that cannot be split.
     fn attempts(mut self) -> impl Iterator<Item = Option<Row<'a>>> {
         std::iter::from_fn(move || {

@@ -40,6 +40,7 @@ pub struct Options {
     pub(crate) header: Option<bool>,
     pub(crate) comments: Option<bool>,
     pub(crate) list_column: Option<String>,
+    pub(crate) amount: Option<String>,
     pub(crate) delimiter: Option<Delimiter>,
     pub(crate) decimal: Option<DecimalMark>,
     encoding: Option<String>,
@@ -196,6 +197,11 @@ impl Options {
         Self { list_column: Some(column.into()), ..self }
     }
 
+    /// The column that has the amounts, in a [table of demand](crate::read_demand).
+    pub fn with_amount(self, column: impl Into<String>) -> Self {
+        Self { amount: Some(column.into()), ..self }
+    }
+
     /// What separates a table's columns.
     pub fn with_delimiter(self, delimiter: Delimiter) -> Self {
         Self { delimiter: Some(delimiter), ..self }
@@ -259,6 +265,7 @@ impl Options {
             Setting::Comments => self.with_comments(true),
             Setting::NoComments => self.with_comments(false),
             Setting::ListColumn(column) => self.with_list_column(column),
+            Setting::Amount(column) => self.with_amount(column),
             Setting::Unweighted => self.with_unweighted(true),
             Setting::Undirected => self.with_undirected(true),
             Setting::Duplicates(rule) => self.with_duplicates(rule),

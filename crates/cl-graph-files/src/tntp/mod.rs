@@ -2,6 +2,7 @@
 //! link a line, which may end in `;`.
 
 mod columns;
+pub(crate) mod trips;
 
 use columns::{Columns, cells};
 use foldhash::HashMap;

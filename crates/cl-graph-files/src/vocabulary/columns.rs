@@ -16,6 +16,8 @@ pub(super) const COSTS: &str = "w weight weights cost costs distance dist length
     *kosten *zeit *dauer distanz minuten gewicht entfernung *lange preis cout poids duree temps longueur prix \
     coste costo peso distancia tiempo duracion longitud minutos precio distanza durata tempo lunghezza minuti custo \
     afstand *tijd lengte koszt czas odleglosc вес стоимость расстояние время длина *距离 *距離 *时间 *時間 权重 重み";
+const TRIPS: &str = "trips demand flow flows volume amount quantity count passengers vehicles commuters journeys *fahrten \
+    nachfrage menge anzahl pendler deplacements demande flux viajes demanda viaggi domanda viagens ritten";
 const UNITS: &str = "s h hr hrs hour ms mi ft yd meter metre mile kilometers kilometres sek std eur usd gbp chf jpy";
 const LABELS: &str = "line lines linie linien* ligne linea linha lijn linia linje линия 线路 路線 route ruta rota \
     маршрут year years yr *jahr annee ano anno *jaar rok год 年 年份 年度 month day week date datum fecha data дата 日期 \
@@ -52,6 +54,11 @@ pub(crate) fn suggests_cost(name: &str) -> bool {
 pub(crate) fn suggests_time(name: &str) -> bool {
     is_name_among("t0 tt", name)
         || (has_word_among("*time *zeit *dauer duration minutes duree temps tiempo tempo", name) && suggests_cost(name))
+}
+
+/// `trips`, `Demand (veh/h)`; not `demand_id` or `free_flow_time`.
+pub(crate) fn suggests_trips(name: &str) -> bool {
+    has_word_among(TRIPS, name) && !is_surely_a_label(name) && !suggests_cost(name) && !suggests_nodes(name)
 }
 
 fn is_surely_a_label(name: &str) -> bool {

@@ -139,6 +139,12 @@ pub(crate) fn is_corner(cell: &str) -> bool {
     cell.contains(['\\', '→', '↓']) || words(cell).iter().filter(|word| is_end_word(word)).count() == 2
 }
 
+/// `destination`, `to/from`: the first end that it names is the one that edges lead to.
+pub(crate) fn starts_with_target(cell: &str) -> bool {
+    let mut targets = ENDS.iter().flat_map(|(_, pairs)| pairs.iter()).map(|&(_, target)| target);
+    words(cell).iter().find(|word| is_end_word(word)).is_some_and(|first| targets.any(|target| target == first))
+}
+
 /// `target`, `stop_id`, `minutes`: a name for a column of an edge list or a list of nodes, and none for a node.
 pub(crate) fn is_column_name(name: &str) -> bool {
     // Nodes are often lettered in capitals.

@@ -1,6 +1,7 @@
 //! The readers, through the public API.
 
 mod advice;
+mod demand;
 mod directions;
 mod edge_lists;
 mod graphml;

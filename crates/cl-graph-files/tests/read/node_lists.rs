@@ -24,7 +24,7 @@ fn a_list_may_have_a_header_and_further_columns() {
         "stop,area\n,ha\nMill Lane,4\nHarbour,5\n",
         ",0\n0,Mill Lane\n1,Harbour\n",
     ];
-    for list in named.into_iter().flat_map(resaved).filter(|list| list[0] != 0x1F) {
+    for list in named.into_iter().flat_map(resaved) {
         assert_eq!(
             nodes(NAMED, &list, "").map_err(|error| error.to_string()),
             Ok(vec![1, 0]),

@@ -10,13 +10,14 @@
 
 use std::io::Read;
 
+use super::is_aside;
 use crate::cells::delimiter;
 use crate::cells::numbers::is_number;
 use crate::cells::rows::{COMMENT_MARKS, Row, Rows};
 use crate::error::{ensure, listed};
 use crate::text::{self, Lines, Text};
 use crate::vocabulary::{self, same_name};
-use crate::{Error, Names, Options, Result, Setting, quoted};
+use crate::{Error, Names, Options, Result, Setting, input, quoted};
 
 /// The header must be among this many rows.
 const MAX_TOP_ROWS: usize = 10;
@@ -28,8 +29,10 @@ const MAX_TOP_ROWS: usize = 10;
 /// # Errors
 /// If a name is no node, if there is none, or if several columns could hold them.
 pub fn read_nodes(mut reader: impl Read, names: &Names, options: &Options) -> Result<Vec<usize>> {
-    let bytes = text::read_bytes(&mut reader, None, options)?;
-    let text = Text::decode(&bytes, None, options)?;
+    nodes_in(&input::text_of(&mut reader, options)?, names, options)
+}
+
+fn nodes_in(text: &Text, names: &Names, options: &Options) -> Result<Vec<usize>> {
     let mut rows = split(&Lines::new(&text.text, 0), names)?;
     rows.retain(|row| !is_aside(row, names));
     let is_node = |cell: &str| names.position(cell).is_some();
@@ -62,13 +65,6 @@ pub fn read_nodes(mut reader: impl Read, names: &Names, options: &Options) -> Re
     body.iter().map(|row| text::on_line(row.line, || find(row))).collect()
 }
 
-/// Whether a row is a comment, a footnote or a total.
-pub(crate) fn is_aside(row: &Row, names: &Names) -> bool {
-    let first = row.cell(0);
-    (row.is_comment || row.is_footnote() || first == "sep=" || vocabulary::is_total(first))
-        && names.position(first).is_none()
-}
-
 fn split<'a>(lines: &Lines<'a>, names: &Names) -> Result<Vec<Row<'a>>> {
     let whole = |(line, text): (usize, &'a str)| {
         // A spreadsheet puts quotes round a name with a comma.
@@ -86,11 +82,7 @@ fn split<'a>(lines: &Lines<'a>, names: &Names) -> Result<Vec<Row<'a>>> {
         return Ok(unsplit);
     }
     let delimiter = delimiter::of_list(lines);
-    let (mut reader, mut row, mut rows) =
-        (Rows::new(lines.clone(), delimiter).keeping_comments(), Row::default(), Vec::new());
-    while reader.advance(&mut row)? {
-        rows.push(row.clone());
-    }
+    let rows = Rows::new(lines.clone(), delimiter).keeping_comments().all()?;
     // `Mill Lane`, if it is no node, is not `Mill` with a remark.
     let may_split_names = delimiter == crate::Delimiter::Space
         && !rows.last().is_some_and(|row| row.cells.iter().skip(1).all(|cell| is_number(cell)) && rows.len() > 1);

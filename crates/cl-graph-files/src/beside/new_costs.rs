@@ -5,10 +5,11 @@ use std::io::Read;
 use cl_graph::{Costs, Total};
 use foldhash::HashMap;
 
+use super::sheet::{Sheet, Split};
 use crate::error::{bail, ensure, listed};
-use crate::node_table::Sheet;
+use crate::text::Text;
 use crate::vocabulary::same_name;
-use crate::{Graph, Options, Result, Weight, quoted};
+use crate::{Graph, Options, Result, Weight, input, quoted};
 
 /// The new costs from one node to another, in the order of their rows.
 struct Change {
@@ -27,8 +28,12 @@ impl Graph {
     ///
     /// # Errors
     /// If a row names no edge, or if it is not clear which column has the costs.
-    pub fn with_costs_from(self, reader: impl Read, options: &Options) -> Result<Self> {
-        let changes = Sheet::read(reader, self.names(), 2, options, |sheet| read_changes(sheet, options))?;
+    pub fn with_costs_from(self, mut reader: impl Read, options: &Options) -> Result<Self> {
+        self.with_costs_in(&input::text_of(&mut reader, options)?, options)
+    }
+
+    fn with_costs_in(self, text: &Text, options: &Options) -> Result<Self> {
+        let changes = read_changes(&Split::new(text, self.names(), 2, options)?.sheet()?, options)?;
         let edges = self.as_graph();
         let mut forward = each_cost(edges.costs());
         let mut backward = each_cost(edges.backward_costs().unwrap_or(edges.costs()));
@@ -79,8 +84,9 @@ impl Graph {
 }
 
 fn read_changes(sheet: &Sheet, options: &Options) -> Result<Changes> {
+    sheet.ensure_numbers_are_headed()?;
     let ends = sheet.end_columns()?;
-    let others: Vec<usize> = (0..sheet.width()).filter(|column| !ends.contains(column)).collect();
+    let others: Vec<usize> = (0..sheet.width).filter(|column| !ends.contains(column)).collect();
     let is_the_weight =
         |&column: &usize| options.weight.as_ref().is_some_and(|name| same_name(name, sheet.name(column)));
     let column = match (others.iter().copied().find(is_the_weight), &*others, &*sheet.number_columns(&ends)) {
@@ -93,7 +99,8 @@ fn read_changes(sheet: &Sheet, options: &Options) -> Result<Changes> {
     };
     let closes = |cell: &str| options.is_missing(cell) || cell.eq_ignore_ascii_case("closed");
     let mut changes = Changes::default();
-    for (row, cost) in sheet.body.iter().zip(sheet.numbers(column, closes)?) {
+    for (row, cost) in sheet.body.iter().zip(sheet.numbers(&[column], &|cell| closes(cell).then_some(Weight::NO_EDGE))?)
+    {
         ensure!(
             cost != Weight::Integer(-1) || options.is_literal("-1"),
             "line {}: -1 could be a cost, or close the edge; write inf to close it, or give -1 as literal",

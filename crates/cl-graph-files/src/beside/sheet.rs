@@ -1,142 +1,84 @@
-//! Tables whose rows speak of a graph's nodes: pairs of them, or values at them.
+//! Finding the header and the columns of a table whose rows speak of a graph's nodes.
 //!
 //! The graph's names are the evidence. The first row that names enough nodes starts the body, and the row above it is
 //! the header. The header says which columns hold the nodes; without such names, the leftmost that hold nodes do.
 
-use std::io::Read;
-
+use super::is_aside;
 use crate::cells::costs::CostParser;
 use crate::cells::delimiter;
-use crate::cells::numbers::{is_number, is_numeric, split_unit};
+use crate::cells::numbers::{is_number, is_numeric};
 use crate::cells::rows::{Row, Rows};
 use crate::error::{bail, ensure, listed};
-use crate::node_list::is_aside;
 use crate::text::{self, Lines, Text};
 use crate::{Delimiter, Names, Options, Result, Weight, quoted, vocabulary};
 
 /// How alike a cell and a node's name must be, from 0 to 1, for the cell to be a misspelling and no column's name.
 const MISSPELT: f64 = 0.8;
-
-/// Values at a graph's nodes, such as the jobs and the shops at each.
-#[derive(Clone, Debug, PartialEq)]
-pub struct NodeValues {
-    columns: Vec<String>,
-    values: Vec<f64>,
-}
-
-impl NodeValues {
-    /// What the file calls each column.
-    pub fn columns(&self) -> &[String] {
-        &self.columns
-    }
-
-    /// A row for each of the graph's nodes, with a value for each column.
-    pub fn values(&self) -> &[f64] {
-        &self.values
-    }
-}
-
-/// The origin and the destination of each row of a table. It may have a header and further columns.
-///
-/// # Errors
-/// If a name is no node, or if it is not clear which two columns are meant.
-pub fn read_pairs(reader: impl Read, names: &Names, options: &Options) -> Result<Vec<[usize; 2]>> {
-    Sheet::read(reader, names, 2, options, |sheet| {
-        let ends = sheet.end_columns()?;
-        sheet.body.iter().map(|row| Ok([sheet.node(row, ends[0])?, sheet.node(row, ends[1])?])).collect()
-    })
-}
-
-/// Reads rows of a node and its values, which are all the other columns of numbers but for ids.
-///
-/// Rows of one node add up, and a node with no row has zeros. A list of nodes alone gives each of them a 1.
-///
-/// # Errors
-/// If a name is no node, or a value is no finite number.
-pub fn read_values(reader: impl Read, names: &Names, options: &Options) -> Result<NodeValues> {
-    Sheet::read(reader, names, 1, options, |sheet| {
-        let node_column = sheet.node_column();
-        let nodes = sheet.body.iter().map(|row| sheet.node(row, node_column)).collect::<Result<Vec<_>>>()?;
-        let mut columns = Vec::new();
-        for column in sheet.number_columns(&[node_column]) {
-            let name = Some(sheet.name(column)).filter(|name| !name.is_empty());
-            let name = name.map_or_else(|| format!("column {}", column + 1), str::to_owned);
-            columns.push((name, sheet.numbers(column, |_| false)?));
-        }
-        if columns.is_empty() {
-            let amounts = sheet.body[0]
-                .cells
-                .iter()
-                .enumerate()
-                .find(|&(column, cell)| column != node_column && split_unit(cell).is_some());
-            if let Some((_, cell)) = amounts {
-                bail!("line {}: the value {} is not a number", sheet.body[0].line, quoted(cell));
-            }
-            columns.push(("count".to_owned(), vec![Weight::ONE; nodes.len()]));
-        }
-
-        let mut values = cl_graph::memory::zeroed(names.count().saturating_mul(columns.len()))?;
-        for (column, (_, numbers)) in columns.iter().enumerate() {
-            for ((node, number), row) in nodes.iter().zip(numbers).zip(sheet.body) {
-                ensure!(number.to_f64().is_finite(), "line {}: a value must be finite", row.line);
-                values[node * columns.len() + column] += number.to_f64();
-            }
-        }
-        Ok(NodeValues { columns: columns.into_iter().map(|(name, _)| name).collect(), values })
-    })
-}
+/// About what a row of a few cells takes in memory.
+const BYTES_A_ROW: u64 = 160;
 
 /// A table's rows, split at its header.
-pub(crate) struct Sheet<'s, 'a> {
-    text: &'a Text<'a>,
-    names: &'s Names,
+#[derive(Clone, Copy)]
+pub(super) struct Sheet<'s, 'a> {
+    text: &'s Text<'s>,
+    pub(super) names: &'s Names,
     options: &'s Options,
     delimiter: Delimiter,
-    header: Option<&'s Row<'a>>,
+    pub(super) header: Option<&'s Row<'a>>,
     /// It is never empty.
-    pub(crate) body: &'s [Row<'a>],
-    width: usize,
+    pub(super) body: &'s [Row<'a>],
+    pub(super) width: usize,
 }
 
-impl Sheet<'_, '_> {
-    /// Hands a table whose rows each name at least `nodes_a_row` nodes to `take`.
-    pub(crate) fn read<T>(
-        mut reader: impl Read,
-        names: &Names,
-        nodes_a_row: usize,
-        options: &Options,
-        take: impl FnOnce(&Sheet) -> Result<T>,
-    ) -> Result<T> {
-        let bytes = text::read_bytes(&mut reader, None, options)?;
-        let text = Text::decode(&bytes, None, options)?;
+/// A table's rows, without its comments, totals and units.
+pub(super) struct Split<'a> {
+    text: &'a Text<'a>,
+    names: &'a Names,
+    options: &'a Options,
+    delimiter: Delimiter,
+    rows: Vec<Row<'a>>,
+}
+
+impl<'a> Split<'a> {
+    /// Splits a table whose rows each name at least `nodes_a_row` nodes.
+    pub(super) fn new(text: &'a Text<'a>, names: &'a Names, nodes_a_row: usize, options: &'a Options) -> Result<Self> {
         let lines = Lines::new(&text.text, 0);
+        options.ensure_fits("reading this table", [lines.clone().count() as u64, BYTES_A_ROW])?;
         let mut delimiter = delimiter::of_list(&lines);
         // A name with a blank in it is one cell, if it stands alone.
-        if delimiter == Delimiter::Space && lines.clone().any(|(_, line)| names.position(line).is_some()) {
-            delimiter = if nodes_a_row == 1 { Delimiter::Tab } else { delimiter };
+        let has_a_name_alone = || lines.clone().any(|(_, line)| names.position(line).is_some());
+        if delimiter == Delimiter::Space && nodes_a_row == 1 && has_a_name_alone() {
+            delimiter = Delimiter::Tab;
         }
-        let (mut splitter, mut row, mut rows) =
-            (Rows::new(lines, delimiter).keeping_comments(), Row::default(), Vec::new());
-        while splitter.advance(&mut row)? {
-            if !is_aside(&row, names) && !is_units(&row, names) {
-                rows.push(row.clone());
-            }
-        }
+        let mut rows = Rows::new(lines, delimiter).keeping_comments().all()?;
+        rows.retain(|row| !is_aside(row, names) && !is_units(row, names));
+        Ok(Self { text, names, options, delimiter, rows })
+    }
 
-        let start = first_of_body(&rows, names);
-        let (above, body) = rows.split_at(start);
+    /// Finds the header and the body.
+    pub(super) fn sheet(&self) -> Result<Sheet<'_, 'a>> {
+        let &Self { text, names, options, delimiter, .. } = self;
+        let (above, body) = self.rows.split_at(first_of_body(&self.rows, names));
         ensure!(!body.is_empty(), "no row names a node of the graph");
         let width = body.iter().map(Row::extent).max().unwrap_or(0);
         // A title has one cell.
         let header = above.last().filter(|row| row.filled() > 1 || row.extent() >= width);
-        take(&Sheet { text: &text, names, options, delimiter, header, body, width })
+        Ok(Sheet { text, names, options, delimiter, header, body, width })
+    }
+}
+
+impl Sheet<'_, '_> {
+    /// The same table with its first row as the header, if it has others.
+    pub(super) fn under_first_row(self) -> Option<Self> {
+        let (header, body) = self.body.split_first().filter(|(_, body)| !body.is_empty())?;
+        Some(Self { header: Some(header), body, ..self })
     }
 
-    pub(crate) fn name(&self, column: usize) -> &str {
+    pub(super) fn name(&self, column: usize) -> &str {
         self.header.map_or("", |header| header.cell(column))
     }
 
-    pub(crate) fn node(&self, row: &Row, column: usize) -> Result<usize> {
+    pub(super) fn node(&self, row: &Row, column: usize) -> Result<usize> {
         text::on_line(row.line, || {
             self.text.ensure_is_whole(row.cell(column))?;
             Ok(self.names.find(row.cell(column))?)
@@ -157,7 +99,7 @@ impl Sheet<'_, '_> {
         (0..self.width).filter(is_mostly_nodes).collect()
     }
 
-    fn node_column(&self) -> usize {
+    pub(super) fn node_column(&self) -> usize {
         let holds_nodes = self.columns_of_nodes();
         let given = |column: usize| {
             self.options.list_column.as_ref().is_some_and(|name| vocabulary::same_name(name, self.name(column)))
@@ -171,7 +113,7 @@ impl Sheet<'_, '_> {
     }
 
     /// The columns of the origins and of the destinations.
-    pub(crate) fn end_columns(&self) -> Result<[usize; 2]> {
+    pub(super) fn end_columns(&self) -> Result<[usize; 2]> {
         let named = self.header.map(|header| vocabulary::named_ends(&header.cells)).unwrap_or_default();
         if let Some(surest) = named.first() {
             return Ok(surest.columns.into());
@@ -181,6 +123,7 @@ impl Sheet<'_, '_> {
             self.is_row_number(column) || vocabulary::suggests_cost(name) || vocabulary::suggests_id(name)
         };
         let mut columns = self.columns_of_nodes();
+        columns.retain(|&column| !vocabulary::suggests_trips(self.name(column)));
         if columns.len() > 2 {
             columns.retain(|column| !is_something_else(column));
         }
@@ -198,7 +141,7 @@ impl Sheet<'_, '_> {
     }
 
     /// The columns of numbers, but for ids and for those that are `taken`.
-    pub(crate) fn number_columns(&self, taken: &[usize]) -> Vec<usize> {
+    pub(super) fn number_columns(&self, taken: &[usize]) -> Vec<usize> {
         let is_wanted = |&column: &usize| {
             let is_id = self.is_row_number(column) || vocabulary::suggests_id(self.name(column));
             !taken.contains(&column) && !is_id && is_numeric(self.body.iter().map(|row| row.cell(column)))
@@ -206,25 +149,37 @@ impl Sheet<'_, '_> {
         (0..self.width).filter(is_wanted).collect()
     }
 
-    /// A column's numbers. Infinity stands for the cells that `is_infinite` picks.
-    pub(crate) fn numbers(&self, column: usize, is_infinite: impl Fn(&str) -> bool) -> Result<Vec<Weight>> {
+    /// The numbers in some columns, row by row. `stands_for` gives those of the cells that have a meaning of their own.
+    pub(super) fn numbers(
+        &self,
+        columns: &[usize],
+        stands_for: &dyn Fn(&str) -> Option<Weight>,
+    ) -> Result<Vec<Weight>> {
         // What means "no edge" in the graph's file means nothing here.
         let options = self.options.decimal.into_iter().fold(Options::new(), Options::with_decimal);
         let mut parser = CostParser::new(&options, self.delimiter);
-        let cells = || self.body.iter().map(|row| row.cell(column));
+        let places = || self.body.iter().flat_map(|row| columns.iter().map(move |&column| (row, column)));
+        let cells = || places().map(|(row, column)| row.cell(column));
         if let Some(first) = cells().find(|cell| parser.needs_mark(cell)) {
             parser.decide_mark(first, cells().map(str::to_owned))?;
         }
-        let number = |row: &Row| match row.cell(column) {
-            cell if is_infinite(cell) => Ok(Weight::NO_EDGE),
+        let number = |(row, column): (&Row, usize)| match row.cell(column) {
+            cell if let Some(meant) = stands_for(cell) => Ok(meant),
             cell if is_number(cell) => text::on_line(row.line, || parser.parse_number(cell)),
             cell => bail!("line {}: {} in column {} is not a number", row.line, quoted(cell), column + 1),
         };
-        self.body.iter().map(number).collect()
+        places().map(number).collect()
     }
 
-    pub(crate) fn width(&self) -> usize {
-        self.width
+    /// Refuses a number that stands past the header's last column, as half of an unquoted `1,5` does.
+    pub(super) fn ensure_numbers_are_headed(&self) -> Result<()> {
+        let Some(headed) = self.header.map(Row::extent).filter(|&headed| headed > 1) else { return Ok(()) };
+        let Some(row) = self.body.iter().find(|row| is_number(row.cell(headed))) else { return Ok(()) };
+        bail!(
+            "line {}: there are {} cells, and the header has {headed}; a number with a separator in it needs quotes",
+            row.line,
+            row.extent()
+        )
     }
 }
 
