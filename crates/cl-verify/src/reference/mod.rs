@@ -1,10 +1,12 @@
 //! The right answers, computed by plain loops that share nothing with any kernel.
 
 mod hadamard;
+mod roads;
 mod shortest_paths;
 mod transpose;
 
 pub use hadamard::{Hadamard, Order, Scale, check_hadamard_matrix};
+pub use roads::{Roads, Traffic};
 pub use shortest_paths::{bellman_ford, dijkstra, floyd_warshall};
 pub use transpose::{Transpose, transpose};
 

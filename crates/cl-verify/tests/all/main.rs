@@ -10,6 +10,7 @@ mod narrow;
 mod paths;
 mod random;
 mod references;
+mod roads;
 mod tolerances;
 
 use proptest::test_runner::{Config, RngSeed};
