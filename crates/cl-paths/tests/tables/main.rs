@@ -2,6 +2,7 @@
 
 mod api;
 mod cases;
+mod centrality;
 mod features;
 mod graphs;
 mod meshes;
