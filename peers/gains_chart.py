@@ -27,13 +27,14 @@ BARS = {
         Bar("Rotating 100,000 rows of 768", "fht-cpu", "100,000 x 768", "Ratio"),
     ],
     "NVIDIA H100": [
-        Bar("Transposing 16,384 x 16,384 f16", "PyTorch", "`transpose/f16/16384x16384`", "PyTorch"),
+        Bar("Rotating 2048 rows of 11008 in PyTorch", "best CUDA peer", "11008", "2048 rows"),
+        Bar("Rotating 32 rows of 4096 in PyTorch", "best CUDA peer", "4096", "32 rows"),
     ],
 }
 
 
 def ratio_of(bar: Bar) -> str:
-    """The one cell of the page that has this bar's ratio, such as "42x"."""
+    """The ratio, such as "42x", that ends this bar's cell."""
     found = []
     for paragraph in (DOCS / "performance.md").read_text("utf-8").split("\n\n"):
         header, *rows = ([cell.strip() for cell in line.strip("|").split("|")] for line in paragraph.splitlines())
@@ -41,7 +42,7 @@ def ratio_of(bar: Bar) -> str:
             found += [row[header.index(bar.column)] for row in rows if row[0] == bar.row]
     if len(found) != 1:
         raise LookupError(f"the page has {len(found)} cells for {bar}")
-    return found[0]
+    return found[0].split()[-1]
 
 
 def label_of(bar: Bar) -> str:
