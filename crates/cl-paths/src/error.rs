@@ -73,6 +73,25 @@ pub enum Error {
     #[error("{0}")]
     NegativeCycle(NegativeCycle),
 
+    /// Some demand has no route, or none within the limit. [`Query::with_unrouted`](crate::Query::with_unrouted) asks
+    /// for it back instead.
+    #[error(
+        "no route takes the demand of {amount} from node {from} to node {to}; in all, {total} has none, in {pairs} pairs"
+    )]
+    #[non_exhaustive]
+    NoRoute {
+        /// Where the first such demand starts.
+        from: usize,
+        /// Where it ends.
+        to: usize,
+        /// Its amount.
+        amount: f64,
+        /// How many entries of the demand have no route.
+        pairs: usize,
+        /// Their sum.
+        total: f64,
+    },
+
     /// The answer, or the method that was forced, does not fit in the host's memory.
     #[error("{what} needs {}, and there is {}; {remedy}", size(*needed), size((*allowed).into()))]
     #[non_exhaustive]

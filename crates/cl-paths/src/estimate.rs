@@ -10,6 +10,9 @@ const NANOSECOND: f64 = 1e-9;
 /// Drivers are not even listed for a job that the host does in less than this.
 pub(crate) const WORTH_A_DRIVER: f64 = 0.5;
 
+/// The threads that a job with rounded sums is planned for.
+pub(crate) const PLANNED_THREADS: usize = 4;
+
 /// The two parts of elimination after its ordering, as wall time.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Preparation {
@@ -20,8 +23,10 @@ pub(crate) struct Preparation {
 /// The size of an elimination.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Size {
+    pub(crate) nodes: usize,
     pub(crate) core: usize,
     pub(crate) arcs: usize,
+    pub(crate) longest_front: usize,
     /// The steps of all fronts.
     pub(crate) work: f64,
 }
@@ -100,7 +105,7 @@ pub(crate) fn dissection(entries: u64) -> f64 {
 
 /// The ordering of a graph that is like a road network, and the size that it would find.
 pub(crate) fn hoped_for_ordering(nodes: usize, edges: usize) -> (f64, Size) {
-    let size = Size { core: 0, arcs: 3 * edges, work: 300.0 * nodes as f64 + 50.0 * edges as f64 };
+    let size = Size { nodes, arcs: 3 * edges, work: 300.0 * nodes as f64 + 50.0 * edges as f64, ..Size::default() };
     (ordering(nodes, nodes, 12 * edges as u64) + 2.0 * listing(edges), size)
 }
 
@@ -128,9 +133,7 @@ pub(crate) struct Sweep {
 impl Sweep {
     /// The nodes that the columns depend on, and their arcs after pruning.
     fn steps_and_arcs(&self, size: Size) -> (f64, f64) {
-        let nodes = self.nodes.max(1) as f64;
-        let steps = (4.0 * self.columns as f64 + 10.0 * nodes.sqrt()).min(nodes);
-        (steps, (size.arcs as f64).min(2.0 * self.edges as f64) * (steps / nodes).powf(0.75))
+        steps_and_arcs(self.nodes, size.arcs.min(2 * self.edges), self.columns)
     }
 
     /// How many nodes of the core an origin enters it at.
@@ -162,6 +165,57 @@ impl Sweep {
         let lane_moves = steps + arcs + Self::entries(size) * size.core as f64;
         let link = if downloads { (self.columns * self.lane_bytes) as f64 * 0.1 } else { 0.0 };
         (lane_moves * self.lane_bytes as f64 * 0.015 / gpu_units(limits) + link) * NANOSECOND
+    }
+}
+
+/// Of a hierarchy's nodes and arcs, those that this many destinations depend on.
+fn steps_and_arcs(nodes: usize, arcs: usize, destinations: usize) -> (f64, f64) {
+    let nodes = nodes.max(1) as f64;
+    let steps = (4.0 * destinations as f64 + 10.0 * nodes.sqrt()).min(nodes);
+    (steps, arcs as f64 * (steps / nodes).powf(0.75))
+}
+
+/// One origin of Brandes' method.
+pub(crate) fn brandes(nodes: usize, edges: usize, sample: Sample) -> f64 {
+    search(nodes, edges, sample) + 3.0 * sample.share * walk(nodes, edges)
+}
+
+/// Weighing an elimination with its ties, and counting each arc's routes, as wall time.
+pub(crate) fn weighing_with_counts(size: Size) -> f64 {
+    fronts(size, size_of::<f64>(), PLANNED_THREADS) + listing(4 * size.nodes) + unpacking(size)
+}
+
+/// A pass over the pairs of arcs that are kept.
+pub(crate) fn unpacking(size: Size) -> f64 {
+    size.work * 0.5 * NANOSECOND
+}
+
+/// What a backward sweep covers.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Loading {
+    pub(crate) nodes: usize,
+    /// Those that lead down.
+    pub(crate) arcs: usize,
+    pub(crate) goals: usize,
+}
+
+impl Loading {
+    /// The moves out and back for one origin: on the way up, and on the tour.
+    fn moves(&self) -> f64 {
+        let [(_, rise), (steps, arcs)] = [0, self.goals].map(|goals| steps_and_arcs(self.nodes, self.arcs, goals));
+        2.0 * (rise + arcs) + steps
+    }
+
+    /// One origin on the host.
+    pub(crate) fn on_host(&self) -> f64 {
+        self.moves() * 0.3 * NANOSECOND
+    }
+
+    /// All origins on a device. Each takes its moves in turn, however few origins there are.
+    pub(crate) fn on_device(&self, origins: usize, limits: &Limits, uploads_demand: bool) -> f64 {
+        let a_move = (150.0 + origins as f64 * 0.6 / gpu_units(limits)) * NANOSECOND;
+        let demand = if uploads_demand { 4.0 * cells(origins as f64 * self.goals as f64) } else { 0.0 };
+        driver(limits) + listing(12 * self.arcs) + self.moves() * a_move + demand
     }
 }
 

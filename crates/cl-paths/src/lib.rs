@@ -50,13 +50,16 @@ pub use cl_floyd_warshall::{CoreError, Device, Edge, Graph, NO_PREDECESSOR, Nega
 pub use cl_graph::{self, NumberType, Total};
 pub use cost::Cost;
 pub use error::{Error, Result};
+pub use methods::loading::trips::{Demand, Unrouted};
 pub use network::Network;
 pub use options::Options;
 pub use progress::Progress;
 pub use query::{Method, Place, Query};
 pub use questions::accessibility::Decay;
+pub use questions::betweenness::Betweenness;
 pub use questions::centrality::Centrality;
 pub use questions::components::Components;
+pub use questions::loads::Loads;
 pub use questions::nearest::{KNearest, Nearest};
 pub use questions::routes::{Route, Routes};
 pub use questions::statistics::Statistics;

@@ -34,6 +34,11 @@ impl<'a> Options<'a> {
     /// for testing and tuning, and their names may change between releases.
     pub const VARIANTS: &'static [&'static str] = &["slots", "plain"];
 
+    /// The variants to try, in order.
+    pub(crate) fn variants(forced: Option<&'static str>) -> impl Iterator<Item = &'static str> {
+        Self::VARIANTS.iter().copied().filter(move |&variant| forced.is_none_or(|forced| forced == variant))
+    }
+
     /// The defaults: all cores, all memory, the best device where one pays, and the fastest exact number type.
     pub fn new() -> Self {
         Self::default()

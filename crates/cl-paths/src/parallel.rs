@@ -1,8 +1,9 @@
 //! Sharing tasks among threads. They live for one call, so a limit on them holds, and a forked process still works.
 
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::thread;
 
-use parking_lot::Mutex;
+use parking_lot::{Condvar, Mutex};
 
 use crate::Result;
 
@@ -32,6 +33,27 @@ pub(crate) fn share<W: Send, T>(
         }
     });
     remaining.into_inner().map(drop)
+}
+
+/// As [`share`], but after each task its worker is handed to `gather`, in the order of the tasks. So a sum of floats
+/// that `gather` makes does not depend on the threads.
+pub(crate) fn share_in_order<W: Send, T>(
+    workers: &mut [W],
+    tasks: impl Iterator<Item = T> + Send,
+    work: impl Fn(&mut W, T) -> Result<()> + Sync,
+    gather: impl FnMut(&mut W) -> Result<()> + Send,
+) -> Result<()> {
+    let (turn, turn_has_passed) = (Mutex::new((0, gather)), Condvar::new());
+    share(workers, tasks.enumerate(), |worker, (number, task)| {
+        // A task that fails or panics takes its turn too, or the later ones would wait for ever.
+        let outcome = catch_unwind(AssertUnwindSafe(|| work(worker, task)));
+        let mut turn = turn.lock();
+        turn_has_passed.wait_while(&mut turn, |(next, _)| *next != number);
+        turn.0 += 1;
+        turn_has_passed.notify_all();
+        outcome.unwrap_or_else(|panic| resume_unwind(panic))?;
+        turn.1(worker)
+    })
 }
 
 fn on_threads(count: usize, run: &(dyn Fn() + Sync)) {

@@ -13,7 +13,8 @@ pub enum Method {
     /// The one that an estimate from counted work finds fastest.
     #[default]
     Auto,
-    /// A search from each origin, on all cores. Negative costs are reweighted first, as Johnson did.
+    /// A search from each origin, on all cores. Negative costs are reweighted first, as Johnson did. For loads
+    /// and betweenness, this is Brandes' method.
     Dijkstra,
     /// Eliminates nodes by adding shortcuts, solves the dense core that is left, and then sweeps many origins at once.
     /// It suits many origins on roads, meshes and social networks.
@@ -56,6 +57,7 @@ pub struct Query<'a> {
     pub(crate) predecessors: bool,
     pub(crate) statistics: bool,
     pub(crate) skips_along: bool,
+    pub(crate) unrouted: bool,
     pub(crate) block_rows: Option<usize>,
     pub(crate) method: Method,
     pub(crate) place: Place,
@@ -97,6 +99,11 @@ impl<'a> Query<'a> {
     /// Whether a table also has the [sums](crate::Table::along) of the network's second costs, as it does by default.
     pub fn with_along(self, along: bool) -> Self {
         Self { skips_along: !along, ..self }
+    }
+
+    /// Whether [`loads`](crate::Network::loads) gives back the demand that has no route. Otherwise that is an error.
+    pub fn with_unrouted(self, unrouted: bool) -> Self {
+        Self { unrouted, ..self }
     }
 
     /// The rows in a block of [`for_each_block`](crate::Network::for_each_block). By default a block holds about 64 MiB,

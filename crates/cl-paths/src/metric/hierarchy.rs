@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use cl_graph::{Adjacency, memory};
 
-use super::fronts;
+use super::fronts::{self, Ties};
 use super::lists::Lists;
 use crate::Result;
 use crate::dense::Square;
@@ -41,14 +41,14 @@ impl<L: Lane> Hierarchy<L> {
         meter: &Meter<'_>,
     ) -> Result<Self> {
         let threads = machine.threads_for(work.fronts);
-        machine.require(fronts::bytes(forest, size_of::<L>()), |_| {
+        machine.require(fronts::bytes(forest.size, size_of::<L>()), |_| {
             (format!("an elimination with {} shortcuts", forest.size.arcs), "Dijkstra's method needs none".to_owned())
         })?;
         let mut core = Square::new(forest.size.core, machine)?;
 
         meter.begin(work.fronts / 2.0);
         let edges = [&*lists.forward, lists.backward()?];
-        let [up, down] = fronts::weigh(forest, edges, &mut core, threads, meter, &mut |core| {
+        let [up, down] = fronts::weigh(forest, (edges, Ties::Dropped), &mut core, threads, meter, &mut |core| {
             meter.begin(work.core);
             match solve_core.filter(|_| core.size > 0) {
                 Some(solve_core) => solve_core(core)?,
@@ -61,7 +61,7 @@ impl<L: Lane> Hierarchy<L> {
     }
 }
 
-fn slots(forest: &Forest) -> Result<Vec<u32>> {
+pub(super) fn slots(forest: &Forest) -> Result<Vec<u32>> {
     let core = forest.size.core as u32;
     let mut slots = memory::reserved(forest.ranks.len())?;
     slots.extend(0..core);

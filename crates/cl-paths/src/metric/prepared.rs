@@ -5,6 +5,8 @@ use std::sync::Arc;
 use cl_graph::Graph;
 
 use super::all_pairs::{self, AllPairs};
+use super::counting::lengths::CountingLengths;
+use super::counting::shortcuts::Shortcuts;
 use super::hierarchy::{Hierarchy, SolveCore};
 use super::lists::{self, Lists};
 use super::potentials::Potentials;
@@ -26,6 +28,8 @@ pub(crate) struct Metric {
     hierarchies: ByLane,
     /// Those of the host, and of the device.
     all_pairs: [ByLane; 2],
+    counting_lengths: Cached<CountingLengths>,
+    pub(crate) shortcuts: Cached<Shortcuts>,
 }
 
 impl Metric {
@@ -40,8 +44,8 @@ impl Metric {
     }
 
     fn of(weights: Weights, machine: Arc<Machine>) -> Self {
-        let (scratch, potentials, lists, hierarchies, all_pairs) = Default::default();
-        Self { weights, machine, scratch, potentials, lists, hierarchies, all_pairs }
+        let (scratch, potentials, lists, hierarchies, all_pairs, counting_lengths, shortcuts) = Default::default();
+        Self { weights, machine, scratch, potentials, lists, hierarchies, all_pairs, counting_lengths, shortcuts }
     }
 
     /// `graph` has this one's edges.
@@ -76,6 +80,16 @@ impl Metric {
             })?;
             // Its callers have had the potentials found, with a chance to cancel.
             Lists::new(&self.weights, self.potentials(&Meter::new(None))?)
+        })
+    }
+
+    pub(crate) fn counting_lengths(&self) -> Result<&CountingLengths> {
+        self.counting_lengths.get_or_make(|| {
+            self.weights.refuse_negative_costs("counting shortest routes")?;
+            self.machine.require(lists::bytes(&self.weights, LaneType::Wide), |_| {
+                (format!("a list of {} edges", self.weights.links()), "use a smaller graph".to_owned())
+            })?;
+            CountingLengths::new(&self.weights)
         })
     }
 

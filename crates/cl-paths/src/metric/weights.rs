@@ -196,6 +196,16 @@ impl Weights {
         first
     }
 
+    /// `purpose` is what cannot take them.
+    pub(crate) fn refuse_negative_costs(&self, purpose: &str) -> Result<()> {
+        match self.survey.is_negative().then(|| self.find(|_, cost| cost.to_f64() < 0.0)).flatten() {
+            Some((edge, _, cost)) => {
+                Err(Error::invalid(format!("{purpose} needs costs of 0 or more, and edge {edge} costs {}", tidy(cost))))
+            }
+            None => Ok(()),
+        }
+    }
+
     fn check_costs(&self) -> Result<()> {
         let survey = &self.survey;
         if !survey.heaviest.is_finite()

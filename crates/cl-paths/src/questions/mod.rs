@@ -4,8 +4,10 @@
 //! from whichever method ran.
 
 pub(crate) mod accessibility;
+pub(crate) mod betweenness;
 pub(crate) mod centrality;
 pub(crate) mod components;
+pub(crate) mod loads;
 pub(crate) mod nearest;
 pub(crate) mod routes;
 pub(crate) mod statistics;

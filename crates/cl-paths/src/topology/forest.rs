@@ -55,7 +55,6 @@ pub(crate) fn triangle(len: usize) -> usize {
 
 pub(crate) struct Forest {
     pub(crate) size: Size,
-    pub(crate) longest_front: usize,
     /// Each node's rank, and each rank's node.
     pub(crate) ranks: Vec<u32>,
     pub(crate) nodes: Vec<u32>,
@@ -108,7 +107,7 @@ impl Forest {
             };
         }
 
-        let mut size = Size { core: core.len(), ..Size::default() };
+        let mut size = Size { nodes: count, core: core.len(), ..Size::default() };
         let mut boundaries = memory::reserved(order.listed.len())?;
         for index in 0..groups.len() {
             if let Some(coming) = groups.get(index + FETCHED_AHEAD) {
@@ -122,10 +121,38 @@ impl Forest {
             size.arcs = group.arcs().end;
             size.work += if group.parent == TOP { group.work.into() } else { 0.0 };
         }
-        let longest_front = groups.iter().map(Group::front_len).max().unwrap_or(0);
-        let mut forest = Self { size, longest_front, ranks, nodes, groups, boundaries, places: Vec::new() };
+        size.longest_front = groups.iter().map(Group::front_len).max().unwrap_or(0);
+        let mut forest = Self { size, ranks, nodes, groups, boundaries, places: Vec::new() };
         forest.places = forest.find_places()?;
         Ok(forest)
+    }
+
+    /// The size that it has once its core is eliminated too.
+    pub(crate) fn size_without_core(&self) -> Size {
+        let Size { nodes, core, arcs, longest_front, work } = self.size;
+        let work = work + f64::from(front_work(core as u32, 0));
+        Size { nodes, core: 0, arcs: arcs + triangle(core), longest_front: longest_front.max(core), work }
+    }
+
+    /// The same ranks, with the core as one more group above all others. `None` if it has no core.
+    pub(crate) fn with_core_eliminated(&self) -> Result<Option<Self>> {
+        let (core, size) = (self.size.core, self.size_without_core());
+        if core == 0 {
+            return Ok(None);
+        }
+        let (own, subtree) = (core as u32, self.groups.len() as u32 + 1);
+        let mut groups = memory::reserved(subtree as usize)?;
+        groups.push(Group { own, parent: TOP, subtree, work: size.work as f32, ..Group::default() });
+        groups.extend(self.groups.iter().map(|group| Group {
+            parent: if group.parent == TOP { 0 } else { group.parent + 1 },
+            first_arc: group.first_arc + triangle(core),
+            ..*group
+        }));
+        let copy = |list: &[u32]| memory::collected(list.iter().copied());
+        let (ranks, nodes, boundaries) = (copy(&self.ranks)?, copy(&self.nodes)?, copy(&self.boundaries)?);
+        let mut forest = Self { size, ranks, nodes, groups, boundaries, places: Vec::new() };
+        forest.places = forest.find_places()?;
+        Ok(Some(forest))
     }
 
     fn find_places(&self) -> Result<Vec<u32>> {

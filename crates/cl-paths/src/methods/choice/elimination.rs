@@ -36,7 +36,7 @@ impl Planner<'_> {
     }
 
     pub(super) fn elimination(&self, forest: &Forest, device: Option<&Queue>) -> Option<Choice> {
-        let arc_bytes = fronts::bytes(forest, self.job.lane().bytes());
+        let arc_bytes = fronts::bytes(forest.size, self.job.lane().bytes());
         self.placed(forest.size, arc_bytes, device)
     }
 

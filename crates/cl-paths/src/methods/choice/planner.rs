@@ -6,7 +6,7 @@
 use std::cell::Cell;
 
 use super::way::{Choice, Way};
-use crate::estimate::{self, Sample};
+use crate::estimate::{self, PLANNED_THREADS, Sample};
 use crate::length::with_exact;
 use crate::methods::batch::WIDTH;
 use crate::methods::dijkstra::{nearby, sample};
@@ -15,8 +15,6 @@ use crate::methods::job::{Job, Wants};
 use crate::metric::lists;
 use crate::{Method, NumberType, Place, Queue, Result};
 
-/// The threads that a job with rounded sums is planned for.
-const PLANNED_THREADS: usize = 4;
 /// This many origins are always worth sampling; fewer are only on a graph of `SMALL_GRAPH` nodes or more.
 const SAMPLED_FROM: usize = 16;
 const SMALL_GRAPH: usize = 1024;

@@ -61,6 +61,6 @@ fn cut_off(finisher: &Finisher<'_>) -> usize {
 }
 
 /// `count` places, evenly among `len`.
-pub(super) fn spread(count: usize, len: usize) -> impl Iterator<Item = usize> {
+pub(crate) fn spread(count: usize, len: usize) -> impl Iterator<Item = usize> {
     (0..count).map(move |sample| (2 * sample + 1) * len / (2 * count))
 }

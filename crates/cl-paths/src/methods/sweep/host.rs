@@ -130,7 +130,7 @@ struct Cursor<'a, L> {
 
 impl<'a, L: Length> Cursor<'a, L> {
     fn new(fall: &'a Fall<L>, rise: &'a Rise<L>) -> Self {
-        let (risen_ranks, risen) = (&rise.ranks[rise.in_core..], &rise.lengths.as_chunks().0[rise.in_core..]);
+        let (risen_ranks, risen) = (&rise.reached.ranks[rise.in_core..], &rise.lengths.as_chunks().0[rise.in_core..]);
         Self { arcs: &fall.arcs, risen_ranks, risen }
     }
 }

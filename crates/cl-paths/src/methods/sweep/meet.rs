@@ -43,7 +43,7 @@ impl<'a, L: Lane> Meeting<'a, L> {
 vectorised! {
     fn meet<L: Length>(from_sources: &Rise<L>, to_targets: &Rise<L>) -> [L; WIDTH] {
         let mut best = [L::FAR; WIDTH];
-        for (&rank, so_far) in from_sources.ranks.iter().zip(from_sources.lengths.as_chunks::<WIDTH>().0) {
+        for (&rank, so_far) in from_sources.reached.ranks.iter().zip(from_sources.lengths.as_chunks::<WIDTH>().0) {
             let Some(onward) = to_targets.lengths_at(rank) else { continue };
             for ((best, so_far), &onward) in best.iter_mut().zip(so_far).zip(&onward[..WIDTH]) {
                 *best = best.least(so_far.plus(onward));

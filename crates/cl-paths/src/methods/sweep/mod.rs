@@ -7,4 +7,5 @@ pub(super) mod host;
 pub(super) mod lanes;
 pub(super) mod meet;
 pub(super) mod plan;
+pub(super) mod reached;
 mod rise;

@@ -2,52 +2,38 @@
 
 use cl_graph::{Adjacency, memory};
 
+use super::reached::Reached;
 use crate::Result;
 use crate::dense::Square;
 use crate::length::{Length, lower_all, vectorised};
 use crate::metric::hierarchy::Hierarchy;
 
 pub(super) struct Rise<L> {
-    /// The ranks that were reached, in rising order. The first `in_core` of them are the core's.
-    pub(super) ranks: Vec<u32>,
+    /// The first `in_core` of its ranks are the core's.
+    pub(super) reached: Reached,
     pub(super) in_core: usize,
     /// `width` lanes for each of those ranks.
     pub(super) lengths: Vec<L>,
     width: usize,
     core_size: usize,
-    /// For every rank, one more than its place in `ranks`, or zero.
-    places: Vec<u32>,
 }
 
 impl<L: Length> Rise<L> {
     pub(super) fn new(hierarchy: &Hierarchy<L>, width: usize) -> Result<Self> {
-        let places = memory::zeroed(hierarchy.ranks.len())?;
-        Ok(Self { ranks: Vec::new(), in_core: 0, lengths: Vec::new(), width, core_size: hierarchy.core.size, places })
+        let reached = Reached::new(hierarchy.ranks.len())?;
+        Ok(Self { reached, in_core: 0, lengths: Vec::new(), width, core_size: hierarchy.core.size })
     }
 
     /// Rises from up to `width` ranks, one to each lane. On the arcs that lead down, it finds lengths to those ranks.
     pub(super) fn climb(&mut self, arcs: &Adjacency<L>, starts: impl Iterator<Item = u32> + Clone) -> Result<()> {
-        let Self { ranks, places, lengths, width, .. } = self;
-        ranks.drain(..).for_each(|rank| places[rank as usize] = 0);
-        let mut reach = |ranks: &mut Vec<u32>, rank: u32| {
-            if std::mem::replace(&mut places[rank as usize], 1) == 0 {
-                ranks.push(rank);
-            }
-        };
-        starts.clone().for_each(|start| reach(ranks, start));
-        let mut next = 0;
-        while let Some(&rank) = ranks.get(next) {
-            arcs.neighbours(rank).iter().for_each(|&above| reach(ranks, above));
-            next += 1;
-        }
-        ranks.sort_unstable();
-        (1..).zip(&*ranks).for_each(|(place, &rank)| places[rank as usize] = place);
-
+        let Self { reached, lengths, width, .. } = self;
+        reached.find(arcs, starts.clone());
+        let ranks = &reached.ranks;
         lengths.clear();
         memory::grow(lengths, ranks.len() * *width)?;
         lengths.resize(ranks.len() * *width, L::FAR);
         for (lane, start) in starts.enumerate() {
-            lengths[(places[start as usize] as usize - 1) * *width + lane] = L::ZERO;
+            lengths[reached.place_of(start) * *width + lane] = L::ZERO;
         }
         self.in_core = ranks.partition_point(|&rank| (rank as usize) < self.core_size);
         follow_arcs(self, arcs);
@@ -57,14 +43,14 @@ impl<L: Length> Rise<L> {
     /// The lanes of a rank, if it was reached.
     #[inline(always)]
     pub(super) fn lengths_at(&self, rank: u32) -> Option<&[L]> {
-        let place = self.places[rank as usize].checked_sub(1)?;
-        Some(&self.lengths[place as usize * self.width..][..self.width])
+        let place = self.reached.place(rank)?;
+        Some(&self.lengths[place * self.width..][..self.width])
     }
 
     /// The ranks of the core that a lane has reached, and their lengths.
     pub(super) fn core_lengths(&self, lane: usize) -> impl Iterator<Item = (u32, L)> {
         let lengths = self.lengths.iter().copied().skip(lane).step_by(self.width);
-        self.ranks[..self.in_core].iter().copied().zip(lengths).filter(|&(_, length)| length < L::FAR)
+        self.reached.ranks[..self.in_core].iter().copied().zip(lengths).filter(|&(_, length)| length < L::FAR)
     }
 
     /// Lists where a lane's routes enter the core, and their lengths so far. An entry is left out if the way through
@@ -89,10 +75,10 @@ impl<L: Length> Rise<L> {
 vectorised! {
     fn follow_arcs<L: Length>(rise: &mut Rise<L>, arcs: &Adjacency<L>) {
         let width = rise.width;
-        for place in (rise.in_core..rise.ranks.len()).rev() {
+        for place in (rise.in_core..rise.reached.ranks.len()).rev() {
             let (above, here) = rise.lengths.split_at_mut(place * width);
-            for (rank, length) in arcs.edges_from(rise.ranks[place]) {
-                let place = rise.places[rank as usize] as usize - 1;
+            for (rank, length) in arcs.edges_from(rise.reached.ranks[place]) {
+                let place = rise.reached.place_of(rank);
                 lower_all(&mut above[place * width..][..width], length, &here[..width]);
             }
         }

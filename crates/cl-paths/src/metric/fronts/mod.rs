@@ -19,6 +19,7 @@ use edges::Edges;
 use walk::Part;
 
 use crate::dense::Square;
+use crate::estimate::Size;
 use crate::length::Lane;
 use crate::progress::Meter;
 use crate::topology::forest::Forest;
@@ -28,11 +29,18 @@ use cl_graph::Adjacency;
 /// Turns the core's edges and shortcuts into its distances, and begins the meter's next stage.
 type SolveCore<'a, L> = &'a mut dyn FnMut(&mut Square<L>) -> Result<()>;
 
+/// What becomes of an arc that is just as long as a detour.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Ties {
+    Dropped,
+    Kept,
+}
+
 /// Returns the arcs that shortest routes need, from each rank to its ancestors and from them to it. They are one and the
 /// same list where the costs are symmetric, which halves the work. Each pass is one stage of the meter.
 pub(crate) fn weigh<L: Lane>(
     forest: &Forest,
-    edges: Edges<'_, L>,
+    (edges, ties): (Edges<'_, L>, Ties),
     core: &mut Square<L>,
     threads: usize,
     meter: &Meter<'_>,
@@ -44,7 +52,8 @@ pub(crate) fn weigh<L: Lane>(
         return weigh_in::<TwoWay<L>>(forest, (edges, L::ZERO), core, (threads, meter), solve_core);
     }
     let weigh = if edges::is_symmetric::<L>(edges) { weigh_in::<L> } else { weigh_in::<TwoWay<L>> };
-    weigh(forest, (edges, edges::least_cost(edges)), core, (threads, meter), solve_core)
+    let least_cost = if ties == Ties::Kept { L::ZERO } else { edges::least_cost(edges) };
+    weigh(forest, (edges, least_cost), core, (threads, meter), solve_core)
 }
 
 fn weigh_in<C: Cell>(
@@ -69,11 +78,10 @@ fn weigh_in<C: Cell>(
 }
 
 /// About the most memory that `weigh` takes, its lists included, if the costs differ each way and every arc is kept.
-pub(crate) fn bytes(forest: &Forest, lane_bytes: usize) -> u128 {
+pub(crate) fn bytes(size: Size, lane_bytes: usize) -> u128 {
     /// A front, its parent's, and those that wait for their turn.
     const FRONTS_AT_ONCE: u128 = 4;
-    let longest_front = forest.longest_front as u128;
-    let (arcs, lane_bytes, end_bytes) = (forest.size.arcs as u128, lane_bytes as u128, size_of::<u32>() as u128);
-    let lists = arcs * (lane_bytes + end_bytes) + forest.ranks.len() as u128 * end_bytes;
-    2 * (lists + (arcs + FRONTS_AT_ONCE * longest_front.pow(2)) * lane_bytes)
+    let (arcs, lane_bytes, end_bytes) = (size.arcs as u128, lane_bytes as u128, size_of::<u32>() as u128);
+    let lists = arcs * (lane_bytes + end_bytes) + size.nodes as u128 * end_bytes;
+    2 * (lists + (arcs + FRONTS_AT_ONCE * (size.longest_front as u128).pow(2)) * lane_bytes)
 }

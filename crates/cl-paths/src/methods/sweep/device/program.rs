@@ -112,8 +112,7 @@ pub(super) fn fit<L: PlainLane>(
     whole: bool,
     summing: bool,
 ) -> Result<(Recipe, Vec<Fallback>)> {
-    let variants = Options::VARIANTS.iter().copied().filter(|&variant| forced.is_none_or(|forced| forced == variant));
-    queue.fit_first(variants, |variant, limits| {
+    queue.fit_first(Options::variants(forced), |variant, limits| {
         let recipe = Recipe::new::<L>(variant, limits, whole)?;
         Kernels::build::<L>(queue, &recipe, summing).map(|_| recipe)
     })

@@ -58,7 +58,8 @@ impl<L: PlainLane> Tile<L> {
     fn refill(&mut self, shared: &Shared<'_, L>, rise: &Rise<L>) {
         let width = shared.recipe.tile();
         let last_move = |(&rank, lengths)| (shared.schedule.last_move_of[rank as usize], lengths);
-        let mut reached: Vec<(u32, &[L])> = rise.ranks.iter().zip(rise.lengths.chunks(width)).map(last_move).collect();
+        let mut reached: Vec<(u32, &[L])> =
+            rise.reached.ranks.iter().zip(rise.lengths.chunks(width)).map(last_move).collect();
         reached.retain(|&(last_move, _)| last_move != NONE);
         reached.sort_unstable_by_key(|&(last_move, _)| last_move);
         self.moves.clear();

@@ -1,0 +1,82 @@
+//! The arithmetic of a backward sweep, on a vector of origins.
+
+use crate::length::vectorise_inside;
+use crate::metric::counting::count::Count;
+
+/// The origins of a batch. Their lengths and counts fill half of AVX2's registers.
+pub(super) const LANES: usize = 16;
+
+/// The shortest routes to one rank.
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+pub(super) struct Arrival<N> {
+    pub(super) lengths: [f64; LANES],
+    /// Their number or, once it is `shared`, the flow that each takes.
+    pub(super) routes: [N; LANES],
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct State<N> {
+    pub(super) arrival: Arrival<N>,
+    /// The demand at the rank or past it.
+    pub(super) flows: [f64; LANES],
+}
+
+impl<N: Count> Arrival<N> {
+    pub(super) const FAR: Self = Self { lengths: [f64::INFINITY; LANES], routes: [N::ZERO; LANES] };
+
+    /// Takes in the routes that come by an arc, which stands for `routes` of this `length`.
+    #[inline(always)]
+    pub(super) fn offer(&mut self, from: &Self, length: f64, routes: N) {
+        vectorise_inside();
+        for lane in 0..LANES {
+            let (old, new) = (self.lengths[lane], from.lengths[lane] + length);
+            let (old_routes, new_routes) = (self.routes[lane], from.routes[lane].times(routes));
+            let (kept, added) =
+                (if old <= new { old_routes } else { N::ZERO }, if new <= old { new_routes } else { N::ZERO });
+            (self.lengths[lane], self.routes[lane]) = (if new < old { new } else { old }, kept.plus(added));
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn tidy(&mut self) {
+        self.routes.iter_mut().for_each(|routes| *routes = routes.tidied());
+    }
+
+    /// Splits the flows evenly among the routes.
+    #[inline(always)]
+    pub(super) fn shared(mut self, flows: &[f64; LANES], limit: f64) -> Self {
+        for lane in 0..LANES {
+            let share = self.routes[lane].share_of(flows[lane]);
+            self.routes[lane] = if self.lengths[lane] <= limit { share } else { N::ZERO };
+        }
+        self
+    }
+
+    /// Once `shared`, hands an arc's part of the flows back to its start, and returns their sum.
+    #[inline(always)]
+    pub(super) fn hand_back(&self, from: &mut State<N>, length: f64, routes: N) -> f64 {
+        vectorise_inside();
+        let mut loads = [0.0; LANES];
+        for lane in 0..LANES {
+            let load = self.routes[lane].times(routes).times(from.arrival.routes[lane]).value();
+            loads[lane] = if from.arrival.lengths[lane] + length == self.lengths[lane] { load } else { 0.0 };
+            from.flows[lane] += loads[lane];
+        }
+        sum(loads)
+    }
+}
+
+impl<N: Count> State<N> {
+    pub(super) const FAR: Self = Self { arrival: Arrival::FAR, flows: [0.0; LANES] };
+}
+
+/// In an order that suits any width of vector, and so gives the same bits on each.
+#[inline(always)]
+fn sum(mut terms: [f64; LANES]) -> f64 {
+    for half in [8, 4, 2, 1] {
+        (0..half).for_each(|lane| terms[lane] += terms[lane + half]);
+    }
+    terms[0]
+}
+const _: () = assert!(LANES == 16);

@@ -1,0 +1,45 @@
+//! What passes along each edge when `trips` split evenly over their shortest routes.
+//!
+//! Every way counts the routes to each node on its way out, and hands the demand back in proportion to them. `brandes`
+//! does so on a search. `host` and `device` do so on a sweep of the hierarchy, in the order of a `tour`. `choice` picks
+//! among them, and each fills a `tally`.
+
+mod brandes;
+mod choice;
+mod device;
+mod host;
+mod lanes;
+pub(crate) mod tally;
+mod tour;
+pub(crate) mod trips;
+
+use self::choice::Way;
+use self::tally::Tally;
+use self::trips::Trips;
+use super::job::Job;
+use crate::{Approach, Error, Method, Place, Result};
+
+/// The tally has a load for each link, in the order of `Weights::each_from`.
+pub(crate) fn load(job: &Job<'_>, trips: &Trips<'_>) -> Result<(Tally, Approach)> {
+    let (way, seconds) = choice::choose(job, trips)?;
+    let Way::Sweep { shortcuts, limit, device, unpacking } = way else {
+        job.meter.expect(seconds.wall);
+        job.meter.begin(seconds.wall);
+        return Ok((brandes::load(job, trips, seconds.alone)?, Approach::on_host(Method::Dijkstra)));
+    };
+
+    job.meter.expect(seconds.wall + unpacking);
+    job.meter.begin(seconds.wall);
+    let on_host = |passed_over_device| {
+        let tally = host::load(job, trips, shortcuts, limit, seconds.alone)?;
+        Ok::<_, Error>((tally, Approach { passed_over_device, ..Approach::on_host(Method::Elimination) }))
+    };
+    let (mut tally, approach) = match device.map(|queue| device::load(job, trips, shortcuts, limit, &queue)) {
+        None => on_host(None)?,
+        Some(Err(Error::Device(reason))) if job.place == Place::Auto => on_host(Some(reason))?,
+        Some(on_device) => on_device?,
+    };
+    job.meter.begin(unpacking);
+    tally.loads = shortcuts.unpack(&mut tally.loads, &job.meter)?;
+    Ok((tally, approach))
+}
