@@ -1,14 +1,15 @@
 //! A square `.npy` as a graph. It stays a matrix, since a list of its edges would be several times its size.
 
+use std::fmt::Display;
 use std::io::{self, Read};
 
+use bytemuck::{cast_slice, cast_slice_mut};
 use cl_graph::{CostType, Costs, memory};
 use cl_npy::{Dtype, Header, Shape, with_real_type};
-use rayon::prelude::*;
 
 use crate::error::{bail, ensure};
 use crate::matrix_cells::{Cell, is_named_missing};
-use crate::{Error, Format, Graph, Names, Options, Result, Setting, Weight, gaps};
+use crate::{Error, Format, Graph, Names, Options, Result, Setting, Weight, gaps, parallel};
 
 /// The file is read in slabs of about this many cells, so that it is not held beside the costs.
 const SLAB_CELLS: usize = 1 << 20;
@@ -34,49 +35,85 @@ pub(crate) fn read(reader: &mut dyn Read, header: &Header, options: &Options) ->
     Ok(Graph::new(Format::Npy, matrix, names, notes, options.undirected))
 }
 
-fn read_costs<T: Cell>(reader: &mut dyn Read, header: &Header, names: &Names, options: &Options) -> Result<Costs>
-where
-    T::Cost: Cell,
-{
+fn read_costs<T: Cell>(reader: &mut dyn Read, header: &Header, names: &Names, options: &Options) -> Result<Costs> {
     let nodes = names.count();
-    let sizes = [nodes, nodes, size_of::<T::Cost>()].map(|size| size as u64);
+    let mut costs = room_for::<T::Cost>(header, nodes, options)?;
+    let convert: &Converter =
+        &|cells, costs, line| convert_row::<T>(cast_slice(cells), cast_slice_mut(costs), line, header, options);
+    let has_zeros = read_rows(reader, header, cast_slice_mut(&mut costs), convert, options)?;
+    tidy(costs, header, has_zeros, names, options)
+}
+
+fn room_for<C: CostType>(header: &Header, nodes: usize, options: &Options) -> Result<Vec<C>> {
+    let sizes = [nodes, nodes, size_of::<C>()].map(|size| size as u64);
     options.ensure_fits(format_args!("a matrix of {nodes} x {nodes} {}", header.dtype), sizes)?;
-    let mut costs: Vec<T::Cost> = memory::zeroed(nodes * nodes)?;
-    let (width, slab_rows) = (nodes.max(1), SLAB_CELLS.div_ceil(nodes.max(1)));
-    let mut slab = vec![T::zeroed(); slab_rows.min(nodes) * nodes];
+    Ok(memory::zeroed(nodes * nodes)?)
+}
+
+/// [`convert_row`] on bytes, so that the code around it is compiled once and not for each type.
+type Converter<'a> = dyn Fn(&[u8], &mut [u8], usize) -> Result<bool> + Sync + 'a;
+
+/// Fills the bytes of the costs, and says whether there is a zero off the diagonal.
+fn read_rows(
+    reader: &mut dyn Read,
+    header: &Header,
+    costs: &mut [u8],
+    convert: &Converter,
+    options: &Options,
+) -> Result<bool> {
+    let nodes = header.shape[0];
+    if nodes == 0 {
+        return Ok(false);
+    }
+    let (cell_row_bytes, cost_row_bytes) = (nodes * header.dtype.size(), costs.len() / nodes);
+    let slab_rows = SLAB_CELLS.div_ceil(nodes).min(nodes);
+    // These are aligned for cells of any type.
+    let mut slab = vec![0u64; (slab_rows * cell_row_bytes).div_ceil(size_of::<u64>())];
     let mut has_zeros = false;
-    for (index, costs) in costs.chunks_mut(slab_rows * width).enumerate() {
-        let cells = &mut slab[..costs.len()];
+    for (first, costs) in (0..nodes).step_by(slab_rows).zip(costs.chunks_mut(slab_rows * cost_row_bytes)) {
+        let cells = &mut cast_slice_mut(&mut slab)[..costs.len() / cost_row_bytes * cell_row_bytes];
         read_cells(reader, header, cells)?;
-        let rows = cells.par_chunks(width).zip(costs.par_chunks_mut(width)).enumerate();
-        let convert = |(row, (cells, costs))| convert_row(cells, costs, index * slab_rows + row, header, options);
-        // Collected first, so that the error is always that of the first bad row.
-        for has_zero in rows.map(convert).collect::<Vec<_>>() {
+        let rows = cells.chunks(cell_row_bytes).zip(costs.chunks_mut(cost_row_bytes)).enumerate();
+        for has_zero in parallel::map(rows, |(row, (cells, costs))| convert(cells, costs, first + row)) {
             has_zeros |= has_zero?;
         }
-        options.report_progress(index * slab_rows, nodes)?;
+        options.report_progress(first, nodes)?;
     }
+    Ok(has_zeros)
+}
+
+fn read_cells(reader: &mut dyn Read, header: &Header, bytes: &mut [u8]) -> Result<()> {
+    let read = reader.read_exact(bytes);
+    let is_cut = read.as_ref().is_err_and(|error| error.kind() == io::ErrorKind::UnexpectedEof);
+    ensure!(!is_cut, "the file is truncated: its header promises {} bytes of cells", header.element_bytes());
+    if header.swap_bytes {
+        bytes.chunks_exact_mut(header.dtype.size()).for_each(<[u8]>::reverse);
+    }
+    Ok(read?)
+}
+
+/// Puts the costs in rows, checks their zeros, and gives an undirected graph the cheaper direction of each pair.
+fn tidy<C: Cell + CostType>(
+    mut costs: Vec<C>,
+    header: &Header,
+    has_zeros: bool,
+    names: &Names,
+    options: &Options,
+) -> Result<Costs> {
     if header.fortran_order {
-        for_each_pair(&mut costs, nodes, |there, back| (back, there));
+        for_each_pair(&mut costs, names.count(), |there, back| (back, there));
     }
     if has_zeros {
         gaps::ensure_zeros_are_costs(&costs, names, options)?;
     }
     if options.undirected {
-        for_each_pair(&mut costs, nodes, |there, back| if back < there { (back, back) } else { (there, there) });
+        for_each_pair(
+            &mut costs,
+            names.count(),
+            |there, back| if back < there { (back, back) } else { (there, there) },
+        );
     }
     Ok(costs.into())
-}
-
-fn read_cells<T: Cell>(reader: &mut dyn Read, header: &Header, cells: &mut [T]) -> Result<()> {
-    let bytes: &mut [u8] = bytemuck::cast_slice_mut(cells);
-    let read = reader.read_exact(bytes);
-    let is_cut = read.as_ref().is_err_and(|error| error.kind() == io::ErrorKind::UnexpectedEof);
-    ensure!(!is_cut, "the file is truncated: its header promises {} bytes of cells", header.element_bytes());
-    if header.swap_bytes {
-        bytes.chunks_exact_mut(size_of::<T>()).for_each(<[u8]>::reverse);
-    }
-    Ok(read?)
 }
 
 /// Converts the `line`th row as it is stored, and says whether it has a zero off the diagonal.
@@ -101,13 +138,9 @@ fn convert_row<T: Cell>(
             T::Cost::CLOSED
         } else if cell != T::NO_EDGE || largest_is_cost {
             has_zero |= cell == T::zeroed() && index != line;
-            cell.cost().ok_or_else(|| no_cost(cell, place()))?
+            cell.cost().ok_or_else(|| no_cost(&cell, place()))?
         } else if is_byte && index != line {
-            let (row, column) = place();
-            let cause = format!(
-                "row {row}, column {column} holds {cell}, its type's largest value, which may mean \"no edge\""
-            );
-            return Err(gaps::cost_or_gap(cause, cell.to_string()));
+            return Err(cost_or_largest(&cell, place()));
         } else {
             T::Cost::CLOSED
         };
@@ -118,13 +151,20 @@ fn convert_row<T: Cell>(
 /// A stored number of a sparse matrix, where an integer type's largest value is no different from the others.
 #[inline]
 pub(crate) fn stored_weight<T: Cell>(cell: T, place: (usize, usize)) -> Result<Weight> {
-    Some(cell.value()).filter(|weight| weight.to_f64() > f64::NEG_INFINITY).ok_or_else(|| no_cost(cell, place))
+    Some(cell.value()).filter(|weight| weight.to_f64() > f64::NEG_INFINITY).ok_or_else(|| no_cost(&cell, place))
 }
 
 #[cold]
-fn no_cost<T: Cell>(cell: T, (row, column): (usize, usize)) -> Error {
+fn no_cost(cell: &dyn Display, (row, column): (usize, usize)) -> Error {
     let cause = format!("row {row}, column {column}: {cell} cannot be a cost");
     Error::invalid(cause).remedy("if it means \"no edge\"", [Setting::Missing(cell.to_string())])
+}
+
+#[cold]
+fn cost_or_largest(cell: &dyn Display, (row, column): (usize, usize)) -> Error {
+    let cause =
+        format!("row {row}, column {column} holds {cell}, its type's largest value, which may mean \"no edge\"");
+    gaps::cost_or_gap(cause, cell.to_string())
 }
 
 /// Replaces each cell above the diagonal and its mirror image.

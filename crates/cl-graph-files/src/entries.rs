@@ -1,10 +1,8 @@
 //! The lines of a format that has one entry a line, parsed on all cores and handed over in order.
 
-use rayon::prelude::*;
-
 use crate::error::ensure;
 use crate::text::{self, Lines};
-use crate::{Options, Result};
+use crate::{Options, Result, parallel};
 
 /// A header's count of the entries.
 pub(crate) struct Promise {
@@ -61,11 +59,9 @@ pub(crate) fn for_each<T: Send>(
         let texts = text::batch_of_pieces(lines.rest);
         lines.rest = &lines.rest[texts.iter().map(|text| text.len()).sum()..];
         // One core adds the last pieces' entries while the others parse the next.
-        let added;
-        (added, waiting) = rayon::join(
-            || waiting.into_iter().try_for_each(&mut add_piece),
-            || texts.par_iter().with_max_len(1).map(parse_piece).collect(),
-        );
+        let mut added = Ok(());
+        let add_waiting = || added = waiting.into_iter().try_for_each(&mut add_piece);
+        waiting = parallel::map_while_doing(add_waiting, texts.iter(), parse_piece);
         added?;
         options.report_progress(bytes - lines.rest.len(), bytes)?;
     }

@@ -103,6 +103,9 @@ impl Error {
         text
     }
 
+    /// This and `remedy` are kept out of line: copies at their hundreds of uses would slow the build.
+    #[cold]
+    #[inline(never)]
     pub(crate) fn new(kind: ErrorKind, cause: impl Into<String>) -> Self {
         Self { kind, message: Box::new(Message { cause: cause.into(), ..Message::default() }) }
     }
@@ -133,6 +136,8 @@ impl Error {
         self
     }
 
+    #[cold]
+    #[inline(never)]
     pub(crate) fn remedy(mut self, purpose: impl Into<String>, settings: impl IntoIterator<Item = Setting>) -> Self {
         self.message.remedies.push(Remedy { purpose: purpose.into(), settings: settings.into_iter().collect() });
         self

@@ -36,6 +36,7 @@ mod matrix_cells;
 mod matrix_market;
 mod npz;
 mod options;
+mod parallel;
 mod repeats;
 mod setting;
 mod table;

@@ -62,7 +62,7 @@ mod sealed {
 
     pub trait Stored: bytemuck::Pod + Send + Sync + PartialOrd + Display + FromStr {
         /// The least type of costs that holds its values.
-        type Cost: cl_graph::CostType;
+        type Cost: cl_graph::CostType + super::Cell;
         const NO_EDGE: Self;
         const ONE: Self;
 

@@ -5,13 +5,11 @@
 
 use std::borrow::Cow;
 
-use rayon::prelude::*;
-
 use super::reader::Reader;
-use crate::Result;
 use crate::builder::{Builder, Listed};
 use crate::cells::rows::{Row, Rows};
 use crate::text::{self, Lines};
+use crate::{Result, parallel};
 
 struct Piece<'a> {
     first_line: usize,
@@ -47,10 +45,9 @@ impl Reader<'_> {
                 texts.pop();
             }
             // One core adds the last pieces' edges while the others parse the next.
-            let (added, parsed): (_, Vec<Option<Piece>>) = rayon::join(
-                || waiting.drain(..).try_for_each(|piece| piece.add_to(builder)),
-                || texts.par_iter().with_max_len(1).map(|text| self.parse_plain(text)).collect(),
-            );
+            let mut added = Ok(());
+            let add_waiting = || added = waiting.drain(..).try_for_each(|piece| piece.add_to(builder));
+            let parsed = parallel::map_while_doing(add_waiting, texts.iter(), |text| self.parse_plain(text));
             added?;
             for (mut piece, text) in parsed.into_iter().map_while(|piece| piece).zip(&texts) {
                 piece.first_line = lines.number;
