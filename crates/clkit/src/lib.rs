@@ -37,55 +37,9 @@ pub mod network;
 pub use cl_paths::cl_graph;
 pub use {cl_core, cl_floyd_warshall, cl_fwht, cl_graph_files, cl_paths, cl_transpose, cl_vector_add, cl_verify};
 
-// Nothing below is API, and any release may change it. These two are public for the Python package, which shares them
-// with the command.
+// These two are no API, and any release may change them. The command and the Python package share them.
 
 #[doc(hidden)]
 pub mod comparison;
 #[doc(hidden)]
 pub mod compute;
-
-// The rest is the inside of the command. What is public of it is for its binary and its tests.
-
-#[cfg(feature = "command")]
-mod bench_chart;
-#[cfg(feature = "command")]
-mod commands;
-#[cfg(feature = "command")]
-#[doc(hidden)]
-pub mod device;
-#[cfg(feature = "command")]
-mod error_plot;
-#[cfg(feature = "command")]
-#[doc(hidden)]
-pub mod exit;
-#[cfg(feature = "command")]
-mod isolation;
-#[cfg(feature = "command")]
-#[doc(hidden)]
-pub mod npy;
-#[cfg(feature = "command")]
-#[doc(hidden)]
-pub mod output;
-#[cfg(feature = "command")]
-mod paths;
-#[cfg(feature = "command")]
-mod picture;
-#[cfg(feature = "command")]
-mod reading;
-#[cfg(feature = "command")]
-mod spreadsheet;
-#[cfg(feature = "command")]
-#[doc(hidden)]
-pub mod terminal;
-
-#[cfg(feature = "command")]
-#[doc(hidden)]
-pub use cl_npy::{self as array, memory, with_real_type};
-
-/// Runs the command that the process's arguments name.
-#[cfg(feature = "command")]
-#[doc(hidden)]
-pub fn main() -> std::process::ExitCode {
-    <commands::Cli as clap::Parser>::parse().run().unwrap_or_else(|error| exit::report(&error))
-}

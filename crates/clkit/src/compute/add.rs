@@ -1,8 +1,8 @@
 //! Addition.
 
 use bytemuck::Pod;
-use cl_core::Number;
-use cl_npy::{Dtype, Shape, with_real_type};
+use cl_core::{Number, bf16, f16};
+use cl_npy::{Dtype, Shape};
 use cl_vector_add::Plan;
 
 use super::operand::Memory::{Device, Host};
@@ -49,7 +49,18 @@ impl Runner<'_> {
     fn add_any(&self, a: Option<Operand<'_>>, b: Operand<'_>, sum: OperandMut<'_>) -> Result<()> {
         let part = b.dtype().part();
         if let Some(device) = self.device {
-            return with_real_type!(part, T => device.add::<T>(a, b, sum), _ => unreachable!("bool was refused"));
+            // Integers that wrap add alike with a sign and without.
+            let add = match (part, part.size()) {
+                (Dtype::F16, _) => Processor::add::<f16>,
+                (Dtype::Bf16, _) => Processor::add::<bf16>,
+                (Dtype::F32, _) => Processor::add::<f32>,
+                (Dtype::F64, _) => Processor::add::<f64>,
+                (_, 1) => Processor::add::<u8>,
+                (_, 2) => Processor::add::<u16>,
+                (_, 4) => Processor::add::<u32>,
+                _ => Processor::add::<u64>,
+            };
+            return add(device, a, b, sum);
         }
         let a = a.map(|a| a.host_values()).transpose()?;
         Ok(host_add::add(self.cores, part, a, b.host_values()?, sum.into_host_bytes()?)?)

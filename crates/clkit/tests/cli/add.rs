@@ -1,4 +1,4 @@
-use clkit::array::Dtype;
+use cl_npy::Dtype;
 use half::{bf16, f16};
 
 use crate::support::{Folder, Run, raw_npy};

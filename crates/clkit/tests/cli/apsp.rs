@@ -1,6 +1,6 @@
 //! `clkit apsp`: its answers, number types and summary.
 
-use clkit::array::Dtype;
+use cl_npy::Dtype;
 use serde_json::{Value, json};
 
 use crate::support::{Folder, Run};

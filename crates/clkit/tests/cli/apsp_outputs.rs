@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use clkit::array::Dtype;
+use cl_npy::Dtype;
 
 use crate::support::Folder;
 

@@ -1,6 +1,6 @@
 //! `clkit apsp`: its methods, the pairs that it solves, and what transport models need.
 
-use clkit::array::Dtype;
+use cl_npy::Dtype;
 use serde_json::{Value, json};
 
 use crate::support::{Folder, Run};

@@ -1,5 +1,5 @@
+use cl_npy::Dtype;
 use cl_verify::{convert, f16, random, reference};
-use clkit::array::Dtype;
 use serde_json::json;
 
 use crate::support::{Folder, Run};

@@ -11,7 +11,7 @@ use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
 
 use assert_cmd::Command;
-use clkit::array::Dtype;
+use cl_npy::Dtype;
 
 use crate::support::{Folder, Run};
 

@@ -1,6 +1,6 @@
 //! `clkit fwht`.
 
-use clkit::array::Dtype;
+use cl_npy::Dtype;
 use half::bf16;
 
 use crate::support::{Folder, Run, raw_npy};

@@ -2,6 +2,7 @@
 
 mod add;
 mod apsp;
+mod apsp_loads;
 mod apsp_outputs;
 mod apsp_questions;
 mod apsp_solving;

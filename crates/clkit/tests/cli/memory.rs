@@ -4,9 +4,7 @@
 
 use std::process::Command;
 
-use clkit::array::{Array, Dtype};
-use clkit::npy;
-use clkit::output::Output;
+use cl_npy::{Array, Dtype};
 
 use crate::support::Folder;
 
@@ -36,7 +34,7 @@ fn array_commands_stay_within_1_3_times_their_files() {
         let folder = Folder::new();
         let run_on = |shape: &[usize]| {
             let array = Array::zeroed(dtype, shape).unwrap();
-            npy::write(Output::create(&folder.path("in.npy")).unwrap(), &array).unwrap();
+            folder.write_npy("in.npy", array.dtype(), array.shape(), array.values::<u8>());
             (peak_bytes(&folder, arguments), files * array.values::<u8>().len() as u64)
         };
         // The first run may compile kernels. The tiny one shows what the runtime takes for itself.
@@ -49,9 +47,9 @@ fn array_commands_stay_within_1_3_times_their_files() {
 
 #[test]
 fn an_array_that_fits_once_but_not_twice_is_refused_before_it_is_read() {
-    let (folder, rows) = (Folder::new(), clkit::memory::limit() / 1024 * 6 / 10);
+    let (folder, rows) = (Folder::new(), cl_npy::memory::limit() / 1024 * 6 / 10);
     let mut file = std::fs::File::create(folder.path("in.npy")).unwrap();
-    npy::write_header(&mut file, Dtype::U8, &[rows as usize, 1024]).unwrap();
+    cl_npy::write_header(&mut file, Dtype::U8, &[rows as usize, 1024]).unwrap();
     // The file is sparse, so it takes no room.
     file.set_len(file.metadata().unwrap().len() + rows * 1024).unwrap();
     for arguments in ["transpose in.npy -o out.npy", "add in.npy in.npy -o out.npy"] {

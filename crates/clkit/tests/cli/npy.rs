@@ -1,13 +1,12 @@
 //! The `.npy` reader and writer, which every array command shares.
 
-use clkit::array::{Array, Dtype};
-use clkit::npy;
+use cl_npy::{Array, Dtype};
 use half::bf16;
 
 use crate::support::raw_npy;
 
-fn read(file: &[u8]) -> clkit::array::Result<Array> {
-    npy::read_from(&mut &file[..], Some(file.len() as u64))
+fn read(file: &[u8]) -> cl_npy::Result<Array> {
+    cl_npy::read_from(&mut &file[..], Some(file.len() as u64))
 }
 
 #[track_caller]
@@ -75,7 +74,8 @@ fn every_type_and_rank_survives_a_round_trip() {
             let mut array = Array::zeroed(dtype, shape).unwrap();
             array.values_mut().iter_mut().zip(1..=u8::MAX).for_each(|(byte, value)| *byte = value);
             let mut file = Vec::new();
-            npy::write_to(&mut file, &array).unwrap();
+            cl_npy::write_header(&mut file, array.dtype(), array.shape()).unwrap();
+            file.extend(array.values::<u8>());
             let again = read(&file).unwrap();
             assert_eq!((again.dtype(), again.shape(), again.values::<u8>()), (dtype, shape, array.values()));
         }
@@ -100,7 +100,7 @@ fn a_header_that_claims_too_much_is_refused_before_allocating() {
     assert_refused(&raw_npy(1, "'<f8'", false, "(4294967296, 4294967296, 2)", &[]), "truncated");
     assert_refused(&raw_npy(1, "'<f8'", true, "(4294967296, 4294967296, 0)", &[]), "too large");
     assert_refused(b"\x93NUMPY\x02\x00\xff\xff\xff\xff", "the limit is 10000");
-    let piped = npy::read_from(&mut &raw_npy(1, "'<f8'", false, "(100000000, 100000000)", &[])[..], None);
+    let piped = cl_npy::read_from(&mut &raw_npy(1, "'<f8'", false, "(100000000, 100000000)", &[])[..], None);
     assert!(piped.unwrap_err().to_string().contains("of memory"));
 }
 
@@ -109,6 +109,6 @@ fn a_file_cut_anywhere_is_an_error() {
     let file = raw_npy(1, "'<u2'", true, "(2, 3)", &[7; 12]);
     for length in 1..file.len() {
         assert_refused(&file[..length], "truncated");
-        assert!(npy::read_from(&mut &file[..length], None).unwrap_err().to_string().contains("truncated"));
+        assert!(cl_npy::read_from(&mut &file[..length], None).unwrap_err().to_string().contains("truncated"));
     }
 }

@@ -6,7 +6,7 @@ use std::fs::{self, File, Permissions};
 use std::os::unix::fs::{PermissionsExt, symlink};
 use std::process::Command;
 
-use clkit::array::Dtype;
+use cl_npy::Dtype;
 
 use crate::support::{Folder, Run};
 

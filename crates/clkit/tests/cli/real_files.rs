@@ -18,7 +18,7 @@ fn assert_same_number(actual: &Value, expected: &Value, what: &str) {
 }
 
 fn check_array(path: &Path, expected: &Value) {
-    let array = clkit::npy::read(path).unwrap();
+    let array = crate::support::read_npy(path);
     assert_eq!(Value::from(array.shape()), expected["shape"]);
     let values = array.values::<f64>();
     assert_same_number(&values.iter().sum::<f64>().into(), &expected["sum"], "sum");

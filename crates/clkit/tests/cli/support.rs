@@ -3,13 +3,11 @@
 #![allow(dead_code, reason = "each command's tests use a part")]
 
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use assert_cmd::Command;
 use bytemuck::Pod;
-use clkit::array::{Array, Dtype};
-use clkit::npy;
-use clkit::output::Output;
+use cl_npy::{Array, Dtype};
 use serde_json::Value;
 use tempfile::TempDir;
 
@@ -33,13 +31,13 @@ impl Folder {
     }
 
     pub(crate) fn write_npy<T: Pod>(&self, name: &str, dtype: Dtype, shape: &[usize], values: &[T]) {
-        let mut array = Array::zeroed(dtype, shape).unwrap();
-        array.values_mut().copy_from_slice(values);
-        npy::write(Output::create(&self.path(name)).unwrap(), &array).unwrap();
+        let mut file = Vec::new();
+        cl_npy::write_header(&mut file, dtype, shape).unwrap();
+        self.write(name, [&file, bytemuck::cast_slice(values)].concat());
     }
 
     pub(crate) fn npy(&self, name: &str) -> Array {
-        npy::read(&self.path(name)).unwrap()
+        read_npy(&self.path(name))
     }
 
     /// `clkit` in this folder, with arguments that are split at spaces.
@@ -95,6 +93,10 @@ impl Run {
         assert_eq!(object["schema"], 1);
         object
     }
+}
+
+pub(crate) fn read_npy(path: &Path) -> Array {
+    cl_npy::read_from(&mut fs::File::open(path).unwrap(), None).unwrap()
 }
 
 /// A `.npy` file put together byte by byte, for headers that our own writer never makes.

@@ -1,4 +1,4 @@
-use clkit::array::Dtype;
+use cl_npy::Dtype;
 
 use crate::support::{Folder, real_data};
 

@@ -1,5 +1,0 @@
-//! Verified OpenCL kernels on the command line.
-
-fn main() -> std::process::ExitCode {
-    clkit::main()
-}
