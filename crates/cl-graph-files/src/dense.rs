@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::io::{self, Read};
 
 use bytemuck::{cast_slice, cast_slice_mut};
-use cl_graph::{CostType, Costs, memory};
+use cl_graph::{CostType, Costs, TwoWay, memory};
 use cl_npy::{Dtype, Header, Shape, with_real_type};
 
 use crate::error::{bail, ensure};
@@ -31,7 +31,8 @@ pub(crate) fn read(reader: &mut dyn Read, header: &Header, options: &Options) ->
     }
     let direction = if options.undirected { "undirected (the cheaper direction counts)" } else { "directed" };
     let notes = vec![format!("format: dense .npy of {dtype}"), format!("edges: from row to column, {direction}")];
-    let matrix = cl_graph::Graph::from_matrix(names.count(), costs)?;
+    let two_way = if options.undirected { TwoWay::All } else { TwoWay::No };
+    let matrix = cl_graph::Graph::from_matrix(names.count(), costs)?.with_two_way(two_way)?;
     Ok(Graph::new(Format::Npy, matrix, names, notes, options.undirected))
 }
 
@@ -41,7 +42,13 @@ fn read_costs<T: Cell>(reader: &mut dyn Read, header: &Header, names: &Names, op
     let convert: &Converter =
         &|cells, costs, line| convert_row::<T>(cast_slice(cells), cast_slice_mut(costs), line, header, options);
     let has_zeros = read_rows(reader, header, cast_slice_mut(&mut costs), convert, options)?;
-    tidy(costs, header, has_zeros, names, options)
+    if header.fortran_order {
+        transpose(&mut costs, nodes);
+    }
+    if has_zeros {
+        gaps::ensure_zeros_are_costs(&costs, names, options)?;
+    }
+    Ok(costs.into())
 }
 
 fn room_for<C: CostType>(header: &Header, nodes: usize, options: &Options) -> Result<Vec<C>> {
@@ -90,30 +97,6 @@ fn read_cells(reader: &mut dyn Read, header: &Header, bytes: &mut [u8]) -> Resul
         bytes.chunks_exact_mut(header.dtype.size()).for_each(<[u8]>::reverse);
     }
     Ok(read?)
-}
-
-/// Puts the costs in rows, checks their zeros, and gives an undirected graph the cheaper direction of each pair.
-fn tidy<C: Cell + CostType>(
-    mut costs: Vec<C>,
-    header: &Header,
-    has_zeros: bool,
-    names: &Names,
-    options: &Options,
-) -> Result<Costs> {
-    if header.fortran_order {
-        for_each_pair(&mut costs, names.count(), |there, back| (back, there));
-    }
-    if has_zeros {
-        gaps::ensure_zeros_are_costs(&costs, names, options)?;
-    }
-    if options.undirected {
-        for_each_pair(
-            &mut costs,
-            names.count(),
-            |there, back| if back < there { (back, back) } else { (there, there) },
-        );
-    }
-    Ok(costs.into())
 }
 
 /// Converts the `line`th row as it is stored, and says whether it has a zero off the diagonal.
@@ -167,15 +150,13 @@ fn cost_or_largest(cell: &dyn Display, (row, column): (usize, usize)) -> Error {
     gaps::cost_or_gap(cause, cell.to_string())
 }
 
-/// Replaces each cell above the diagonal and its mirror image.
-fn for_each_pair<T: Copy>(cells: &mut [T], nodes: usize, change: impl Fn(T, T) -> (T, T)) {
+fn transpose<T>(cells: &mut [T], nodes: usize) {
     /// Rows taken together, so that each cache line of their columns is fetched once.
     const BAND_ROWS: usize = 32;
     for first in (0..nodes).step_by(BAND_ROWS) {
         for column in first..nodes {
             for row in first..column.min(first + BAND_ROWS) {
-                let (there, back) = (row * nodes + column, column * nodes + row);
-                (cells[there], cells[back]) = change(cells[there], cells[back]);
+                cells.swap(row * nodes + column, column * nodes + row);
             }
         }
     }

@@ -96,7 +96,11 @@ impl Graph {
         let steps = adjacency.iter().filter(move |_| node < nodes).flat_map(move |lists| lists.edges_from(node as u32));
         let columns = 0..if adjacency.is_none() && node < nodes { nodes } else { 0 };
         let listed = steps.filter_map(|(to, step)| Some((to as usize, edges.cost_of(step)?)));
-        listed.chain(columns.filter_map(move |to| Some((to, edges.costs().get(node * nodes + to)?))))
+        let cells = columns.flat_map(move |to| {
+            let (there, back) = (node * nodes + to, to * nodes + node);
+            [there].into_iter().chain(edges.two_way().includes(back).then_some(back)).map(move |cell| (to, cell))
+        });
+        listed.chain(cells.filter_map(move |(to, cell)| Some((to, edges.costs().get(cell)?))))
     }
 
     /// The cost of the cheapest edge from one node to another, if there is one.

@@ -118,6 +118,8 @@ fn a_matrix_has_a_line_for_each_cell_that_is_an_edge() {
         folder.run("apsp g.npy --betweenness -").exits(0).stdout,
         "edge,from,to,betweenness\n1,0,1,2\n5,1,2,2\n"
     );
+    // Each pair counts once, as in any undirected graph.
+    assert_eq!(numbers(&folder.run("apsp g.npy --undirected --betweenness -").exits(0).stdout, 3), "2 2");
     folder.run("apsp g.npy --betweenness b.npy").exits(0);
     assert_eq!(folder.npy("b.npy").values::<f64>(), [0.0, 2.0, 0.0, 0.0, 0.0, 2.0, 0.0, 0.0, 0.0]);
 }
