@@ -64,10 +64,7 @@ fn demand_with_no_route_is_refused_unless_it_is_asked_for() {
     folder.write("back.csv", "Zoo,Quay,3\nQuay,Zoo,10\nZoo,Mill,1\nMill,Zoo,2\n");
     folder.write("loads.csv", "old");
     let refusal = ask(&folder, "--loads back.csv -o loads.csv").exits(2);
-    refusal
-        .says(r#"2 pairs with a demand of 4, the first from "Zoo" to "Quay""#)
-        .says("--unrouted")
-        .says("--undirected");
+    refusal.says(r#"no route for 4 trips, the first from "Zoo" to "Quay""#).says("--unrouted").says("--undirected");
     assert_eq!(folder.text("loads.csv"), "old");
 
     ask(&folder, "--loads back.csv -o loads.csv --unrouted lost.csv --limit 1").exits(0).prints("with no route     14");
@@ -159,8 +156,8 @@ fn what_cannot_be_answered_is_refused() {
         ("--betweenness roads.csv", "is also an input"),
         ("--betweenness b.svg", "must end in .csv"),
         ("--betweenness - --method floyd-warshall", "Floyd"),
-        ("--betweenness - --costs downhill.csv", "negative"),
-        ("--closeness - --costs downhill.csv", "negative"),
+        ("--betweenness - --costs downhill.csv", "edge 2 costs -2"),
+        ("--closeness - --costs downhill.csv", "edge 2 costs -2"),
     ] {
         assert_eq!(ask(&folder, flags).exits(2).says(cause).stdout, "");
     }

@@ -164,15 +164,15 @@ impl<'a> ErrorPlot<'a> {
                     let y = usize::from(step) * LEGEND_HEIGHT / usize::from(SHADES);
                     swatches.push((top + y, LEGEND_HEIGHT - y, colour(SHADES - 1 - step)));
                 }
-                labels.push((top + 10, format!("off by {high:.2e}")));
-                labels.push((top + LEGEND_HEIGHT / 2 + 4, format!("{:.2e}", low.sqrt() * high.sqrt())));
-                labels.push((top + LEGEND_HEIGHT, format!("{low:.2e} or less")));
+                labels.push((top + 10, format!("off by {}", picture::label(high))));
+                labels.push((top + LEGEND_HEIGHT / 2 + 4, picture::label(low.sqrt() * high.sqrt())));
+                labels.push((top + LEGEND_HEIGHT, format!("{} or less", picture::label(low))));
             }
             _ if self.cells.iter().any(|cell| cell.mismatches > 0 && cell.largest_error.is_finite()) => {
                 swatches.push((top, 16, colour(SHADES - 1)));
                 labels.push((
                     top + 12,
-                    self.range.map_or("other bits".to_owned(), |(_, high)| format!("off by {high:.2e}")),
+                    self.range.map_or("other bits".to_owned(), |(_, high)| format!("off by {}", picture::label(high))),
                 ));
             }
             _ => {}

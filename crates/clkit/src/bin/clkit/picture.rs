@@ -17,6 +17,16 @@ pub(crate) fn along_ramp(ramp: &[Colour], shade: u8, shades: u8) -> Colour {
     })
 }
 
+/// A number for a legend or a cell, to about four digits.
+pub(crate) fn label(value: f64) -> String {
+    match value.abs() {
+        0.0 => "0".to_owned(),
+        1e-3..1e3 => format!("{value:.3e}").parse().unwrap_or(value).to_string(),
+        1e3..1e6 => format!("{value:.0}"),
+        _ => format!("{value:.2e}"),
+    }
+}
+
 /// `pixel` gives the index into the palette for a row and a column.
 pub(crate) fn write_png(
     writer: &mut dyn Write,

@@ -73,6 +73,7 @@ pub(crate) fn run(args: Args) -> Result<ExitCode> {
     let mut report = Report::new(&options);
     let devices = match supervisor.devices(args.device.selector()) {
         Err(no_devices) if DriverFailure::is_for_want_of_devices(&no_devices) && !args.list => {
+            terminal::note("note: there is no OpenCL device, so only the host's own code is checked");
             check_device(&args, options, &mut supervisor, None, &mut report)?;
             if !report.is_empty() {
                 publish(&args, &report, junit)?;

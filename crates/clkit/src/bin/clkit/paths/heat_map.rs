@@ -12,7 +12,6 @@ use rayon::prelude::*;
 
 use super::Selection;
 use super::cells::Cell;
-use super::figure::Figure;
 use crate::picture::{self, Colour};
 
 /// The cells' longer side in pixels. With more nodes than this, a pixel shows the mean of a block.
@@ -177,7 +176,11 @@ impl<'a> HeatMap<'a> {
                 index / self.columns.blocks * height + height / 2 + 4,
             );
             let ink = if self.shade(Some(mean)) > SHADES / 2 { "white" } else { "black" };
-            writeln!(svg, r#"<text x="{x}" y="{y}" text-anchor="middle" fill="{ink}">{}</text>"#, short_number(mean))?;
+            writeln!(
+                svg,
+                r#"<text x="{x}" y="{y}" text-anchor="middle" fill="{ink}">{}</text>"#,
+                picture::label(mean)
+            )?;
         }
         Ok(())
     }
@@ -193,7 +196,7 @@ impl<'a> HeatMap<'a> {
         }
         let (low, high) = self.range;
         let tick = |step: usize| {
-            (step * LEGEND_HEIGHT / 4, short_number(high * (1.0 - step as f64 / 4.0) + low * (step as f64 / 4.0)))
+            (step * LEGEND_HEIGHT / 4, picture::label(high * (1.0 - step as f64 / 4.0) + low * (step as f64 / 4.0)))
         };
         let mut captions: Vec<(usize, String)> = (0..=4).map(tick).collect();
         if self.means.contains(&None) {
@@ -206,14 +209,6 @@ impl<'a> HeatMap<'a> {
 
 fn colour(shade: u8) -> Colour {
     picture::along_ramp(&RAMP, shade, SHADES)
-}
-
-fn short_number(value: f64) -> String {
-    match value.abs() {
-        1e6.. => format!("{value:.2e}"),
-        1e3.. => format!("{value:.0}"),
-        _ => Figure(cl_paths::Total::Float(value)).readable(4),
-    }
 }
 
 /// Short enough for a label, and without the two characters that XML forbids and a name may have.

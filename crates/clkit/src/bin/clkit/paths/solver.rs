@@ -252,12 +252,12 @@ fn in_file_terms(error: Error, graph: &Graph) -> anyhow::Error {
         Error::InvalidSecondCost { from, to, cost, .. } => {
             anyhow!("--along: the edge {} has {cost}, and a second cost must be zero or more", ends(from, to))
         }
-        Error::NoRoute { from, to, pairs, total, .. } => {
-            let (total, pairs) = (Figure::from_f64(total).readable(12), terminal::counted(pairs, "pair"));
+        Error::NoRoute { from, to, total, .. } => {
+            let trips = format!("{} trip{}", Figure::from_f64(total).readable(12), if total == 1.0 { "" } else { "s" });
             let is_one_way = *graph.as_graph().two_way() == TwoWay::No;
             let hint = if is_one_way { "if the edges run both ways, pass --undirected; " } else { "" };
             anyhow!(
-                "there is no route for {pairs} with a demand of {total}, the first {}; {hint}to load the rest and list \
+                "there is no route for {trips}, the first {}; {hint}to load the rest and list \
                  these, pass --unrouted FILE.csv",
                 ends(from, to)
             )
