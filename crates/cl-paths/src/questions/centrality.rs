@@ -8,7 +8,7 @@ use crate::methods::job::{Job, Wants};
 use crate::methods::row::{Found, Row, Sink};
 use crate::methods::start::Rows;
 use crate::network::Network;
-use crate::{Approach, Error, Query, Result, Statistics};
+use crate::{Approach, Query, Result, Statistics};
 
 /// The [closeness](Network::closeness) or the [harmonic centrality](Network::harmonic) of each origin.
 #[derive(Debug, Clone, PartialEq)]
@@ -49,7 +49,7 @@ impl Network {
     /// # Ok::<(), cl_paths::Error>(())
     /// ```
     pub fn closeness(&self, query: &Query<'_>) -> Result<Centrality> {
-        self.refuse_negative_costs("closeness")?;
+        self.metric.weights.refuse_negative_costs("closeness")?;
         let targets = self.distinct_targets(query)?;
         let (origins, approach) = self.statistics(&Query { targets: targets.as_deref(), ..*query })?;
         let closeness = |origin: &Statistics| match origin.total.to_f64() {
@@ -71,7 +71,7 @@ impl Network {
     /// # Ok::<(), cl_paths::Error>(())
     /// ```
     pub fn harmonic(&self, query: &Query<'_>) -> Result<Centrality> {
-        self.refuse_negative_costs("harmonic centrality")?;
+        self.metric.weights.refuse_negative_costs("harmonic centrality")?;
         let targets = self.distinct_targets(query)?;
         let query = Query { targets: targets.as_deref(), ..*query };
         let mut job = Job::new(&self.metric, &query, Wants::InReach, None)?;
@@ -81,13 +81,6 @@ impl Network {
         let (rows, mut sums) = (Rows::new(&job)?, memory::filled(job.sources.len(), Reciprocals(0.0))?);
         let approach = rows.fill_all(&mut sums)?;
         Ok(Centrality { values: memory::collected(sums.iter().map(|sum| sum.0))?, approach })
-    }
-
-    fn refuse_negative_costs(&self, question: &str) -> Result<()> {
-        if self.metric.weights.survey.is_negative() {
-            return Err(Error::invalid(format!("{question} needs costs of 0 or more, and some are negative")));
-        }
-        Ok(())
     }
 
     /// The query's destinations without repeats. `None` stands for every node, which the methods do faster.
