@@ -40,22 +40,26 @@ def fwht(
         x: Of float16, bfloat16, float32, float64, int32 or a complex type; a list of integers counts as float64. The
             length is a power of two, or one times the order of a Hadamard matrix, as 3072, 11008 and 14336 are.
         axis: One axis, or several to transform in turn, each with all the other arguments.
-        order: "natural" (as `scipy.linalg.hadamard`), "sequency" or "dyadic".
+        order: "natural" (as `scipy.linalg.hadamard`), or for a power of two "sequency" or "dyadic".
         scale: What to multiply by: None, "ortho" (1/√n), "length" (1/n) or a number.
         inverse: Undo the transform that the other arguments describe.
         block: Transform each run of this many values along the axis by itself.
         signs: A vector of 1 and -1, as long as the axis or else the block, that multiplies each input.
-        factor: A square Hadamard matrix F, for the transform F ⊗ H. The default is Paley's, where one is needed.
+        factor: A square Hadamard matrix F, for the transform F ⊗ H. Pass another library's to get its results.
         out: An array of the result's shape and type. It may be `x`.
         adjoint: Multiply by the transposed matrix, with the same scale.
         pad: Add zeros up to a power of two (with `factor`, its order times one; with `block`, whole blocks). The
             result keeps that length, and so do `signs`.
-        device: See `devices`. By default, arrays on the host are transformed by its own cores, with no driver.
+        device: See `devices`. By default, the host's arrays are transformed on all its cores, with no driver.
 
-    Like `add` and `transpose`, it takes NumPy arrays of any strides, CPU tensors that have `__dlpack__`, or
-    `DeviceArray`s. It returns `out` if that is given, a `DeviceArray` for such an input, and otherwise a NumPy array.
-    A CuPy array is computed on its card with no copy, and gives a CuPy array.
-    For tensors that need gradients, or that lie on a GPU, there is `clkit.torch`.
+    Like `add` and `transpose`, it returns `out` if that is given. Otherwise a CuPy array or a `DeviceArray` gives
+    another of its kind, with no transfer, and a NumPy array or a CPU tensor gives a NumPy array. A bfloat16 result
+    needs `ml_dtypes` or `out`. Writing to a tensor counts for autograd as PyTorch's own writes do.
+
+    An array is copied once unless it is aligned, in the machine's byte order, and contiguous; `fwht` and `add` take any
+    order of the axes that all their arrays share. An input that `out` overlaps is copied too, unless they work in
+    place. These are refused: masked values, a tensor that needs a gradient (use `clkit.torch`), and an `out` that is
+    an expanded, conjugated or negated view.
 
     >>> fwht([1, 0, 1, 0, 0, 1, 1, 0])
     array([ 4.,  2.,  0., -2.,  0.,  2.,  0.,  2.])

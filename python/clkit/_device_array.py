@@ -19,7 +19,10 @@ class DeviceArray:
 
     `fwht`, `add` and `transpose` take and return these with no transfer, and only enqueue their work. `numpy.asarray`
     waits for it, and copies the array back. `shape`, `dtype`, `ndim`, `size` and `nbytes` are as in NumPy. It has no
-    indexing and no operators.
+    indexing and no operators, so it cannot be padded to whole blocks, or rotated at a width that `fwht` does not take.
+
+    An int32 result that does not fit wraps, and a `Rotation` rounds it after each round. Up to four dropped arrays of
+    up to 32 MiB are kept for the next ones of their size.
     """
 
     __module__ = "clkit"
@@ -70,6 +73,7 @@ class DeviceArray:
 
     @property
     def device(self) -> Device:
+        """The `Device` that it is on."""
         return devices()[int(self._device)]
 
     def copy(self) -> DeviceArray:

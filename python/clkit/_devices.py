@@ -43,7 +43,8 @@ def devices() -> list[Device]:
 
     Any `device=` argument takes one of these, its index, "gpu", "cpu", or part of a name. The default is the device
     that the variable CLKIT_DEVICE names in that way. If it names none, `fwht`, `add` and `transpose` use the host's own
-    cores for arrays on the host, and `to_device` takes the best device.
+    cores for arrays on the host, and `to_device` takes the best device. A device's first call on a new type or shape
+    may compile a kernel.
     """
     return [Device(**fields) for fields in _native.devices()]
 

@@ -31,8 +31,9 @@ class Rotation:
         seed: From 0 to 2**64 - 1. A width, a seed and a number of rounds give the same matrix in every release.
         rounds: How often it multiplies by random signs and transforms. With two, any input comes out like noise.
 
-    It takes what `fwht` takes, in a float or complex type, and keeps the type. A PyTorch tensor gives a tensor on the
-    same device, with its gradient.
+    It takes what `fwht` takes, in a float or complex type, and keeps the type. Floats of 16 bits are rounded once. A
+    PyTorch tensor gives a tensor on the same device, with its gradient. A rotation pickles, but its three numbers,
+    which are also its attributes, are all that you need to keep.
 
     >>> rotation = Rotation(3, seed=7)
     >>> rotation.inverse(rotation([3.0, 2.0, 1.0])).round(9)

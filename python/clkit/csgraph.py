@@ -1,18 +1,19 @@
-"""The shortest-path functions of `scipy.sparse.csgraph`, with its arguments and results.
+"""The shortest-path functions of `scipy.sparse.csgraph`, with its arguments and results. Change only the import.
 
-    from clkit.csgraph import shortest_path, dijkstra, floyd_warshall, johnson, bellman_ford
+Each picks the method that it expects to be fastest, whatever its name. Among equal routes the predecessors may differ
+from SciPy's, and distances may differ by rounding.
 
-Each picks the fastest method, whatever its name. They share these arguments:
-
+They share these arguments:
     csgraph: A square matrix. In a dense one 0, infinity and NaN mean no edge; in a masked one, the mask. In a sparse
-        one a stored 0 is an edge, and a stored NaN is none. Repeated entries add up where they do in SciPy: in COO, and
-        in CSR or CSC of another type than float64, except in `floyd_warshall`. Elsewhere the cheapest counts.
+        one a stored 0 is an edge, and a stored NaN is none. Repeated entries add up where they do in SciPy, and
+        elsewhere the cheapest counts.
     directed: If false, every edge runs both ways, and the cheaper direction counts.
     indices: The origins, in any shape; negative ones count from the end. The result has that shape plus (n,).
     return_predecessors: Also return, as int32, the node before each on its route, or -9999.
     unweighted: Count edges.
 
-Distances are float64. Among equal routes, the predecessors may differ from SciPy's.
+Unlike in SciPy 1.17, dense weights under 1e-8 are edges, and `dijkstra` is right for negative weights. `floyd_warshall`
+solves Fortran-ordered input too, and keeps a masked array's unmasked zeros as edges.
 """
 
 from __future__ import annotations
@@ -22,9 +23,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from . import _scipy
-from ._negative_cycle import NegativeCycleError
-from ._query import Query
+from ._networks import _scipy
+from ._networks._negative_cycle import NegativeCycleError
+from ._networks._query import Query
 
 __all__ = ["NegativeCycleError", "bellman_ford", "dijkstra", "floyd_warshall", "johnson", "shortest_path"]
 
@@ -80,8 +81,7 @@ def dijkstra(
     """The shortest distances from `indices`, or from every node.
 
     Distances above `limit` become infinity. With `min_only` there is one row, of each node's distance from the nearest
-    of `indices`, and the predecessors are followed by a third array that holds that origin. Negative weights get the
-    right answer, as from `bellman_ford`.
+    of `indices`, and the predecessors are followed by a third array that holds that origin.
     """
     if not limit >= 0:
         raise ValueError("limit must be >= 0")

@@ -40,15 +40,29 @@ def assert_close(
 ) -> None:
     """Raises an AssertionError, with a report and hints at the cause, unless `actual` is close to `expected`.
 
-    Each may be a NumPy, PyTorch, CuPy or JAX array on any device, a `DeviceArray`, a number or `None`; or a tuple,
-    list, dict or dataclass of those. Shapes must agree. Types, devices, layouts and strides need to only if their
-    `check_` keyword is set, and classes only if `allow_subclasses` is not.
+    Args:
+        actual, expected: NumPy, PyTorch, CuPy or JAX arrays on any device, in types down to fp8; `DeviceArray`s,
+            numbers or None; or tuples, lists, dicts and dataclasses of those. Shapes must agree. A list of numbers is
+            one array, a sparse tensor is compared as a dense one, and an 8-bit float not listed below as float32.
+        rtol, atol: An element passes if `abs(actual - expected) <= atol + rtol * abs(expected)`. Given neither,
+            integers must be equal. An infinity matches only itself.
+        equal_nan: Whether NaN matches NaN.
+        allow_subclasses: If false, the classes must be the same.
+        check_device, check_dtype, check_layout, check_stride: Whether those must agree too.
+        msg: Text that replaces the report, or a function that is called with it.
 
-    An element passes if `abs(actual - expected) <= atol + rtol * abs(expected)`. Given one of the two, the other is 0.
-    Given neither, integers must be equal, and floats get a bound that suits their type; below float32, their errors
-    must not lean one way either. An infinity matches only itself, and NaN matches NaN only with `equal_nan`.
+    The arguments are those of `torch.testing.assert_close`. The defaults differ, because a kernel's reference is
+    usually of a wider type, and on the host:
 
-    `msg` replaces the report or, if it is a function, is called with it.
+    | | clkit | PyTorch |
+    |---|---|---|
+    | `check_dtype`, `check_device`, `check_layout` | False | True |
+    | An array against a tensor or a list | Compared | `TypeError` |
+    | Only one of `rtol` and `atol` | The other is 0 | `ValueError` |
+    | `rtol` for float64, float32, float16, bfloat16 | 1e-12, 1e-5, 2e-3, 1.6e-2 | 1e-7, 1.3e-6, 1e-3, 1.6e-2 |
+    | `rtol` for float8_e4m3fn, float8_e5m2 | 0.125, 0.25 | Equality |
+    | `atol` | As `rtol`, but at most 1.6e-2, and scaled to the data | 1e-5, or 1e-7 for float64 |
+    | Small errors that lean one way, below float32 | Fail, unless you give a tolerance | Pass |
 
     >>> assert_close({"out": np.float32([0.1, 0.2]), "steps": 3}, {"out": [0.1, 0.2], "steps": 3})
     """

@@ -72,6 +72,26 @@ pub(crate) fn statistics(rows: &[cl_paths::Statistics]) -> Statistics {
     rows.iter().map(|row| (row.reachable, Number::from(row.total), row.longest.map(Number::from))).collect()
 }
 
+/// The origins, the destinations and the amounts of some demand.
+pub(crate) type Trips<'py> = (Array<'py>, Array<'py>, Array<'py>);
+
+pub(crate) fn trips(py: Python<'_>, origins: Vec<usize>, destinations: Vec<usize>, amounts: Vec<f64>) -> Trips<'_> {
+    (positions(py, origins), positions(py, destinations), vector(py, amounts))
+}
+
+/// Each edge's load, in two columns if they are wanted each way, and the demand that has no route.
+pub(crate) fn loads(py: Python<'_>, loads: cl_paths::Loads, each_way: bool) -> PyResult<(Array<'_>, Trips<'_>)> {
+    let (origins, destinations, amounts) = loads.unrouted().iter().map(|it| (it.from, it.to, it.amount)).collect();
+    let unrouted = trips(py, origins, destinations, amounts);
+    if !each_way {
+        return Ok((vector(py, loads.into_edges()), unrouted));
+    }
+    let back = |edge: usize| loads.backward().map_or(0.0, |backward| backward[edge]);
+    let both = loads.forward().iter().enumerate().map(|(edge, &forth)| [forth, back(edge)]);
+    let both = memory::collected(both).map_err(from_graph)?;
+    Ok((matrix(py, (both.len(), 2), both.into_flattened()), unrouted))
+}
+
 /// The `method` and the `place` that force an approach.
 pub(crate) fn way(approach: &Approach) -> (String, &'static str) {
     (approach.method.to_string(), if approach.device.is_some() { "device" } else { "host" })

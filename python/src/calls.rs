@@ -68,15 +68,25 @@ pub(crate) fn run<R: Send>(
     length: Length<'_, '_>,
     work: impl FnOnce(&Watch) -> R + Send,
 ) -> PyResult<R> {
+    // Only these lines are compiled again for each caller.
+    let (mut work, mut result) = (Some(work), None);
+    run_once(py, length, &mut |watch| result = work.take().map(|work| work(watch)))?;
+    Ok(result.expect("the work has run"))
+}
+
+fn run_once(py: Python<'_>, length: Length<'_, '_>, work: &mut (dyn FnMut(&Watch) + Send)) -> PyResult<()> {
     let watch = &Watch::default();
     let progress = match length {
-        Length::Brief => return Ok(py.detach(|| work(watch))),
+        Length::Brief => {
+            py.detach(|| work(watch));
+            return Ok(());
+        }
         Length::Long => None,
         Length::Reported(progress) => Some(progress),
     };
     let report = |now: (f64, Option<f64>)| progress.map_or(Ok(()), |progress| progress.call1(now).map(drop));
 
-    let result = thread::scope(|scope| {
+    thread::scope(|scope| {
         // Nothing is sent: the channel closes when the work ends, even by a panic.
         let (working, mut ended) = mpsc::channel::<()>();
         let worker = thread::Builder::new().name("clkit".to_owned()).stack_size(STACK_BYTES);
@@ -91,13 +101,13 @@ pub(crate) fn run<R: Send>(
             watched = py.check_signals().and_then(|()| report(watch.progress()));
         }
         watch.cancelled.store(watched.is_err(), Ordering::Relaxed);
-        let result = py.detach(|| worker.join()).unwrap_or_else(|cause| panic::resume_unwind(cause));
-        watched.map(|()| result)
+        py.detach(|| worker.join()).unwrap_or_else(|cause| panic::resume_unwind(cause));
+        watched
     })?;
     if watch.progress().0 >= 1.0 {
         report((1.0, Some(0.0)))?;
     }
-    Ok(result)
+    Ok(())
 }
 
 fn is_running_after_a_while(py: Python<'_>, ended: &mut mpsc::Receiver<()>) -> bool {

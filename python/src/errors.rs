@@ -91,6 +91,14 @@ fn exception<'py>(py: Python<'py>, error: cl_paths::Error, name: NodeName<'_, 'p
             let name = with_numpys_type_names(&number_type.to_string());
             PyOverflowError::new_err(format!("{name} cannot hold the distance {}; {advice}", ends(from, to)?))
         }
+        NoRoute { from, to, amount, pairs, total, .. } => {
+            let others =
+                if pairs > 1 { format!(", and {pairs} pairs have none, with {total} in all") } else { String::new() };
+            PyValueError::new_err(format!(
+                "the demand of {amount} {} has no route{others}; to load the rest, pass return_unrouted=True",
+                ends(from, to)?
+            ))
+        }
         NegativeCycle(cycle) => negative_cycle(py, &cycle, name)?,
         TooLarge { .. } => PyMemoryError::new_err(error.to_string()),
         Device(error) => from_core(error),
@@ -112,7 +120,7 @@ fn negative_cycle<'py>(py: Python<'py>, cycle: &NegativeCycle, name: NodeName<'_
     if cycle.is_within_rounding() {
         message += ", which is within rounding of zero";
     }
-    let error = py.import("clkit._negative_cycle")?.getattr("NegativeCycleError")?.call1((message,))?;
+    let error = py.import("clkit._networks._negative_cycle")?.getattr("NegativeCycleError")?.call1((message,))?;
     error.setattr("nodes", nodes)?;
     error.setattr("total", Number::from(cycle.total()))?;
     Ok(PyErr::from_value(error))

@@ -9,10 +9,11 @@ use pyo3::types::PyBool;
 
 use crate::columns::{self, exported, exported_costs, with_cost_type};
 use crate::errors::from_graph;
+use crate::number::Number;
 
 type Array<'py> = Bound<'py, PyAny>;
 
-/// The fields of `clkit._graphs.Graph`, in order.
+/// The fields of `clkit._networks._graphs.Graph`, in order.
 #[derive(FromPyObject, IntoPyObject)]
 pub(crate) struct Given<'py>(
     usize,
@@ -51,8 +52,7 @@ impl<'py> Given<'py> {
     }
 
     pub(crate) fn of(py: Python<'py>, graph: &Graph) -> PyResult<Self> {
-        let as_int32 = |nodes: &[u32]| exported::<i32>(py, bytemuck::cast_slice(nodes));
-        let (sources, targets) = graph.ends().unzip();
+        let (sources, targets) = exported_ends(py, graph)?.unzip();
         let two_way = match graph.two_way() {
             TwoWay::Marked(marks) => exported(py, marks)?,
             all_or_none => (*all_or_none == TwoWay::All).into_bound_py_any(py)?,
@@ -60,14 +60,33 @@ impl<'py> Given<'py> {
         Ok(Self(
             graph.nodes(),
             exported_costs(py, graph.costs())?,
-            sources.map(as_int32).transpose()?,
-            targets.map(as_int32).transpose()?,
+            sources,
+            targets,
             two_way,
             graph.backward_costs().map(|costs| exported_costs(py, costs)).transpose()?,
             graph.along().iter().map(|column| exported(py, column)).collect::<PyResult<_>>()?,
             false,
         ))
     }
+}
+
+pub(crate) fn exported_ends<'py>(py: Python<'py>, graph: &Graph) -> PyResult<Option<(Array<'py>, Array<'py>)>> {
+    let as_int32 = |nodes: &[u32]| exported::<i32>(py, bytemuck::cast_slice(nodes));
+    graph.ends().map(|(sources, targets)| Ok((as_int32(sources)?, as_int32(targets)?))).transpose()
+}
+
+/// An edge's number, its source and its target, and what it costs each way that is open.
+pub(crate) type Edge = (usize, u32, u32, Option<Number>, Option<Number>);
+
+/// The edges that lead from one node to another.
+pub(crate) fn open_edges(graph: &Graph) -> impl Iterator<Item = Edge> {
+    let backward_costs = graph.backward_costs().unwrap_or(graph.costs());
+    (0..graph.edges()).filter_map(move |edge| {
+        let (source, target) = graph.ends_of(edge)?;
+        let forth = graph.costs().get(edge).map(Number::from);
+        let back = backward_costs.get(edge).filter(|_| graph.two_way().includes(edge)).map(Number::from);
+        (source != target && forth.or(back).is_some()).then_some((edge, source, target, forth, back))
+    })
 }
 
 /// The row and column of a zero that may mean "no edge", among the cells of a square matrix.

@@ -8,6 +8,7 @@ mod arrays;
 mod calls;
 mod columns;
 mod cuda;
+mod demand;
 mod devices;
 mod dlpack;
 mod errors;
@@ -31,6 +32,8 @@ mod native {
     use crate::arrays::{add, compare, fwht, fwht_if_plain, transpose};
     #[pymodule_export]
     use crate::cuda::{CudaFwht, cuda_add, cuda_refusal, cuda_transpose};
+    #[pymodule_export]
+    use crate::demand::read_demand;
     #[pymodule_export]
     use crate::devices::{DeviceBuffer, device_index, devices, finish_queues};
     #[pymodule_export]

@@ -10,14 +10,15 @@ use pyo3::prelude::*;
 use crate::answers::{self, Array};
 use crate::calls;
 use crate::columns::{self, pass_over, type_named, with_cost_type};
+use crate::demand::Amounts;
 use crate::devices::processor;
 use crate::errors::from_paths;
-use crate::graph::Given;
+use crate::graph::{self, Given};
 use crate::number::Number;
 use crate::query::{self, Request};
 use crate::reading::GraphFile;
 
-/// The fields of `clkit._query.Settings`.
+/// The fields of `clkit._networks._query.Settings`.
 #[derive(FromPyObject, Default)]
 struct Settings {
     names: Option<Py<PyAny>>,
@@ -65,6 +66,15 @@ impl Network {
 
     fn graph<'py>(&self, py: Python<'py>) -> PyResult<Given<'py>> {
         Given::of(py, self.inner.graph())
+    }
+
+    /// The edges' sources and targets, unless they are a matrix's cells.
+    fn ends<'py>(&self, py: Python<'py>) -> PyResult<Option<(Array<'py>, Array<'py>)>> {
+        graph::exported_ends(py, self.inner.graph())
+    }
+
+    fn first_open_edges(&self, count: usize) -> Vec<graph::Edge> {
+        graph::open_edges(self.inner.graph()).take(count).collect()
     }
 
     #[getter]
@@ -169,6 +179,34 @@ impl Network {
     fn statistics(&self, request: Request<'_>) -> PyResult<answers::Statistics> {
         let (rows, _) = self.ask(&request, |query| self.inner.statistics(&query))?;
         Ok(answers::statistics(&rows))
+    }
+
+    fn loads<'py>(
+        &self,
+        request: Request<'py>,
+        amounts: Amounts<'py>,
+        each_way: bool,
+        with_unrouted: bool,
+    ) -> PyResult<(Array<'py>, answers::Trips<'py>)> {
+        let demand = amounts.as_demand()?;
+        let loads = self.ask(&request, |query| self.inner.loads(demand, &query.with_unrouted(with_unrouted)))?;
+        answers::loads(request.py(), loads, each_way)
+    }
+
+    /// That of the nodes, and that of the edges.
+    fn betweenness<'py>(&self, request: Request<'py>) -> PyResult<(Array<'py>, Array<'py>)> {
+        let (nodes, edges) = self.ask(&request, |query| self.inner.betweenness(&query))?.into_parts();
+        Ok((answers::vector(request.py(), nodes), answers::vector(request.py(), edges)))
+    }
+
+    fn closeness<'py>(&self, request: Request<'py>) -> PyResult<Array<'py>> {
+        let found = self.ask(&request, |query| self.inner.closeness(&query))?;
+        Ok(answers::vector(request.py(), found.into_values()))
+    }
+
+    fn harmonic<'py>(&self, request: Request<'py>) -> PyResult<Array<'py>> {
+        let found = self.ask(&request, |query| self.inner.harmonic(&query))?;
+        Ok(answers::vector(request.py(), found.into_values()))
     }
 
     fn estimate(&self, request: Request<'_>) -> PyResult<f64> {

@@ -1,7 +1,7 @@
 //! What the package asks of a network.
 
 use clkit::cl_paths::{Decay, Method, Network, Place, Progress, Query};
-use numpy::PyReadonlyArray1;
+use numpy::{PyReadonlyArray1, PyUntypedArrayMethods};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
@@ -14,7 +14,7 @@ const BRIEF_ROWS_AND_COLUMNS: usize = 2000;
 
 type Nodes<'py> = PyReadonlyArray1<'py, usize>;
 
-/// The fields of `clkit._query.Query`.
+/// The fields of `clkit._networks._query.Query`.
 #[derive(FromPyObject)]
 pub(crate) struct Request<'py> {
     sources: Option<Nodes<'py>>,
@@ -39,16 +39,20 @@ impl<'py> Request<'py> {
 
     /// Calls `answer` with the query, without the GIL.
     pub(crate) fn run<R: Send>(&self, network: &Network, answer: impl FnOnce(Query<'_>) -> R + Send) -> PyResult<R> {
+        let (query, length) = (self.query()?, self.length(network)?);
+        calls::run(self.py(), length, |watch| {
+            answer(query.with_progress(&|now: Progress| watch.report(now.done, now.time_left)))
+        })
+    }
+
+    fn query(&self) -> PyResult<Query<'_>> {
         let place = place(&self.place)?;
         let mut query = Query::new().with_method(method(&self.method)?).with_place(place).with_along(self.along);
-        let mut listed = 0;
         if let Some(sources) = &self.sources {
             query = query.with_sources(sources.as_slice()?);
-            listed += sources.len()?;
         }
         if let Some(targets) = &self.targets {
             query = query.with_targets(targets.as_slice()?);
-            listed += targets.len()?;
         }
         if let Some(limit) = &self.limit {
             // As an integer where it is one, since a float would round it.
@@ -57,14 +61,18 @@ impl<'py> Request<'py> {
                 Err(_) => query.with_limit(limit.extract::<f64>()?),
             };
         }
+        Ok(query)
+    }
+
+    fn length(&self, network: &Network) -> PyResult<Length<'_, 'py>> {
+        let listed: usize = [&self.sources, &self.targets].into_iter().flatten().map(|nodes| nodes.shape()[0]).sum();
         let is_small = network.nodes() <= BRIEF_NODES && network.edges() <= BRIEF_EDGES;
-        let length = match &self.progress {
+        Ok(match &self.progress {
             Some(progress) => Length::Reported(progress),
-            None if is_small && listed <= BRIEF_ROWS_AND_COLUMNS && place != Place::Device => Length::Brief,
+            None if is_small && listed <= BRIEF_ROWS_AND_COLUMNS && place(&self.place)? != Place::Device => {
+                Length::Brief
+            }
             None => Length::Long,
-        };
-        calls::run(self.py(), length, |watch| {
-            answer(query.with_progress(&|now: Progress| watch.report(now.done, now.time_left)))
         })
     }
 }

@@ -1,11 +1,12 @@
-//! Reading a graph's file.
+//! Reading files.
 
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clkit::cl_graph_files::{self, Error, ErrorKind, Graph, Options, Setting};
 use pyo3::exceptions::{PyMemoryError, PyRuntimeError, PyTypeError, PyValueError};
 use pyo3::prelude::*;
+use pyo3::types::PyBytes;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::calls::{self, Length};
@@ -17,6 +18,47 @@ fn own_pool(threads: Option<usize>) -> PyResult<ThreadPool> {
     pool.map_err(|error| PyRuntimeError::new_err(error.to_string()))
 }
 
+/// The fields of `clkit._networks._files.Source`.
+#[derive(FromPyObject)]
+pub(crate) struct Source<'py> {
+    /// The function that the user called.
+    caller: String,
+    path: PathBuf,
+    /// Without them, the file at `path` is read.
+    contents: Option<Bound<'py, PyBytes>>,
+    /// Each is a name and, unless it is a switch, a value.
+    settings: Vec<(String, Option<String>)>,
+}
+
+impl Source<'_> {
+    pub(crate) fn options(&self) -> PyResult<Options> {
+        let mut options = Options::new();
+        for (name, value) in &self.settings {
+            let setting = Setting::from_name(name, value.as_deref());
+            let setting = setting.ok_or_else(|| unknown_keyword(&self.caller, name))?;
+            options = options.with(setting.map_err(|cause| PyValueError::new_err(format!("{name}: {cause}")))?);
+        }
+        Ok(options)
+    }
+
+    /// Calls `read` with the path, the contents and options that Ctrl-C stops, without the GIL.
+    pub(crate) fn read<R: Send>(
+        &self,
+        py: Python<'_>,
+        options: Options,
+        threads: Option<usize>,
+        read: impl FnOnce(&Path, Option<&[u8]>, &Options) -> cl_graph_files::Result<R> + Send,
+    ) -> PyResult<R> {
+        let (path, contents) = (&self.path, self.contents.as_ref().map(|bytes| bytes.as_bytes()));
+        let pool = own_pool(threads)?;
+        let found = calls::run(py, Length::Long, |watch| {
+            let options = options.with_stop(watch.flag());
+            pool.install(|| read(path, contents, &options))
+        })?;
+        found.map_err(|error| exception(path.display(), &error))
+    }
+}
+
 #[pyclass(frozen, module = "clkit._native")]
 pub(crate) struct GraphFile {
     pub(crate) graph: Graph,
@@ -24,34 +66,23 @@ pub(crate) struct GraphFile {
 
 #[pymethods]
 impl GraphFile {
-    /// Reads `contents` or, without them, the file at `path`. Each setting is a name and, unless it is a switch, a value.
     #[new]
     fn read(
         py: Python<'_>,
-        path: PathBuf,
-        contents: Option<&[u8]>,
-        settings: Vec<(String, Option<String>)>,
+        source: Source<'_>,
         threads: Option<usize>,
         memory: Option<u64>,
         wants_integers: bool,
     ) -> PyResult<Self> {
-        let mut options = Options::new().with_integers(wants_integers);
+        let mut options = source.options()?.with_integers(wants_integers);
         if let Some(memory) = memory {
             options = options.with_memory_limit(memory);
         }
-        for (name, value) in &settings {
-            let setting = Setting::from_name(name, value.as_deref()).ok_or_else(|| unknown_keyword(name))?;
-            options = options.with(setting.map_err(|cause| PyValueError::new_err(format!("{name}: {cause}")))?);
-        }
-        let pool = own_pool(threads)?;
-        let graph = calls::run(py, Length::Long, |watch| {
-            let options = options.with_stop(watch.flag());
-            pool.install(|| match contents {
-                Some(contents) => cl_graph_files::read_from(contents, &options),
-                None => cl_graph_files::read(&path, &options),
-            })
+        let graph = source.read(py, options, threads, |path, contents, options| match contents {
+            Some(contents) => cl_graph_files::read_from(contents, options),
+            None => cl_graph_files::read(path, options),
         })?;
-        Ok(Self { graph: graph.map_err(|error| exception(path.display(), &error))? })
+        Ok(Self { graph })
     }
 
     #[getter]
@@ -87,12 +118,12 @@ impl GraphFile {
 
 /// For an option that is switched off, and so gives no setting.
 #[pyfunction]
-pub(crate) fn check_setting_name(name: &str) -> PyResult<()> {
-    Setting::from_name(name, None).map(drop).ok_or_else(|| unknown_keyword(name))
+pub(crate) fn check_setting_name(caller: &str, name: &str) -> PyResult<()> {
+    Setting::from_name(name, None).map(drop).ok_or_else(|| unknown_keyword(caller, name))
 }
 
-fn unknown_keyword(name: &str) -> PyErr {
-    PyTypeError::new_err(format!("read_graph() got an unexpected keyword argument '{name}'"))
+fn unknown_keyword(caller: &str, name: &str) -> PyErr {
+    PyTypeError::new_err(format!("{caller}() got an unexpected keyword argument '{name}'"))
 }
 
 /// A setting as it is typed in a call.

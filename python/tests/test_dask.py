@@ -24,7 +24,7 @@ def test_a_cluster_survives_a_killed_worker_and_prepares_once_a_worker(random_gr
     def record_networks():
         import time
 
-        from clkit import _dask
+        from clkit._networks import _dask
 
         unpack, prepared_for, _dask.made = _dask._unpacked, _dask._SHELF.prepared_for, []
         _dask._unpacked = lambda job: _dask.made.append(job.settings.threads) or unpack(job)
@@ -32,7 +32,7 @@ def test_a_cluster_survives_a_killed_worker_and_prepares_once_a_worker(random_gr
         _dask._SHELF.prepared_for = lambda job: time.sleep(0.1) or prepared_for(job)
 
     def threads_of_networks():
-        from clkit import _dask
+        from clkit._networks import _dask
 
         return getattr(_dask, "made", None)
 

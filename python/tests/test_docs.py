@@ -46,7 +46,7 @@ def test_the_chart_has_the_figures_of_the_performance_page():
     assert re.findall(r">([\d.]+x [^<]+)</text>", script["CHART"].read_text("utf-8")) == labels
 
 
-@pytest.mark.parametrize("module", ["_arrays", "_network", "_rotation", "csgraph", "testing"])
+@pytest.mark.parametrize("module", ["_arrays", "_networks._network", "_rotation", "csgraph", "testing"])
 def test_docstrings(module):
     # By name, since the classes say that they are the package's.
     namespace = vars(importlib.import_module(f"clkit.{module}"))

@@ -8,12 +8,13 @@ def test_only_these_names_are_public():
         return " ".join(name for name in dir(holder) if not name.startswith("_"))
 
     assert public(clkit) == (
-        "Device DeviceArray DeviceError Edges Nearest NegativeCycleError Network Rotation Routes Solution "
-        "Statistics UnknownNodeError Within add csgraph devices fwht read_graph testing to_device transpose"
+        "Betweenness Demand Device DeviceArray DeviceError Edges Nearest NegativeCycleError Network Rotation Routes "
+        "Solution Statistics UnknownNodeError Within add csgraph devices fwht read_graph testing to_device transpose"
     )
     assert public(clkit.Network) == (
-        "accessibility blocks components cost edges ends_only estimate from_edges nearest nodes notes number_type "
-        "pairs prepare reversed route routes solve statistics table to_dask with_costs within"
+        "accessibility betweenness blocks closeness components cost edges ends_only estimate from_edges harmonic loads "
+        "nearest nodes notes number_type pairs prepare read_demand reversed route routes solve statistics table "
+        "to_dask with_costs within"
     )
     assert public(clkit.DeviceArray) == "copy device dtype nbytes ndim shape size wait"
     assert public(clkit.csgraph) == "NegativeCycleError bellman_ford dijkstra floyd_warshall johnson shortest_path"

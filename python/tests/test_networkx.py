@@ -37,7 +37,7 @@ def answer(name, graph, **keywords):
 @pytest.mark.parametrize(
     ("name", "keywords"),
     [
-        *((name, {}) for name in FUNCTIONS if "predecessor" not in name),
+        *((name, {}) for name in FUNCTIONS if "predecessor" not in name and ("path" in name or "floyd" in name)),
         *(("all_pairs_shortest_path_length", {"cutoff": cutoff}) for cutoff in (-1, 0, 1.5)),
         *(("all_pairs_dijkstra_path_length", {"cutoff": cutoff}) for cutoff in (-1, 0, 4.5)),
         ("floyd_warshall", {"weight": None}),

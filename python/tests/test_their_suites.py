@@ -33,14 +33,23 @@ run("scipy.sparse.csgraph.tests.test_shortest_path")
     assert f"called: {' '.join(names)}\n" in run_python(COUNTING + script)
 
 
-def test_networkxs_shortest_path_tests(run_python):
+def test_networkxs_tests(run_python):
     from clkit._networkx_info import FUNCTIONS
 
+    measures = [
+        "betweenness_centrality",
+        "betweenness_centrality_subset",
+        "closeness_centrality",
+        "harmonic_centrality",
+    ]
+    suites = ["shortest_paths.tests", "tests.test_distance_measures", "tests.test_wiener"]
+    suites += [f"centrality.tests.test_{measure}" for measure in measures]
+    suites = [f"networkx.algorithms.{suite}" for suite in suites]
     script = f"""
 import clkit._networkx as backend
 for name in {FUNCTIONS}:
     setattr(backend, name, counted(getattr(backend, name)))
-run("networkx.algorithms.shortest_paths.tests")
+run(*{suites})
 """
     printed = run_python(COUNTING + script, NETWORKX_TEST_BACKEND="clkit", NETWORKX_FALLBACK_TO_NX="True")
     assert f"called: {' '.join(FUNCTIONS)}\n" in printed

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _native
+from .. import _native
 from ._columns import plain
 from ._graphs import Graph, check_version
 from ._query import Query, Settings

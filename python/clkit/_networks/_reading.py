@@ -2,30 +2,20 @@
 
 from __future__ import annotations
 
-import os
-from collections.abc import Iterable, Iterator
-from typing import IO, Any
+from typing import Any
 
 from numpy.typing import DTypeLike
 
-from . import _native
-from ._devices import DeviceLike
+from .. import _native
+from .._devices import DeviceLike
+from ._files import File, Source
 from ._network import Network
 from ._nodes import Nodes
 from ._query import Settings
 
-# What False means, where it is more than leaving the keyword out.
-_OPPOSITES = {
-    "header": "no_header",
-    "comments": "no_comments",
-    "zero_is_missing": "zero_is_cost",
-    "directed": "undirected",
-}
-_REPEATABLE = ("along", "missing", "missing_node", "literal")
-
 
 def read_graph(
-    file: str | os.PathLike[str] | IO[str] | IO[bytes],
+    file: File,
     *,
     directed: bool | None = None,
     ends_only: Any = None,
@@ -35,7 +25,7 @@ def read_graph(
     memory: int | None = None,
     **options: Any,
 ) -> Network:
-    """Reads a network from a path or an open file, in any format that `clkit apsp` reads.
+    """Reads a network from a path or an open file, in any format that the `clkit` command reads.
 
     The format and the layout are judged from the contents, and `Network.notes` says how. Where two readings are
     plausible, a `ValueError` names the keywords for each. Nodes are integers if every name is written as one, and
@@ -58,22 +48,12 @@ def read_graph(
     settings = Settings.checked(number_type, device, threads, memory)
     if directed is not None and not (directed and options.get("undirected")):
         options["directed"] = bool(directed)
-    if isinstance(file, str | os.PathLike):
-        name, contents = os.fsdecode(file), None
-    elif hasattr(file, "read"):
-        name, given = str(getattr(file, "name", "the stream")), file.read()
-        if isinstance(given, str):
-            # It is decoded already, whatever its XML declares.
-            options["encoding"] = "utf-8"
-        contents = given.encode() if isinstance(given, str) else bytes(given)
-    else:
-        advice = "; Network.from_edges takes its columns" if hasattr(file, "columns") else ""
-        raise TypeError(f"read_graph takes a path or an open file, not {type(file).__name__}{advice}")
-
+    if hasattr(file, "columns"):
+        raise TypeError(
+            f"read_graph takes a path or an open file, not {type(file).__name__}; Network.from_edges takes its columns"
+        )
     wants_integers = settings.number_type is not None and "int" in settings.number_type
-    graph = _native.GraphFile(
-        name, contents, list(_as_text(options)), settings.threads, settings.memory, wants_integers
-    )
+    graph = _native.GraphFile(Source.of("read_graph", file, options), settings.threads, settings.memory, wants_integers)
 
     def build(settings: Settings) -> _native.Network:
         return _native.Network.from_file(graph, settings)
@@ -83,21 +63,6 @@ def read_graph(
     network._along_names = tuple(graph.along_names) if len(graph.along_names) > 1 else None
     network.notes = tuple(graph.notes)
     return network
-
-
-def _as_text(options: dict[str, Any]) -> Iterator[tuple[str, str | None]]:
-    """Each setting's name and value. A switch has no value."""
-    for name, value in options.items():
-        if value is True:
-            yield name, None
-        elif value is False and name in _OPPOSITES:
-            yield _OPPOSITES[name], None
-        elif value is None or value is False:
-            _native.check_setting_name(name)
-        elif name in _REPEATABLE and isinstance(value, Iterable) and not isinstance(value, str):
-            yield from ((name, str(each)) for each in value)
-        else:
-            yield name, str(value)
 
 
 def _nodes(graph: _native.GraphFile) -> Nodes:

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ._display import ROWS
 from ._nodes import Nodes
 
 
@@ -27,6 +28,10 @@ class Labels(NamedTuple):
         names = self.nodes.names if positions is None else self.nodes.named(positions).tolist()
         return pandas().Index(list(names), name=name, tupleize_cols=False)
 
+    def first(self, positions: NDArray[Any] | None) -> list[Any]:
+        """The names that a preview shows."""
+        return list(self.nodes.names[:ROWS] if positions is None else self.nodes.named(positions[:ROWS]))
+
     def stacked(self, columns: list[NDArray[np.float64]]) -> NDArray[np.float64] | None:
         """The sums of second costs as an answer has them: with a last axis, unless one bare column was given."""
         if not columns:
@@ -35,12 +40,16 @@ class Labels(NamedTuple):
 
     def frame(self, columns: dict[str, Any], along: NDArray[np.float64] | None = None) -> Any:
         """A data frame of the columns, and then of the second costs, which have a row for each of its rows."""
+        return pandas().DataFrame(self.with_along(columns, along))
+
+    def with_along(self, columns: dict[str, Any], along: NDArray[np.float64] | None) -> dict[str, Any]:
+        """The columns, and then the second costs under names of their own."""
         if along is not None and along.ndim == 1:
             columns["along"] = along
         elif along is not None:
             for name, sums in zip(self.along or range(along.shape[1]), along.T, strict=True):
                 columns[name if isinstance(name, str) and name not in columns else f"along_{name}"] = sums
-        return pandas().DataFrame(columns)
+        return columns
 
 
 def pandas() -> Any:

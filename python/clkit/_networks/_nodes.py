@@ -10,7 +10,8 @@ from typing import Any, NoReturn
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _columns, _native
+from .. import _native
+from . import _columns
 
 # Looking for similar names among more would hold up the error.
 _MOST_NAMES_SEARCHED = 50_000
@@ -64,6 +65,9 @@ class Nodes:
                 raise ValueError(f"a node's name is missing in row {row} of nodes: it is {name!r}")
         return nodes
 
+    def __contains__(self, node: Any) -> bool:
+        return self._find(node) is not None
+
     @cached_property
     def as_list(self) -> list[Any]:
         return _ReadOnlyList(self.names)
@@ -75,6 +79,10 @@ class Nodes:
             return np.fromiter(found, object, positions.size).reshape(positions.shape)
         names = np.fromiter((*self.names, None), object, len(self) + 1)
         return names[np.where(positions >= 0, positions, len(self))]
+
+    def as_column(self, positions: NDArray[np.intp]) -> NDArray[Any]:
+        """The names at some positions: as integers if the nodes are numbered, and otherwise as objects."""
+        return positions + self.names.start if isinstance(self.names, range) else self.named(positions)
 
     def position(self, node: Any) -> int:
         position = self._find(node)
@@ -103,6 +111,13 @@ class Nodes:
             return np.flatnonzero(marks).astype(np.uintp)
         return self.positions_of_names(names, what)
 
+    def positions_of_column(self, column: Any, what: str) -> NDArray[np.uintp]:
+        """The positions of a column of names, which is never taken for one node or for a mask."""
+        numbers = _columns.integers(column)
+        if numbers is not None:
+            return self.positions(numbers, what)
+        return self.positions_of_names(_columns.names(column, what), what)
+
     def positions_of_names(self, names: list[Any], what: str) -> NDArray[np.uintp]:
         found = list(map(self._find if isinstance(self.names, range) else self._positions.get, names))
         if None in found:
@@ -117,7 +132,7 @@ class Nodes:
         labels = None
         if isinstance(values, Mapping):
             labels, values = list(values), list(values.values())
-        elif _has_labels(values):
+        elif hasattr(values, "iloc") and is_labelled(values.index):
             labels = values.index.tolist()
         rows = _columns.array(values, what)
         if labels is None:
@@ -185,9 +200,6 @@ def is_missing(name: Any) -> bool:
         return True
 
 
-def _has_labels(values: Any) -> bool:
-    """Whether it is one of pandas' objects, with another index than the default."""
-    if not hasattr(values, "iloc"):
-        return False
-    index = values.index
+def is_labelled(index: Any) -> bool:
+    """Whether an index of pandas' is another than the default."""
     return index.name is not None or (getattr(index, "start", None), getattr(index, "step", None)) != (0, 1)

@@ -9,11 +9,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import DTypeLike
 
-from . import _edges, _frames, _graphs, _naming, _native
+from .. import _native
+from .._devices import DeviceLike
+from . import _edges, _frames, _graphs, _naming
 from ._answers import Edges
+from ._centrality import Centrality
 from ._columns import plain
-from ._devices import DeviceLike
+from ._display import ROWS, Preview, Shown, counted
 from ._graphs import Graph, Marks
+from ._loading import Loading
 from ._nodes import Nodes
 from ._query import Query, Settings
 from ._questions import Questions
@@ -26,51 +30,48 @@ _FOR_A_MULTIGRAPH = (
 )
 
 
-class Network(Tables, Questions):
-    """A graph that answers questions about its shortest routes. Threads may share it.
+class Network(Tables, Questions, Loading, Centrality, Shown):
+    """A graph that answers questions about its shortest routes.
 
-    Making it only checks and copies the edges. The first query prepares what its method needs, and later ones reuse
-    that. Zero and negative costs are legal; of repeated edges the cheapest counts. It pickles, for transport within one
-    version of clkit.
+    The first question prepares it, and later ones reuse that. Threads may share it, and it pickles for transport
+    within one version of clkit. Costs may be zero or negative.
 
     Edge i is the i-th edge as it was given: a row of `from_edges` or of a file, an entry of `matrix.tocoo()`, or a cell
     of `matrix.ravel()`. Parallel, closed and looping edges keep their numbers, and a two-way edge has one.
 
     Args:
-        matrix: Square. In a SciPy sparse matrix every stored entry is an edge, 0 included, but for infinity and
-            int64's largest value. In a dense one every cell is, but for infinity, an integer type's largest value,
-            False and masked cells. NaN is an error.
+        matrix: A square matrix of costs. If it is sparse, every stored entry is an edge, 0 included. Infinity and
+            int64's largest value close an edge. In a dense matrix so do False, a mask and the largest value of any
+            integer type wider than 8 bits. NaN is an error.
         directed: If false, every edge runs both ways.
         ends_only: Nodes that routes may start or end at but not pass through, such as a transport model's zones.
-        nodes: Names for the rows. By default they are 0 to n - 1. A pandas data frame's own labels name its nodes, and
-            match its columns to its rows.
-        along: A matrix of second costs to sum along each route, or a mapping of names to several; see `solve`.
-        zero_is_missing: Whether 0 means "no edge". It must be given for a dense matrix that has zeros between
-            different points, and nothing else that means "no edge".
+        nodes: Names for the rows, in place of 0 to n - 1. A pandas data frame's labels name its nodes.
+        along: A matrix of second costs to sum along each route, or a mapping of names to several.
+        zero_is_missing: Whether 0 means "no edge", as in networkx's matrices. A dense matrix needs it if it has zeros
+            between nodes whose rows differ, and nothing else that means "no edge".
         missing: A value that means "no edge", or a list of them.
-        literal: An integer type's largest value, if that is a cost. Where an 8-bit matrix holds it, this or `missing`
-            must be given.
+        literal: An integer type's largest value, if that is a cost. An 8-bit matrix with it needs this or `missing`.
         number_type: The type to solve in. The default is exact for whole numbers and short decimals, and else float64.
         device: The only OpenCL device that may be used. By default the best is, where it pays.
         threads: The most threads to use on the host. The default is all cores.
         memory: The bytes to plan for. The default is the machine's, or its container's.
 
     Attributes:
-        notes: How `read_graph` read its file, as lines for people. Other networks have none.
+        notes: Lines that say how `read_graph` read its file.
 
-    The queries share these arguments:
-        sources, targets: Nodes as `nodes` names them, in any order, perhaps repeated; one node; or a mask with True or
-            False for each node. The default is all.
-        dtype: float64 or float32, with infinity for no route; or, if every cost is whole, int64, int32, uint32 or
-            uint16, with the largest value.
+    The questions share these arguments:
+        sources, targets: The origins and the destinations: a list of nodes, one node, or a mask with True or False for
+            each node. The default is all.
+        dtype: float64 or float32, with infinity for no route. If every cost is whole, it may be int64, int32, uint32 or
+            uint16, with the largest value for no route.
         limit: Longer distances count as unreachable; one equal to it is kept.
         method: "auto", "dijkstra", "elimination" or "floyd-warshall".
         place: "auto", "host" (which starts no driver) or "device".
-        progress: Called on the caller's thread, ten times a second and at the end, with the share that is done and
-            the seconds left or None. An exception from it stops the query.
+        progress: True draws a bar, and needs tqdm. A function gets the share that is done and the seconds left or
+            None, ten times a second on the caller's thread. Its exception stops the question.
 
-    They raise `UnknownNodeError`, `NegativeCycleError` for a negative cycle anywhere, `OverflowError` for a distance
-    that `dtype` cannot hold, and `MemoryError` before starting on what cannot fit.
+    An answer with several parts prints its first rows, and its `to_frame` gives a pandas data frame with the nodes'
+    names.
 
     >>> roads = Network.from_edges(["Quay", "Mill"], ["Mill", "Zoo"], [4, 2.5], directed=False)
     >>> roads.table(["Zoo"])
@@ -142,16 +143,17 @@ class Network(Tables, Questions):
     ) -> Network:
         """A network from columns with one row an edge, such as a data frame's.
 
-        Nodes have any hashable names. They are in the order of `nodes`; or else of their values, if all are whole
-        numbers; or else as they first appear, row by row. Text is matched as in a file, so "A " and "A" are one node.
+        Nodes have any hashable names, and text is matched as in a file, so "A " and "A" are one node. Unless `nodes`
+        lists them, they are in order of value if all are whole numbers, and otherwise as they first appear.
 
         Args:
-            costs: By default 1 for every edge. Infinity, or int64's largest value, closes an edge. With two columns,
-                edges run both ways, and the second has the cost of the way back.
+            costs: By default 1 for every edge. With two columns, edges run both ways, and the second has the cost of
+                the way back.
             directed: If false, every edge runs both ways. It may be a column, with False in the two-way rows.
             along: A column of second costs, or several: a data frame, a mapping of names to columns, or a matrix.
-            exact_names, loose_names, numeric_names: Names that could be one node or two are refused, unless one of
-                these says that they are two, that case does not count, or that 2, "2" and "002" are one.
+            exact_names, loose_names, numeric_names: Names that could be one node or two are refused, unless you say
+                which. The first keeps them apart, the second joins "Mill Lane" and "mill lane", and the third joins 2,
+                "2" and "002".
 
         The other arguments are those of `Network`.
         """
@@ -205,15 +207,24 @@ class Network(Tables, Questions):
         return np.dtype(self._here().number_type)
 
     def edges(self) -> Edges:
-        """A copy of the directed edges, with repeats, and without closed ones and the loops that cost zero or more."""
+        """The open directed `Edges`, with repeats, and without the loops that cost zero or more."""
         return _edges.directed_edges(self._graph(), self._labels(Query()))
 
     def cost(self, source: Hashable, target: Hashable) -> float | None:
         """The cost of the cheapest edge from one node to another, or None if there is none."""
         return self._here().cost(self._nodes.position(source), self._nodes.position(target))
 
-    def __repr__(self) -> str:
-        return f"<clkit.Network: nodes={len(self._nodes)}, directed edges={self._here().directed_edges}>"
+    def _preview(self) -> Preview:
+        compiled, names = self._here(), self._nodes.names
+        edges = compiled.first_open_edges(ROWS + 1)
+        title = f"{counted(len(names), 'node')} and {counted(compiled.directed_edges, 'directed edge')}"
+        if self._settings.ends_only:
+            title += f"; {counted(len(self._settings.ends_only), 'ends-only node')}"
+        rows = [(edge, names[source], names[target], forth, back) for edge, source, target, forth, back in edges]
+        header = ["edge", "source", "target", "cost"]
+        if any(back is not None for *_, back in edges):
+            header.append("cost back")
+        return Preview(title, zip(header, zip(*rows, strict=True), strict=False), len(edges), self.notes)
 
     def __getstate__(self) -> dict[str, Any]:
         attributes = {name: value for name, value in vars(self).items() if name != "_compiled"}

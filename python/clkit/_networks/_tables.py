@@ -8,12 +8,14 @@ from numpy.typing import DTypeLike, NDArray
 
 from ._answers import Solution
 from ._asking import Asking
-from ._query import Progress, Query, at_least_one, cost_type
+from ._progress import Progress, reporting, with_bar
+from ._query import Query, at_least_one, cost_type
 
 
 class Tables(Asking):
     """Part of `Network`, whose documentation has the arguments that these share."""
 
+    @with_bar
     def table(
         self,
         sources: Any = None,
@@ -24,7 +26,7 @@ class Tables(Asking):
         out: Any = None,
         *,
         place: str = "auto",
-        progress: Progress | None = None,
+        progress: Progress = None,
     ) -> NDArray[Any]:
         """The distances from each of `sources` (rows) to each of `targets` (columns).
 
@@ -38,6 +40,7 @@ class Tables(Asking):
         filled: NDArray[Any] = out
         return filled
 
+    @with_bar
     def solve(
         self,
         sources: Any = None,
@@ -48,9 +51,9 @@ class Tables(Asking):
         method: str = "auto",
         predecessors: bool = False,
         place: str = "auto",
-        progress: Progress | None = None,
+        progress: Progress = None,
     ) -> Solution:
-        """As `table`, with the sums of the second costs, the predecessors if asked for, and the method that ran."""
+        """As `table`, but it gives a `Solution`, with the sums of `along` and, if asked for, the predecessors."""
         query = self._query(sources, targets, limit, method, place, progress)._replace(along=True)
         distances, along, before, ran, device = self._here().table(query, cost_type(dtype, "dtype"), bool(predecessors))
         labels = self._labels(query)
@@ -67,10 +70,11 @@ class Tables(Asking):
         method: str = "auto",
         block_rows: int | None = None,
         place: str = "auto",
+        progress: Progress = None,
     ) -> Iterator[NDArray[Any]]:
         """The table in blocks of rows, in order, so that it may exceed memory. By default a block is about 64 MiB."""
         query = self._query(sources, targets, limit, method, place)
-        return self._blocks(query, cost_type(dtype, "dtype"), _checked_rows(block_rows))
+        return self._blocks(query, cost_type(dtype, "dtype"), _checked_rows(block_rows), progress)
 
     def to_dask(
         self,
@@ -85,8 +89,8 @@ class Tables(Asking):
     ) -> Any:
         """The table as a lazy `dask.array`, in blocks of rows.
 
-        Each worker process prepares the network once, and each task uses one thread. By default a block is at most
-        about 64 MiB, and smaller where there would be few.
+        Each worker process prepares the network once, and keeps its last four. Each task uses one thread, unless a CPU
+        device is named, whose driver starts its own. By default a block is at most about 64 MiB.
         """
         from . import _dask
 
@@ -105,9 +109,18 @@ class Tables(Asking):
         query = self._query(sources, targets, limit, method, "auto")
         return self._here().estimate(query)
 
-    def prepare(self, sources: Any = None, targets: Any = None, *, method: str = "auto", place: str = "auto") -> None:
-        """Prepares the method that suits this table, for many small queries of which none alone would pay for it."""
-        self._here().prepare(self._query(sources, targets, None, method, place))
+    @with_bar
+    def prepare(
+        self,
+        sources: Any = None,
+        targets: Any = None,
+        *,
+        method: str = "auto",
+        place: str = "auto",
+        progress: Progress = None,
+    ) -> None:
+        """Prepares the method that suits this table, which can speed up many small questions that follow."""
+        self._here().prepare(self._query(sources, targets, None, method, place, progress))
 
     def _fill(self, query: Query, dtype: DTypeLike, out: Any) -> None:
         name = _checked_output_type(out, query.shape(len(self._nodes)), dtype)
@@ -115,22 +128,24 @@ class Tables(Asking):
             self._here().fill(query, name, out)
             return
         done = 0
-        for block in self._blocks(query._replace(progress=None), name, None):
+        for block in self._blocks(query._replace(progress=None), name, None, query.progress):
             out[done : done + len(block)] = block
             done += len(block)
-            if query.progress is not None:
-                query.progress(done / out.shape[0], None)
 
-    def _blocks(self, query: Query, dtype: str, asked_rows: int | None) -> Iterator[NDArray[Any]]:
+    def _blocks(self, query: Query, dtype: str, asked_rows: int | None, progress: Progress) -> Iterator[NDArray[Any]]:
         origins, solved_rows = query.origins(len(self._nodes)), self._here().block_rows(query, dtype)
         # Small blocks are solved several at a time, since one alone would not keep every core busy.
         rows = asked_rows or solved_rows
         solved_rows = max(solved_rows // rows, 1) * rows
-        if len(origins) > solved_rows:
-            query = query.by(*self._here().prepare(query))
-        for first in range(0, len(origins), solved_rows):
-            solved = self._here().table(query._replace(sources=origins[first : first + solved_rows]), dtype, False)[0]
-            yield from (solved[start : start + rows] for start in range(0, len(solved), rows))
+        with reporting(progress, "blocks") as report:
+            if len(origins) > solved_rows:
+                query = query.by(*self._here().prepare(query))
+            for first in range(0, len(origins), solved_rows):
+                some = origins[first : first + solved_rows]
+                solved = self._here().table(query._replace(sources=some), dtype, False)[0]
+                if report is not None:
+                    report((first + len(some)) / len(origins), None)
+                yield from (solved[start : start + rows] for start in range(0, len(solved), rows))
 
 
 def _checked_rows(block_rows: int | None) -> int | None:

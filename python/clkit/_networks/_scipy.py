@@ -6,7 +6,8 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from . import _graphs, _native
+from .. import _native
+from . import _graphs
 from ._columns import plain
 from ._graphs import Graph, ways
 from ._query import Query
@@ -43,7 +44,8 @@ def graph(matrix: Any, directed: bool) -> Graph:
     if isinstance(matrix, np.ndarray):
         return Graph(len(matrix), (matrix if directed else np.minimum(matrix, matrix.T)).ravel())
     costs = matrix.data
-    if np.isnan(costs).any():
+    # `any` would add a tenth to the time of a tiny call.
+    if np.count_nonzero(np.isnan(costs)):
         costs = np.where(np.isnan(costs), np.inf, costs)
     return _graphs.from_compressed_rows(matrix, costs, directed)
 
@@ -64,13 +66,12 @@ def origins(nodes: int, indices: ArrayLike | None) -> tuple[NDArray[np.uintp] | 
     """The positions that `indices` stands for, and the shape of their table. Both are None for all nodes."""
     if indices is None:
         return None, None
+    if isinstance(indices, int | np.integer) and 0 <= indices < nodes:
+        # The steps below would double the time of a tiny call.
+        return np.array([indices], np.uintp), (nodes,)
     given = np.asarray(indices)
     positions = given.astype(np.intp).ravel()
-    if given.ndim == 0:
-        # Reductions would double the time of a tiny call.
-        lowest = highest = int(given)
-    else:
-        lowest, highest = (int(given.min()), int(given.max())) if given.size else (0, -1)
+    lowest, highest = (int(given.min()), int(given.max())) if given.size else (0, -1)
     if lowest < -nodes or highest >= nodes:
         raise ValueError("indices out of range 0...N")
     if lowest < 0:

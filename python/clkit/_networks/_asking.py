@@ -6,11 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from . import _native
+from .. import _native
 from ._graphs import Graph
 from ._labels import Labels
 from ._nodes import Nodes
-from ._query import Progress, Query, Settings
+from ._progress import Progress, as_report
+from ._query import Query, Settings
 
 
 class Asking:
@@ -40,14 +41,14 @@ class Asking:
         limit: float | None,
         method: str = "auto",
         place: str = "auto",
-        progress: Progress | None = None,
+        progress: Progress = None,
     ) -> Query:
         rows = None if sources is None else self._nodes.positions(sources, "sources")
         columns = None if targets is None else self._nodes.positions(targets, "targets")
         if isinstance(limit, np.float32):
             # A distance of 0.7 from a float32 table is a little less than 0.7, and must still be within itself.
             limit = max(float(limit), float(str(limit)))
-        return Query(rows, columns, None if limit == np.inf else limit, method, place, progress)
+        return Query(rows, columns, None if limit == np.inf else limit, method, place, as_report(progress))
 
     def _labels(self, query: Query) -> Labels:
         return Labels(self._nodes, query.sources, query.targets, self._along_names)

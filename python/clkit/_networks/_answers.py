@@ -1,20 +1,17 @@
-"""The answers that have several parts.
+"""The answers that have several parts."""
 
-Each has `to_frame`, which gives a pandas data frame with the nodes' names. With `long`, that has plain columns and a
-row for each fact, ready to join or to group.
-"""
-
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ._display import COLUMNS, ROWS, Preview, Shown, counted
 from ._labels import Labels, pandas
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
-class Solution:
+@dataclass(frozen=True, eq=False, kw_only=True, repr=False)
+class Solution(Shown):
     """A distance table, and what was found with it.
 
     Attributes:
@@ -32,7 +29,7 @@ class Solution:
     predecessors: NDArray[np.int32] | None
     method: str
     device: str | None
-    _labels: Labels = field(repr=False)
+    _labels: Labels
 
     def to_frame(self, long: bool = False) -> Any:
         """The distances, with a row for each origin. With `long`, a row for each pair, with its second costs."""
@@ -44,15 +41,23 @@ class Solution:
         pairs = {"origin": origins[rows], "destination": destinations[columns], "distance": self.distances.ravel()}
         return self._labels.frame(pairs, along)
 
+    def _preview(self) -> Preview:
+        labels, (rows, columns) = self._labels, self.distances.shape
+        title = f"{counted(rows, 'origin')} x {counted(columns, 'destination')}, by {self.method}"
+        shown = list(zip(labels.first(labels.targets)[:COLUMNS], self.distances.T, strict=False))
+        more = [("...", ["..."] * ROWS)] if columns > COLUMNS else []
+        table = [("origin", labels.first(labels.sources)), *shown, *more]
+        return Preview(f"{title} on {self.device or 'the host'}", table, rows)
 
-@dataclass(frozen=True, eq=False, kw_only=True)
-class Routes:
+
+@dataclass(frozen=True, eq=False, kw_only=True, repr=False)
+class Routes(Shown):
     """A shortest route for each of some pairs. A pair with no route has no edges and no nodes.
 
     Attributes:
         distance: Each route's length, or infinity.
         along: Its sums of the second costs, with a column for each if there are several. None if the network has none.
-        flat_edges: Every route's edges, one route after another, as rows of the edges that the network was given.
+        flat_edges: Every route's edges, by their numbers, one route after another.
         edge_starts: Where each route starts among those, and where the last ends.
         flat_nodes: Every route's nodes, with both ends, as positions in `Network.nodes`.
         node_starts: Where each route starts among those, and where the last ends.
@@ -64,13 +69,13 @@ class Routes:
     edge_starts: NDArray[np.intp]
     flat_nodes: NDArray[np.int32]
     node_starts: NDArray[np.intp]
-    _labels: Labels = field(repr=False)
+    _labels: Labels
 
     def __len__(self) -> int:
         return len(self.distance)
 
     def edges(self, pair: int) -> NDArray[np.intp]:
-        """The edges of one route in order, as rows of the edges that the network was given."""
+        """The numbers of one route's edges, in order."""
         return self.flat_edges[self._span(self.edge_starts, pair)]
 
     def nodes(self, pair: int) -> list[Any]:
@@ -89,14 +94,20 @@ class Routes:
         steps = {"pair": pair, "origin": origins[pair], "destination": destinations[pair], "step": step}
         return self._labels.frame(steps | {"edge": self.flat_edges, "source": left, "target": entered})
 
+    def _preview(self) -> Preview:
+        labels = self._labels
+        pairs = {"origin": labels.first(labels.sources), "destination": labels.first(labels.targets)}
+        pairs |= {"distance": list(self.distance[:ROWS]), "edges": list(np.diff(self.edge_starts[: ROWS + 1]))}
+        return Preview(counted(len(self), "pair"), labels.with_along(pairs, self.along).items(), len(self))
+
     def _span(self, starts: NDArray[np.intp], pair: int) -> slice:
         if not -len(self) <= pair < len(self):
             raise IndexError(f"there is no pair {pair} among {len(self)}")
         return slice(starts[pair % len(self)], starts[pair % len(self) + 1])
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
-class Within:
+@dataclass(frozen=True, eq=False, kw_only=True, repr=False)
+class Within(Shown):
     """The pairs that are in reach, by row and then by column. A node reaches itself.
 
     Attributes:
@@ -110,7 +121,7 @@ class Within:
     column: NDArray[np.intp]
     distance: NDArray[Any]
     shape: tuple[int, int]
-    _labels: Labels = field(repr=False)
+    _labels: Labels
 
     def __len__(self) -> int:
         return len(self.distance)
@@ -123,12 +134,62 @@ class Within:
         return csr_array((self.distance, self.column, starts), self.shape, copy=True)
 
     def to_frame(self, long: bool = True) -> Any:
-        """A row for each pair, which is long already."""
+        """A row for each pair."""
         origins, destinations = self._labels.origins()[self.row], self._labels.destinations()[self.column]
         return self._labels.frame({"origin": origins, "destination": destinations, "distance": self.distance})
 
+    def _preview(self) -> Preview:
+        labels, rows, columns = self._labels, self.row[:ROWS], self.column[:ROWS]
+        origins = labels.first(rows if labels.sources is None else labels.sources[rows])
+        destinations = labels.first(columns if labels.targets is None else labels.targets[columns])
+        pairs = {"origin": origins, "destination": destinations, "distance": self.distance}
+        title = f"{counted(len(self), 'pair')} in reach, of {self.shape[0]:,} x {self.shape[1]:,}"
+        return Preview(title, pairs.items(), len(self))
 
-# The rest are tuples, which can be unpacked. Their labels are no part of the tuple.
+
+@dataclass(frozen=True, eq=False, kw_only=True, repr=False)
+class Betweenness(Shown):
+    """How many pairs' shortest routes use each node and each edge.
+
+    Attributes:
+        nodes: A number for each of `Network.nodes`. A route does not count for its own ends.
+        edges: A number for each edge, as the edges were given.
+    """
+
+    nodes: NDArray[np.float64]
+    edges: NDArray[np.float64]
+    _labels: Labels
+    # The edges' sources and targets, or None for the cells of a matrix.
+    _ends: tuple[NDArray[Any], NDArray[Any]] | None
+
+    def to_frame(self, long: bool = False, *, edges: bool = False) -> Any:
+        """A row for each node or, with `edges`, for each edge with its ends. `long` makes a column of the index."""
+        if edges:
+            ends = self._ends or np.indices((len(self.nodes), len(self.nodes))).reshape(2, -1)
+            sources, targets = map(self._labels.named, ends)
+            frame = self._labels.frame({"source": sources, "target": targets, "betweenness": self.edges})
+            frame.index.name = "edge"
+        else:
+            frame = pandas().DataFrame({"betweenness": self.nodes}, self._labels.named(None, "node"))
+        return frame.reset_index() if long else frame
+
+    def _preview(self) -> Preview:
+        highest = np.argsort(-self.nodes, kind="stable")[:ROWS]
+        title = f"{counted(len(self.nodes), 'node')} and {counted(len(self.edges), 'edge')}; the highest nodes first"
+        table = {"node": self._labels.first(highest), "betweenness": self.nodes[highest]}
+        return Preview(title, table.items(), len(self.nodes))
+
+
+class _ShownTuple(Shown):
+    """The rest are tuples, which can be unpacked. Their labels are no part of the tuple, so `_replace` drops them."""
+
+    _labels: Labels
+
+    def __repr__(self) -> str:
+        return Shown.__repr__(self) if hasattr(self, "_labels") else super(Shown, self).__repr__()
+
+    def _repr_html_(self) -> str | None:
+        return super()._repr_html_() if hasattr(self, "_labels") else None
 
 
 class _Statistics(NamedTuple):
@@ -137,8 +198,8 @@ class _Statistics(NamedTuple):
     longest: NDArray[Any]
 
 
-class Statistics(_Statistics):
-    """For each origin, its distances to the destinations that it reaches, other than itself.
+class Statistics(_ShownTuple, _Statistics):
+    """A tuple that sums up each origin's distances to the other destinations that it reaches.
 
     Attributes:
         reachable: How many there are.
@@ -146,12 +207,14 @@ class Statistics(_Statistics):
         longest: The largest, or NaN if there is none.
     """
 
-    _labels: Labels
-
     def to_frame(self, long: bool = False) -> Any:
         """A row for each origin, which is the index or, with `long`, a column."""
         frame = pandas().DataFrame(self._asdict(), self._labels.origins())
         return frame.reset_index() if long else frame
+
+    def _preview(self) -> Preview:
+        table = {"origin": self._labels.first(self._labels.sources), **self._asdict()}
+        return Preview(counted(len(self.total), "origin"), table.items(), len(self.total))
 
 
 class _Nearest(NamedTuple):
@@ -159,15 +222,13 @@ class _Nearest(NamedTuple):
     distance: NDArray[Any]
 
 
-class Nearest(_Nearest):
-    """For each destination, the nearest origin. With `k`, both parts are arrays of k columns, the nearest first.
+class Nearest(_ShownTuple, _Nearest):
+    """A tuple with each destination's nearest origin. With `k`, both parts are arrays of k columns, nearest first.
 
     Attributes:
         origin: A list with that node, or None if no origin reaches the destination.
         distance: The distance from it, or infinity.
     """
-
-    _labels: Labels
 
     def to_frame(self, long: bool = False) -> Any:
         """A row for each destination and, with `k`, each rank from 1. Those are the index or, with `long`, columns."""
@@ -181,6 +242,16 @@ class Nearest(_Nearest):
         frame = self._labels.frame(keys | {"origin": origins, "distance": self.distance.ravel()})
         return frame if long else frame.set_index(list(keys))
 
+    def _preview(self) -> Preview:
+        table: dict[str, Any] = {"destination": self._labels.first(self._labels.targets)}
+        if self.distance.ndim == 1:
+            table |= self._asdict()
+        else:
+            for rank in range(min(self.distance.shape[1], COLUMNS // 2)):
+                table |= {f"origin {rank + 1}": self.origin[:, rank], f"distance {rank + 1}": self.distance[:, rank]}
+        ranks = f", each with its {self.distance.shape[1]} nearest" if self.distance.ndim == 2 else ""
+        return Preview(counted(len(self.distance), "destination") + ranks, table.items(), len(self.distance))
+
 
 class _Edges(NamedTuple):
     sources: NDArray[np.int32]
@@ -189,27 +260,30 @@ class _Edges(NamedTuple):
     along: NDArray[np.float64] | None
 
 
-class Edges(_Edges):
-    """A network's directed edges.
+class Edges(_ShownTuple, _Edges):
+    """A tuple with a network's directed edges.
 
     Attributes:
         sources: The position in `Network.nodes` of the node that each leaves.
         targets: That of the node that each enters.
         costs: In int64 if all are whole numbers, and otherwise in float64.
         along: The second costs, with a column for each if there are several, or None.
-        rows: The row of the edges that the network was given, which the two ways of a two-way edge share. It is no
-            part of the tuple.
+        rows: Each edge's number, which the two ways of a two-way edge share. It is no part of the tuple.
     """
 
     rows: NDArray[np.intp]
-    _labels: Labels
 
     def to_frame(self, long: bool = True) -> Any:
-        """A row for each directed edge, which is long already."""
+        """A row for each directed edge."""
         ends = {"source": self._labels.named(self.sources), "target": self._labels.named(self.targets)}
         return self._labels.frame({"edge": self.rows, **ends, "cost": self.costs}, self.along)
 
+    def _preview(self) -> Preview:
+        ends = {"source": self._labels.first(self.sources), "target": self._labels.first(self.targets)}
+        table = self._labels.with_along({"edge": self.rows, **ends, "cost": self.costs}, self.along)
+        return Preview(counted(len(self.costs), "directed edge"), table.items(), len(self.costs))
+
 
 # So that help() and pickles use their public names.
-for _answer in (Solution, Routes, Within, Statistics, Nearest, Edges):
+for _answer in (Solution, Routes, Within, Betweenness, Statistics, Nearest, Edges):
     _answer.__module__ = "clkit"

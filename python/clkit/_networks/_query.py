@@ -1,16 +1,15 @@
 """What the compiled network is made with, and asked."""
 
-from collections.abc import Callable, Hashable, Sequence
-from typing import Any, NamedTuple, TypeAlias
+from collections.abc import Hashable, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from ._devices import DeviceLike, selector
+from .._devices import DeviceLike, selector
+from ._progress import Report
 
 _COST_TYPES = {np.dtype(name): name for name in ("uint16", "uint32", "int32", "int64", "float32", "float64")}
-
-Progress: TypeAlias = Callable[[float, float | None], object]
 
 
 class Settings(NamedTuple):
@@ -39,7 +38,7 @@ class Query(NamedTuple):
     limit: float | None = None
     method: str = "auto"
     place: str = "auto"
-    progress: Progress | None = None
+    progress: Report | None = None
     # Whether a table also sums the second costs.
     along: bool = False
 

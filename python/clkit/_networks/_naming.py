@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _columns, _native
+from .. import _native
+from . import _columns
 from ._nodes import Nodes, is_missing, is_whole
 
 
@@ -28,14 +29,7 @@ class Ends(NamedTuple):
 
 def among(nodes: Nodes, sources: Any, targets: Any) -> Ends:
     """The ends of edges between nodes that the user has listed."""
-
-    def positions(column: Any, what: str) -> NDArray[np.uintp]:
-        numbers = _columns.integers(column)
-        if numbers is not None:
-            return nodes.positions(numbers, what)
-        return nodes.positions_of_names(_columns.names(column, what), what)
-
-    ends = Ends(nodes, positions(sources, "sources"), positions(targets, "targets"))
+    ends = Ends(nodes, nodes.positions_of_column(sources, "sources"), nodes.positions_of_column(targets, "targets"))
     _check_lengths(ends.sources, ends.targets)
     return ends
 

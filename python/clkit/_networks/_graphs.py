@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _columns, _native
+from .. import _native
+from . import _columns
 from ._columns import no_edge, plain
 from ._query import Settings, is_cost_type
 
@@ -89,8 +90,11 @@ def from_matrix(matrix: Any, directed: bool, marks: Marks) -> Graph:
 
 
 def from_compressed_rows(matrix: Any, costs: NDArray[Any], directed: bool) -> Graph:
-    starts, edges = matrix.indptr, matrix.indptr[-1]
-    return Graph(len(starts) - 1, costs[:edges], starts, matrix.indices[:edges], not directed, compressed=True)
+    starts, targets = matrix.indptr, matrix.indices
+    # SciPy's arrays may have room to spare.
+    if not len(costs) == len(targets) == (edges := starts.item(-1)):
+        costs, targets = costs[:edges], targets[:edges]
+    return Graph(len(starts) - 1, costs, starts, targets, not directed, compressed=True)
 
 
 def cells_of(matrix: NDArray[Any], marks: Marks) -> NDArray[Any]:

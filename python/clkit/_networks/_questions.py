@@ -9,12 +9,14 @@ from numpy.typing import DTypeLike, NDArray
 from . import _columns
 from ._answers import Nearest, Routes, Statistics, Within
 from ._asking import Asking
-from ._query import Progress, Query, at_least_one, cost_type
+from ._progress import Progress, with_bar
+from ._query import Query, at_least_one, cost_type
 
 
 class Questions(Asking):
     """Part of `Network`, whose documentation has the arguments that these share."""
 
+    @with_bar
     def pairs(
         self,
         origins: Any,
@@ -24,12 +26,13 @@ class Questions(Asking):
         limit: float | None = np.inf,
         method: str = "auto",
         place: str = "auto",
-        progress: Progress | None = None,
+        progress: Progress = None,
     ) -> NDArray[Any]:
         """The distance from each origin to the destination in the same row. One node serves for every row."""
         query = self._with_pairs(self._query(None, None, limit, method, place, progress), origins, destinations)
         return self._here().pairs(query, cost_type(dtype, "dtype"))
 
+    @with_bar
     def routes(
         self,
         origins: Any,
@@ -39,9 +42,9 @@ class Questions(Asking):
         limit: float | None = np.inf,
         method: str = "auto",
         place: str = "auto",
-        progress: Progress | None = None,
+        progress: Progress = None,
     ) -> Routes:
-        """As `pairs`, with each route's edges, its nodes and its sums of the second costs."""
+        """As `pairs`, but it gives `Routes`, with each route's edges, its nodes and its sums of `along`."""
         query = self._with_pairs(self._query(None, None, limit, method, place, progress), origins, destinations)
         distance, along, edges, edge_starts, nodes, node_starts = self._here().routes(query, cost_type(dtype, "dtype"))
         labels = self._labels(query)
@@ -69,6 +72,7 @@ class Questions(Asking):
         found = self._here().route(*ends, self._query(None, None, limit, method, place))
         return None if found is None else [self._nodes.names[position] for position in found]
 
+    @with_bar
     def within(
         self,
         limit: float,
@@ -78,14 +82,15 @@ class Questions(Asking):
         dtype: DTypeLike = np.float64,
         method: str = "auto",
         place: str = "auto",
-        progress: Progress | None = None,
+        progress: Progress = None,
     ) -> Within:
-        """The pairs whose distance is at most `limit`. Only those take memory."""
+        """The pairs `Within` the limit. Only those take memory."""
         query = self._query(sources, targets, limit, method, place, progress)
         rows, columns, distance = self._here().within(query, cost_type(dtype, "dtype"))
         shape = query.shape(len(self._nodes))
         return Within(row=rows, column=columns, distance=distance, shape=shape, _labels=self._labels(query))
 
+    @with_bar
     def accessibility(
         self,
         values: Any,
@@ -97,7 +102,7 @@ class Questions(Asking):
         targets: Any = None,
         method: str = "auto",
         place: str = "auto",
-        progress: Progress | None = None,
+        progress: Progress = None,
     ) -> NDArray[np.float64]:
         """For each of `sources`, the sum of the `values` at the nodes that it reaches, itself included.
 
@@ -119,6 +124,7 @@ class Questions(Asking):
         sums = self._here().accessibility(query, columns, decay, rate)
         return sums.reshape(query.shape(len(self._nodes))[0], *amounts.shape[1:])
 
+    @with_bar
     def nearest(
         self,
         sources: Any,
@@ -129,9 +135,9 @@ class Questions(Asking):
         limit: float | None = np.inf,
         method: str = "auto",
         place: str = "auto",
-        progress: Progress | None = None,
+        progress: Progress = None,
     ) -> Nearest:
-        """For each of `targets`, the one of `sources` from which it is nearest, or the `k` nearest.
+        """For each of `targets`, the `Nearest` of `sources`, or the `k` nearest.
 
         Where several are as near, the target itself wins, or else the first of them in `sources`. For travel to the
         sources, ask the `reversed` network.
@@ -144,6 +150,7 @@ class Questions(Asking):
         found._labels = self._labels(query)
         return found
 
+    @with_bar
     def statistics(
         self,
         sources: Any = None,
@@ -153,9 +160,9 @@ class Questions(Asking):
         method: str = "auto",
         exact: bool = False,
         place: str = "auto",
-        progress: Progress | None = None,
+        progress: Progress = None,
     ) -> Statistics:
-        """Each origin's count, sum and largest distance. No table is held.
+        """Each origin's `Statistics`. No table is held.
 
         The sums and the largest are float64. With `exact` they are arrays of Python's numbers, so that a sum of whole
         numbers is never rounded, and have None in place of NaN.
@@ -172,7 +179,7 @@ class Questions(Asking):
         return found
 
     def components(self, *, strong: bool = True) -> NDArray[np.intp]:
-        """Each node's strongly connected component or, if not `strong`, the one that it has when direction is ignored.
+        """Each node's strongly connected component or, if not `strong`, its weakly connected one.
 
         They are numbered from 0, in the order of their first nodes.
         """
