@@ -119,7 +119,7 @@ def compare(timer: Path, job: Job) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("jobs", nargs="+", metavar="FILE.mtx:ROWSxCOLUMNS", help="either number may be `all`")
-    parser.add_argument("--timer", type=Path, required=True, help="the time_table example, built for release")
+    parser.add_argument("--timer", type=Path, required=True, help="the time_tables example, built for release")
     args = parser.parse_args()
     for job in args.jobs:
         print(compare(args.timer, Job.parse(job)), flush=True)

@@ -56,7 +56,7 @@ enum Task {
     /// Compile the programs that the plans would build on AMD, Intel, Apple and Arm GPUs, without those GPUs
     Portability(portability::Args),
     /// Time clkit beside other libraries, and print the ratios: `peers/peers.py ARGS`, with the Rust peers too;
-    /// or, after the word `tables`, `peers/tables.py ARGS`
+    /// or, after the word `tables` or `loads`, the script of that name in `peers`
     Peers(Forwarded),
     /// Install clkit from its packages and from git, for the shell, Rust and Python, outside the checkout
     PackageCheck,

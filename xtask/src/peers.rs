@@ -7,15 +7,11 @@ use crate::run::{Run, build, build_clkit, cargo, workspace};
 /// Times the Rust peers, then hands their results to the script that times clkit and the others.
 pub(crate) fn compare(installer: &Installer, arguments: &[String]) -> Result<()> {
     let environment = Environment::with(installer, "peers", &["--requirement", "peers/requirements.txt"])?;
-    if let Some(jobs) = arguments.strip_prefix(&["tables".to_owned()]) {
-        let timer = build(&["--release", "--package", "peers", "--example", "time_table"])?;
-        return environment
-            .python()
-            .arg(workspace().join("peers/tables.py"))
-            .arg("--timer")
-            .arg(timer)
-            .args(jobs)
-            .run();
+    let is_on_networks = |(word, _): &(&String, &[String])| ["tables", "loads"].contains(&word.as_str());
+    if let Some((word, jobs)) = arguments.split_first().filter(is_on_networks) {
+        let timer = build(&["--release", "--package", "peers", "--example", &format!("time_{word}")])?;
+        let script = workspace().join(format!("peers/{word}.py"));
+        return environment.python().arg(script).arg("--timer").arg(timer).args(jobs).run();
     }
     let (clkit, results) = (build_clkit()?, tempfile::tempdir()?);
     let bench = ["bench", "--locked", "--package", "peers", "--bench", "crates"];

@@ -10,7 +10,7 @@ use cl_paths::{Edge, Network, Query, Table};
 
 fn main() -> Result<(), Box<dyn Error>> {
     let [_, file, origins, destinations] = &std::env::args().collect::<Vec<_>>()[..] else {
-        return Err("usage: time_table FILE ORIGINS DESTINATIONS".into());
+        return Err("usage: time_tables FILE ORIGINS DESTINATIONS".into());
     };
     let graph = cl_graph_files::read(file, &cl_graph_files::Options::new())?;
     let nodes = graph.nodes();
