@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
+use std::sync::Mutex;
 
 use cl_paths::cl_graph::TwoWay;
 use cl_paths::{Demand, Edge, Error, Loads, Method, Network, Options, Place, Progress, Query};
@@ -23,6 +24,11 @@ const WAYS: [Way; 8] = [
     way(Method::Elimination, Place::Device, None, "plain"),
 ];
 
+/// For large graphs, which a forced core would make dense.
+fn without_a_core() -> impl Iterator<Item = Way> {
+    WAYS.into_iter().filter(|way| way.core_degree != Some(0))
+}
+
 #[track_caller]
 fn assert_equal(found: &[f64], expected: &[f64]) {
     assert_close(found, expected, Tolerance::relative(1e-11).with_absolute(1e-10));
@@ -31,9 +37,11 @@ fn assert_equal(found: &[f64], expected: &[f64]) {
 /// Calls `test` with seeded towns of each of these prices, for each way.
 fn for_towns(prices: &[Prices], test: impl Fn(Way, &mut Dice, &Town)) {
     for way in WAYS {
-        for &prices in prices {
-            for seed in 0..if way.place == Place::Device { 5 } else { 20 } {
-                let dice = &mut Dice::new(100 * prices as u64 + seed);
+        for &prices in
+            prices.iter().filter(|prices| !prices.are_too_wide_to_eliminate() || way.method != Method::Elimination)
+        {
+            for seed in 0..if way.place == Place::Device { 10 } else { 40 } {
+                let dice = &mut Dice::new(10_000 * prices as u64 + seed);
                 let town = Town::new(dice, prices);
                 println!("{way:?}, {prices:?}, seed {seed}");
                 test(way, dice, &town);
@@ -127,13 +135,17 @@ fn loads_are_those_of_the_listed_routes() {
             assert!([loads.approach().method, Method::Auto].contains(&way.method));
             assert_eq!(loads.approach().device.is_some(), way.place == Place::Device);
 
-            let mut lost = BTreeMap::new();
+            // A sparse demand's repeats come back apart, and a dense one has them summed.
+            let (mut lost, mut found) = (BTreeMap::new(), BTreeMap::new());
             for &trip in &expected.unrouted {
                 let (from, to, amount) = listed[trip];
                 *lost.entry((places[0][trip], places[1][trip], from, to)).or_insert(0.0) += amount;
             }
-            let found = loads.unrouted().iter().map(|it| ((it.row, it.column, it.from, it.to), it.amount));
-            assert_eq!(Vec::from_iter(found), Vec::from_iter(lost));
+            for it in loads.unrouted() {
+                *found.entry((it.row, it.column, it.from, it.to)).or_insert(0.0) += it.amount;
+            }
+            assert_eq!(found, lost);
+            assert!(loads.unrouted().is_sorted_by_key(|it| (it.row, it.column)));
         }
     });
 }
@@ -176,7 +188,7 @@ fn betweenness_is_that_of_the_listed_routes() {
 
 #[test]
 fn where_rounding_decides_ties_every_trip_still_takes_a_shortest_route() {
-    for_towns(&[Prices::Sevenths, Prices::BesideVast], |way, dice, town| {
+    for_towns(&[Prices::Sevenths, Prices::BesideVast, Prices::Scattered], |way, dice, town| {
         let (network, trips) = (town.network(way), Trips::new(dice, town.graph.nodes()));
         let (listed, query) = (trips.between_nodes(), trips.narrow(town.query(way)).with_unrouted(true));
         let (loads, expected) = (network.loads(trips.sparse(), &query).unwrap(), town.roads.loads(&listed).unwrap());
@@ -217,9 +229,9 @@ fn grid(dice: &mut Dice, side: usize, bound: usize) -> Vec<Edge<i64>> {
 
 #[test]
 fn the_bits_depend_neither_on_the_threads_nor_on_earlier_queries() {
-    const NODES: usize = 25 * 25;
+    const NODES: usize = 18 * 18;
     let dice = &mut Dice::new(1);
-    let (wholes, trips) = (grid(dice, 25, 5), Trips::new(dice, NODES));
+    let (wholes, trips) = (grid(dice, 18, 5), Trips::new(dice, NODES));
     let dense = Vec::from_iter(trips.dense().iter().map(|amount| amount + 1.0 / 3.0));
     for divisor in [1.0, 7.0] {
         let edges = graphs::converted(&wholes, |cost| cost as f64 / divisor);
@@ -279,7 +291,7 @@ fn more_routes_than_a_float_can_count_still_split_evenly() {
     let diamond = |top: u32| [(top, top + 1), (top, top + 2), (top + 1, top + 3), (top + 2, top + 3)];
     let mut chain = Vec::from_iter((0..last).step_by(3).flat_map(diamond).map(|(from, to)| Edge::new(from, to, 1)));
     chain.push(Edge::new(0, last, 2 * DIAMONDS));
-    for way in WAYS {
+    for way in without_a_core() {
         let network = way.network(nodes, &chain, Options::new()).unwrap();
         // A trip that ends early has few routes beside those that go on.
         let demand = Demand::Sparse { rows: &[0, 0], columns: &[nodes - 1, 3], amounts: &[8.0, 2.0] };
@@ -303,7 +315,7 @@ fn a_branch_with_few_routes_keeps_its_trips_beside_one_with_countless() {
     let doubled = (0..2 * STEPS).map(|edge| Edge::new(edge / 2, edge / 2 + 1, 1));
     let single = (0..STEPS).map(|step| Edge::new(if step == 0 { 0 } else { STEPS + step }, STEPS + step + 1, 1));
     let (edges, ends) = (Vec::from_iter(doubled.chain(single)), [STEPS as usize, 2 * STEPS as usize]);
-    for way in WAYS {
+    for way in without_a_core() {
         let network = way.network(ends[1] + 1, &edges, Options::new()).unwrap();
         let loads = network.loads(Demand::Dense(&[6.0, 3.0]), &way.query().with_sources(&[0]).with_targets(&ends));
         assert_equal(loads.unwrap().edges(), &vec![3.0; edges.len()]);
@@ -361,16 +373,39 @@ fn bad_demand_negative_costs_and_floyd_warshall_are_refused() {
 }
 
 #[test]
+fn elimination_refuses_sums_that_a_float_would_round() {
+    let network = Network::from_edges(3, &edges(&[(0, 1, 1i64 << 53), (1, 2, 1), (0, 2, (1 << 53) + 2)])).unwrap();
+    assert!(matches!(network.betweenness(&WAYS[2].query()), Err(Error::InvalidInput(_))));
+    assert_eq!(network.betweenness(&Query::new()).unwrap().edges(), [2.0, 2.0, 0.0]);
+}
+
+#[test]
 fn a_cancelled_query_leaves_the_network_as_it_was() {
     let edges = grid(&mut Dice::new(3), 20, 5);
     for way in WAYS {
         let [network, fresh] = [(); 2].map(|()| way.network(400, &edges, Options::new()).unwrap());
-        for share in [0.0, 0.5] {
-            let stop =
-                |now: Progress| if now.done < share { ControlFlow::Continue(()) } else { ControlFlow::Break(()) };
-            let query = way.query().with_progress(&stop);
-            assert_eq!(network.betweenness(&query).err(), Some(Error::Cancelled), "{way:?}");
-            assert_eq!(network.loads(Demand::Dense(&vec![1.0; 400 * 400]), &query).err(), Some(Error::Cancelled));
+        let demand = vec![1.0; 400 * 400];
+        let questions: [&dyn Fn(&Query<'_>) -> Option<Error>; 2] =
+            [&|query| network.betweenness(query).err(), &|query| network.loads(Demand::Dense(&demand), query).err()];
+        for ask in questions {
+            // It is stopped ever later, until only the last report is left, which is too late.
+            for allowed in (0..).map(|doublings| (1 << doublings) - 1) {
+                let reports = Mutex::new(Vec::new());
+                let stop = |now: Progress| {
+                    let mut reports = reports.lock().unwrap();
+                    reports.push(now.done);
+                    if reports.len() > allowed { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+                };
+                let error = ask(&way.query().with_progress(&stop));
+                let reports = reports.into_inner().unwrap();
+                assert!(reports.is_sorted(), "{way:?}: {reports:?}");
+                if error.is_none() {
+                    assert!(allowed > 0 && reports.len() <= allowed + 1, "{way:?} went on after {allowed} reports");
+                    assert_eq!(reports.last(), Some(&1.0));
+                    break;
+                }
+                assert_eq!(error, Some(Error::Cancelled));
+            }
         }
         let [found, expected] = [network, fresh].map(|it| it.betweenness(&way.query()).unwrap().into_parts());
         assert_eq!(found, expected);

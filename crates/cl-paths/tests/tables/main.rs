@@ -5,12 +5,14 @@ mod cases;
 mod centrality;
 mod features;
 mod graphs;
+mod loads;
 mod meshes;
 mod numbers;
 mod properties;
 mod questions;
 mod shapes;
 mod ties;
+mod towns;
 
 use cl_paths::{Cost, Edge, Graph, Method, Network, Options, Place, Query, Queue};
 

@@ -27,6 +27,8 @@ pub(crate) enum Prices {
     Sevenths,
     /// As `Arbitrary`, with a few costs of 1e30, beyond which rounding makes all routes tie.
     BesideVast,
+    /// Zeros, and floats of every size, so that adding one may change no sum.
+    Scattered,
 }
 
 use Prices::*;
@@ -37,6 +39,11 @@ pub(crate) const EXACT_PRICES: [Prices; 8] =
 const VAST: u128 = 1 << 100;
 
 impl Prices {
+    /// Whether they span too wide a range for any method but Brandes'.
+    pub(crate) fn are_too_wide_to_eliminate(self) -> bool {
+        [Huge, Scattered].contains(&self)
+    }
+
     fn draw(self, dice: &mut Dice) -> u128 {
         let small = dice.below(4) as u128;
         match self {
@@ -45,6 +52,7 @@ impl Prices {
             Huge => (small << 53) + dice.below(2) as u128,
             BesideVast if dice.below(10) == 0 => VAST,
             Arbitrary | BesideVast => (1 << 20) + dice.below(1 << 30) as u128,
+            Scattered => small << dice.below(90),
             Small | Tenths | HundredthsInF32 | Binary | Sevenths => small,
         }
     }
@@ -56,7 +64,7 @@ impl Prices {
             HundredthsInF32 => whole as f64 / 100.0,
             Arbitrary | BesideVast => whole as f64 / 123_456_789.0,
             Binary => whole as f64 / 4096.0,
-            Sevenths => whole as f64 / 7.0,
+            Sevenths | Scattered => whole as f64 / 7.0,
             Small | AllOne | Billions | Huge => whole as f64,
         }
     }
@@ -83,8 +91,8 @@ pub(crate) struct Town {
 
 impl Town {
     pub(crate) fn new(dice: &mut Dice, prices: Prices) -> Self {
-        // Equal costs on a larger grid have too many routes to list.
-        let most = if prices != AllOne && dice.below(6) == 0 { 90 } else { 36 };
+        // Equal costs in a larger town have too many routes to list.
+        let most = if prices == AllOne { 18 } else { [90, 36, 36, 36][dice.below(4)] };
         let nodes = 1 + dice.below(most);
         let mut ends = graphs::any_shape(dice, nodes);
         ends.truncate(8 * nodes);
@@ -125,7 +133,7 @@ impl Town {
         }
         let zone_count = nodes / 4 * dice.below(2);
         let zones = dice.list(zone_count, nodes);
-        let is_limited = prices != BesideVast && dice.below(3) == 0;
+        let is_limited = ![BesideVast, Scattered].contains(&prices) && dice.below(3) == 0;
         let limit = is_limited.then(|| (0..3).map(|_| prices.draw(dice)).sum());
         let roads = roads.with_ends_only(&zones).unwrap().with_limit(limit.unwrap_or(u128::MAX));
         Self { graph: graph.with_ends_only(&zones).unwrap(), roads, prices, limit }
