@@ -142,4 +142,7 @@ def test_few_searches_are_left_to_networkx():
     assert "few" in should_run("betweenness_centrality", (graph, 1), {})
     assert "few" in should_run("closeness_centrality", (graph, 0), {})
     assert "few" in should_run("harmonic_centrality", (graph,), {"sources": [1, 2]})
+    dense = nx.complete_graph(50)
+    assert "few" in should_run("diameter", (dense,), {})
+    assert should_run("diameter", (dense,), {"weight": "weight"}) is should_run("floyd_warshall", (dense,), {}) is True
     assert "few" in should_run("diameter", (), {"G": graph, "usebounds": True})

@@ -8,8 +8,8 @@ It serves these, with networkx's arguments and results, but for the rounding of 
 - `closeness_centrality`, `harmonic_centrality`, `eccentricity`, `diameter`, `radius`, `wiener_index` and
   `average_shortest_path_length`.
 
-Unless clkit is named, networkx keeps what it does as fast: small graphs, few origins and `usebounds=True`. It also
-keeps what clkit declines, for which naming clkit raises `NotImplementedError`:
+Unless clkit is named, networkx keeps what it does as fast: small graphs, few origins, steps in dense graphs and
+`usebounds=True`. It also keeps what clkit declines, for which naming clkit raises `NotImplementedError`:
 
 - a weight that is a function, NaN, or neither an integer nor a float, and integers whose magnitudes sum to 2^62;
 - negative weights, except in Bellman-Ford and Floyd-Warshall, and a negative cycle in the latter;
