@@ -15,7 +15,7 @@ use crate::devices::processor;
 use crate::errors::from_paths;
 use crate::graph::{self, Given};
 use crate::number::Number;
-use crate::query::{self, Request};
+use crate::query::{self, Answer, Request};
 use crate::reading::GraphFile;
 
 /// The fields of `clkit._networks._query.Settings`.
@@ -261,8 +261,14 @@ impl Network {
     fn ask<R: Send>(
         &self,
         request: &Request<'_>,
-        answer: impl FnOnce(Query<'_>) -> cl_paths::Result<R> + Send,
+        mut answer: impl FnMut(Query<'_>) -> cl_paths::Result<R> + Send,
     ) -> PyResult<R> {
+        let mut found = None;
+        self.run(request, &mut |query| answer(query).map(|answer| found = Some(answer)))?;
+        Ok(found.expect("a query that has not failed has an answer"))
+    }
+
+    fn run(&self, request: &Request<'_>, answer: Answer<'_>) -> PyResult<()> {
         request.run(&self.inner, answer)?.map_err(|error| from_paths(request.py(), error, self.names.as_ref()))
     }
 }

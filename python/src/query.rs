@@ -1,6 +1,6 @@
 //! What the package asks of a network.
 
-use clkit::cl_paths::{Decay, Method, Network, Place, Progress, Query};
+use clkit::cl_paths::{self, Decay, Method, Network, Place, Progress, Query};
 use numpy::{PyReadonlyArray1, PyUntypedArrayMethods};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
@@ -13,6 +13,8 @@ const BRIEF_EDGES: usize = 250_000;
 const BRIEF_ROWS_AND_COLUMNS: usize = 2000;
 
 type Nodes<'py> = PyReadonlyArray1<'py, usize>;
+/// It is called once. As `dyn`, what runs it is not compiled again for each question and number type.
+pub(crate) type Answer<'a> = &'a mut (dyn FnMut(Query<'_>) -> cl_paths::Result<()> + Send);
 
 /// The fields of `clkit._networks._query.Query`.
 #[derive(FromPyObject)]
@@ -38,7 +40,7 @@ impl<'py> Request<'py> {
     }
 
     /// Calls `answer` with the query, without the GIL.
-    pub(crate) fn run<R: Send>(&self, network: &Network, answer: impl FnOnce(Query<'_>) -> R + Send) -> PyResult<R> {
+    pub(crate) fn run(&self, network: &Network, answer: Answer<'_>) -> PyResult<cl_paths::Result<()>> {
         let (query, length) = (self.query()?, self.length(network)?);
         calls::run(self.py(), length, |watch| {
             answer(query.with_progress(&|now: Progress| watch.report(now.done, now.time_left)))

@@ -21,8 +21,6 @@ fn own_pool(threads: Option<usize>) -> PyResult<ThreadPool> {
 /// The fields of `clkit._networks._files.Source`.
 #[derive(FromPyObject)]
 pub(crate) struct Source<'py> {
-    /// The function that the user called.
-    caller: String,
     path: PathBuf,
     /// Without them, the file at `path` is read.
     contents: Option<Bound<'py, PyBytes>>,
@@ -34,8 +32,7 @@ impl Source<'_> {
     pub(crate) fn options(&self) -> PyResult<Options> {
         let mut options = Options::new();
         for (name, value) in &self.settings {
-            let setting = Setting::from_name(name, value.as_deref());
-            let setting = setting.ok_or_else(|| unknown_keyword(&self.caller, name))?;
+            let setting = Setting::from_name(name, value.as_deref()).ok_or_else(|| unknown_keyword(name))?;
             options = options.with(setting.map_err(|cause| PyValueError::new_err(format!("{name}: {cause}")))?);
         }
         Ok(options)
@@ -118,12 +115,12 @@ impl GraphFile {
 
 /// For an option that is switched off, and so gives no setting.
 #[pyfunction]
-pub(crate) fn check_setting_name(caller: &str, name: &str) -> PyResult<()> {
-    Setting::from_name(name, None).map(drop).ok_or_else(|| unknown_keyword(caller, name))
+pub(crate) fn check_setting_name(name: &str) -> PyResult<()> {
+    Setting::from_name(name, None).map(drop).ok_or_else(|| unknown_keyword(name))
 }
 
-fn unknown_keyword(caller: &str, name: &str) -> PyErr {
-    PyTypeError::new_err(format!("{caller}() got an unexpected keyword argument '{name}'"))
+fn unknown_keyword(name: &str) -> PyErr {
+    PyTypeError::new_err(format!("read_graph() got an unexpected keyword argument '{name}'"))
 }
 
 /// A setting as it is typed in a call.

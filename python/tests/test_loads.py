@@ -81,6 +81,7 @@ def test_every_form_of_demand_gives_the_same_loads(roads, tmp_path):
         {(origin, destination): trips for origin, destination, trips in rows},
         long,
         long[["trips", "Destination", "Origin"]],
+        long.set_axis(["From", "To", "cars"], axis=1),
         long.groupby(["Origin", "Destination"]).trips.sum(),
         clkit.Demand(long.Origin, long.Destination, long.trips),
         clkit.Demand(["Quay"] * 6 + ["Mill"], ["Zoo"] * 6 + ["Quay"], 1),
@@ -107,6 +108,19 @@ def test_numbers_in_a_file_or_a_header_are_names_and_not_positions(nodes):
     assert network.loads(io.StringIO(table)).tolist() == [11, 101]
     trips = network.read_demand(io.StringIO("from,to,cars,vans\n5,7,3,4\n"), amount="vans")
     assert trips.to_frame().to_numpy().tolist() == [[5, 7, 4]]
+
+
+def test_one_origin_takes_a_vector_and_a_matrixs_nodes_may_have_any_names(roads):
+    assert roads.loads([1, 4], "Quay", ["Mill", "Zoo"]).tolist() == [3, 2, 2, 0]
+    names = ["source", "hub", "target"]
+    demand = pd.DataFrame([[0, 1, 2]], ["source"], names)
+    assert clkit.Network.from_edges(names[:2], names[1:]).loads(demand).tolist() == [3, 2]
+
+
+def test_a_files_layout_can_be_named(roads):
+    text = "from;to;été;hiver\nQuay;Mill;1,250;7\n"
+    file = io.BytesIO(text.encode("utf-16le"))
+    assert roads.read_demand(file, amount="été", decimal=",", encoding="utf-16le").amounts.tolist() == [1.25]
 
 
 def test_demand_with_no_route_is_an_error_unless_it_is_asked_back(roads):

@@ -18,6 +18,7 @@ from ._query import Query
 # A matrix, or each entry's row, column and amount.
 Amounts: TypeAlias = NDArray[np.float64] | tuple[NDArray[np.uintp], NDArray[np.uintp], NDArray[np.float64]]
 
+_NAMES_OF_ENDS = (("origin", "destination"), ("from", "to"), ("source", "target"))
 _FOR_ROWS = "for a row for each pair, pass clkit.Demand(origins, destinations, amounts)"
 
 
@@ -56,7 +57,7 @@ def laid_out(demand: Any, nodes: Nodes, query: Query) -> tuple[Amounts, Query]:
     """The amounts, and the query whose origins and destinations are their rows and columns."""
     if isinstance(demand, Iterator):
         demand = list(demand)
-    rows = _as_rows(demand, query.shape(len(nodes)))
+    rows = _as_rows(demand, nodes, query.shape(len(nodes)))
     amounts: Amounts
     if rows is not None:
         if query.sources is not None or query.targets is not None:
@@ -70,14 +71,14 @@ def laid_out(demand: Any, nodes: Nodes, query: Query) -> tuple[Amounts, Query]:
     return amounts, query
 
 
-def _as_rows(demand: Any, shape: tuple[int, int]) -> Demand | None:
+def _as_rows(demand: Any, nodes: Nodes, shape: tuple[int, int]) -> Demand | None:
     """The demand in three columns, unless it is a matrix."""
     if isinstance(demand, Demand):
         return demand
     if is_sparse(demand):
         return None
     if is_frame(demand):
-        return _named_columns(demand)
+        return _named_columns(demand, nodes)
     if isinstance(demand, Mapping) or hasattr(demand, "iloc"):
         pairs = list(demand.keys())
         if not _are_tuples_of(2, pairs):
@@ -95,12 +96,16 @@ def _are_tuples_of(length: int, items: list[Any]) -> bool:
     return all(isinstance(item, tuple) and len(item) == length for item in items)
 
 
-def _named_columns(frame: Any) -> Demand | None:
-    """The columns of a data frame that has "origin", "destination" and the amounts."""
-    labels = {str(label).strip().lower(): label for label in frame.columns}
-    if "origin" not in labels or "destination" not in labels:
+def _named_columns(frame: Any, nodes: Nodes) -> Demand | None:
+    """The columns of a data frame whose labels say which are the origins and the destinations."""
+    # In a matrix, "source" and "target" may well be nodes.
+    if all(label in nodes for label in frame.columns):
         return None
-    origins, destinations = frame[labels.pop("origin")], frame[labels.pop("destination")]
+    labels = {str(label).strip().lower(): label for label in frame.columns}
+    ends = next((names for names in _NAMES_OF_ENDS if set(names) <= set(labels)), None)
+    if ends is None:
+        return None
+    origins, destinations = (frame[labels.pop(name)] for name in ends)
     if len(frame.columns) != 3:
         raise ValueError(f"the demand must have one column of amounts, and has {list(labels.values())}; {_FOR_ROWS}")
     return Demand(origins, destinations, frame[labels.popitem()[1]])
@@ -142,6 +147,8 @@ def _as_node(label: Any, nodes: Nodes) -> Any:
 
 def _matrix(demand: Any, shape: tuple[int, int]) -> Amounts:
     matrix: Any = demand.tocoo() if is_sparse(demand) else _columns.array(demand, "the demand")
+    if 1 in shape and matrix.shape == (max(shape),):
+        matrix = matrix.reshape(shape)
     if matrix.shape != shape:
         raise ValueError(
             f"the demand has the shape {matrix.shape}, and sources and targets make {shape}; "

@@ -19,24 +19,22 @@ _REPEATABLE = ("along", "missing", "missing_node", "literal")
 
 
 class Source(NamedTuple):
-    # The function that the user called.
-    caller: str
     path: str
     # None if the reader is to open the path.
     contents: bytes | None
     settings: list[tuple[str, str | None]]
 
     @classmethod
-    def of(cls, caller: str, file: File, options: dict[str, Any]) -> "Source":
+    def of(cls, file: File, options: dict[str, Any], caller: str) -> "Source":
         if isinstance(file, str | os.PathLike):
-            return cls(caller, os.fsdecode(file), None, list(_as_text(caller, options)))
+            return cls(os.fsdecode(file), None, list(_as_text(options)))
         if not hasattr(file, "read"):
             raise TypeError(f"{caller} takes a path or an open file, not {type(file).__name__}")
         contents = file.read()
         if isinstance(contents, str):
             # It is decoded already, whatever its XML declares.
             contents, options = contents.encode(), options | {"encoding": "utf-8"}
-        return cls(caller, str(getattr(file, "name", "the stream")), bytes(contents), list(_as_text(caller, options)))
+        return cls(str(getattr(file, "name", "the stream")), bytes(contents), list(_as_text(options)))
 
 
 def is_file(given: Any) -> bool:
@@ -44,7 +42,7 @@ def is_file(given: Any) -> bool:
     return isinstance(given, str | os.PathLike) or callable(getattr(given, "read", None))
 
 
-def _as_text(caller: str, options: dict[str, Any]) -> Iterator[tuple[str, str | None]]:
+def _as_text(options: dict[str, Any]) -> Iterator[tuple[str, str | None]]:
     """Each setting's name and value. A switch has no value."""
     for name, value in options.items():
         if value is True:
@@ -52,7 +50,7 @@ def _as_text(caller: str, options: dict[str, Any]) -> Iterator[tuple[str, str | 
         elif value is False and name in _OPPOSITES:
             yield _OPPOSITES[name], None
         elif value is None or value is False:
-            _native.check_setting_name(caller, name)
+            _native.check_setting_name(name)
         elif name in _REPEATABLE and isinstance(value, Iterable) and not isinstance(value, str):
             yield from ((name, str(each)) for each in value)
         else:

@@ -36,7 +36,8 @@ class Loading(Asking):
         Args:
             demand: A dense or sparse matrix of `sources` by `targets`. Or it names its own nodes, as a `Demand`, a list
                 of (origin, destination, amount) tuples, a mapping or series with pairs as keys, a data frame with
-                nodes as labels, one with the columns "origin", "destination" and the amounts, or a file.
+                nodes as labels, one with the columns "origin" and "destination" (or "from" and "to") and the amounts,
+                or a file.
             each_way: Give two columns, as `with_costs` takes: the trips from each edge's source, and those back.
             return_unrouted: Also return the `Demand` that has no route within `limit`. Otherwise that is a
                 `ValueError`, which names the first pair.
@@ -49,12 +50,15 @@ class Loading(Asking):
         loads, unrouted = self._here().loads(query, amounts, bool(each_way), bool(return_unrouted))
         return (loads, self._named_trips(*unrouted)) if return_unrouted else loads
 
-    def read_demand(self, file: File, **options: Any) -> Demand:
+    def read_demand(
+        self, file: File, *, amount: str | int | None = None, decimal: str | None = None, encoding: str | None = None
+    ) -> Demand:
         """Reads trips between its nodes: TNTP's trips, rows of origin, destination and amount, or a labelled matrix.
 
-        `amount` names the amounts, where several columns hold numbers, and `encoding` is as in `read_graph`.
+        `amount` is the column of amounts, where several could be. `decimal` and `encoding` are as in `read_graph`.
         """
-        return self._named_trips(*_native.read_demand(Source.of("read_demand", file, options), self._spelt_nodes()))
+        source = Source.of(file, {"amount": amount, "decimal": decimal, "encoding": encoding}, "read_demand")
+        return self._named_trips(*_native.read_demand(source, self._spelt_nodes()))
 
     def _named_trips(self, origins: NDArray[np.intp], destinations: NDArray[np.intp], amounts: Any) -> Demand:
         return Demand(self._nodes.as_column(origins), self._nodes.as_column(destinations), amounts)

@@ -53,7 +53,7 @@ def read_graph(
             f"read_graph takes a path or an open file, not {type(file).__name__}; Network.from_edges takes its columns"
         )
     wants_integers = settings.number_type is not None and "int" in settings.number_type
-    graph = _native.GraphFile(Source.of("read_graph", file, options), settings.threads, settings.memory, wants_integers)
+    graph = _native.GraphFile(Source.of(file, options, "read_graph"), settings.threads, settings.memory, wants_integers)
 
     def build(settings: Settings) -> _native.Network:
         return _native.Network.from_file(graph, settings)
