@@ -124,8 +124,10 @@ fn table(sheet: &Sheet, top: &Row) -> Result<Trips> {
     );
     sheet.ensure_numbers_are_headed()?;
 
-    let is_total = |label: &str| vocabulary::is_total(label) && sheet.names.position(label).is_none();
-    let columns = Vec::from_iter((1..labels.len()).filter(|&column| !is_total(labels[column])));
+    let is_aside = |label: &str| {
+        (vocabulary::is_total(label) || vocabulary::is_remark(label)) && sheet.names.position(label).is_none()
+    };
+    let columns = Vec::from_iter((1..labels.len()).filter(|&column| !is_aside(labels[column])));
     let destinations = columns.iter().map(|&column| sheet.node(top, column)).collect::<Result<Vec<_>>>()?;
     let amounts = sheet.numbers(&columns, &|cell| ["", "-", "–"].contains(&cell).then_some(Weight::ZERO))?;
     let mut trips = Trips::default();

@@ -49,7 +49,7 @@ fn a_table_has_a_row_for_each_origin() {
     let named = [
         ",Zoo,Mill Lane\nQuay,120,0\nZoo,,2.5\n",
         "Trips\nfrom/to;Zoo;Mill Lane;Total\nQuay;120;-;120\nZoo;0;2,5;2,5\nTotal;120;2,5;122,5\n",
-        "origin,Zoo,Mill Lane\nQuay,120,0\nZoo,0,2.5\n",
+        "origin,Zoo,Mill Lane,Remarks\nQuay,120,0,busy\nZoo,0,2.5,\n",
     ];
     assert_all(NAMED, &named, "0>2:120 2>1:2.5");
     assert_all(LETTERED, &["from/to,A,B,C\nA,0,0,120\nC,0,2.5,0\n", ",A,B,C\nA,,,120\nC,,2.5,\n"], "0>2:120 2>1:2.5");
