@@ -3,6 +3,7 @@
 //! A round lowers a tile if both of its panels have a finite entry there. The row panel has one for each node that a
 //! pivot reaches by way of this round's pivots and earlier ones, and the column panel likewise against the edges.
 
+use cl_core::host::each_on_pool;
 use rayon::prelude::*;
 
 use crate::{Edge, Graph, Weight, policy};
@@ -71,7 +72,7 @@ fn occupied_tiles<T: Weight>(graph: Graph<'_, T>, nodes: usize, tile: usize) -> 
     match graph {
         Graph::Edges(edges) => ends_of(edges).for_each(|(from, to)| occupied[from / tile * tiles + to / tile] = true),
         Graph::Matrix(weights) => {
-            occupied.par_chunks_mut(tiles).zip(weights.par_chunks(tile * nodes)).for_each(|(band, rows)| {
+            each_on_pool(occupied.chunks_mut(tiles).zip(weights.chunks(tile * nodes)), |(band, rows)| {
                 for row in rows.chunks(nodes) {
                     for (has_edge, cells) in band.iter_mut().zip(row.chunks(tile)) {
                         *has_edge = *has_edge || cells.iter().any(|&weight| weight != T::NO_EDGE);
@@ -89,11 +90,15 @@ fn rounds(links: impl Iterator<Item = (usize, usize)>, nodes: usize, tile: usize
         onward[from].push(to as u32);
         back[to].push(from as u32);
     }
+    panels_of_rounds(&onward, &back, tile)
+}
+
+fn panels_of_rounds(onward: &[Vec<u32>], back: &[Vec<u32>], tile: usize) -> Vec<Panels> {
     let panels = |round| Panels {
-        bands: reached_tiles(&back, round, tile),
-        stripes: reached_tiles(&onward, round, tile).into_iter().filter(|&reached| reached).count(),
+        bands: reached_tiles(back, round, tile),
+        stripes: reached_tiles(onward, round, tile).into_iter().filter(|&reached| reached).count(),
     };
-    (0..nodes.div_ceil(tile)).into_par_iter().map(panels).collect()
+    (0..onward.len().div_ceil(tile)).into_par_iter().map(panels).collect()
 }
 
 /// Whether a round's pivots reach each tile, by way of no node of a later round.

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use rayon::prelude::*;
+use cl_core::host::each_on_pool;
 
 use crate::{Error, Result, Total, Weight};
 
@@ -87,13 +87,13 @@ impl<'a, T: Weight> Graph<'a, T> {
 
     pub(crate) fn to_matrix(self, nodes: usize) -> Result<Vec<T>> {
         let mut matrix = cl_core::host::zeroed(nodes * nodes)?;
-        let tasks = matrix.par_chunks_mut(TASK_CELLS);
+        let tasks = matrix.chunks_mut(TASK_CELLS);
         match self {
             Self::Matrix(weights) => {
-                tasks.zip(weights.par_chunks(TASK_CELLS)).for_each(|(cells, weights)| cells.copy_from_slice(weights));
+                each_on_pool(tasks.zip(weights.chunks(TASK_CELLS)), |(cells, weights)| cells.copy_from_slice(weights));
             }
             Self::Edges(edges) => {
-                tasks.for_each(|cells| cells.fill(T::NO_EDGE));
+                each_on_pool(tasks, |cells| cells.fill(T::NO_EDGE));
                 for edge in edges {
                     let cell = &mut matrix[edge.from as usize * nodes + edge.to as usize];
                     if edge.weight < *cell {

@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use rayon::prelude::*;
+use cl_core::host::each_on_pool;
 
 use crate::{Edge, NO_PREDECESSOR, Result, ShortestPaths, Weight};
 
@@ -78,8 +78,8 @@ impl Order {
     }
 
     fn undo_columns<C: Copy + Send + Sync>(&self, rows: &mut [C], convert: impl Fn(C) -> C + Sync) {
-        rows.par_chunks_mut(self.nodes.len()).for_each_init(Vec::new, |shuffled, row| {
-            row.clone_into(shuffled);
+        each_on_pool(rows.chunks_mut(self.nodes.len()), |row| {
+            let shuffled = row.to_vec();
             for (cell, &position) in row.iter_mut().zip(&self.positions) {
                 *cell = convert(shuffled[position as usize]);
             }
@@ -117,7 +117,7 @@ fn swap_rows<C: Send>(matrix: &mut [C], n: usize, swaps: &[(usize, usize)]) {
     for row in matrix.chunks_mut(n) {
         strips.iter_mut().zip(row.chunks_mut(width)).for_each(|(strip, cells)| strip.push(cells));
     }
-    strips.into_par_iter().for_each(|mut rows| {
+    each_on_pool(strips.into_iter(), |mut rows| {
         for &(lower, higher) in swaps {
             let (before, rest) = rows.split_at_mut(higher);
             before[lower].swap_with_slice(rest[0]);

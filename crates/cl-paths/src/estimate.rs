@@ -180,14 +180,9 @@ pub(crate) fn brandes(nodes: usize, edges: usize, sample: Sample) -> f64 {
     search(nodes, edges, sample) + 3.0 * sample.share * walk(nodes, edges)
 }
 
-/// Weighing an elimination with its ties, and counting each arc's routes, as wall time.
-pub(crate) fn weighing_with_counts(size: Size) -> f64 {
-    fronts(size, size_of::<f64>(), PLANNED_THREADS) + listing(4 * size.nodes) + unpacking(size)
-}
-
-/// A pass over the pairs of arcs that are kept.
-pub(crate) fn unpacking(size: Size) -> f64 {
-    size.work * 0.5 * NANOSECOND
+/// A pass over a hierarchy's arcs, and over the pairs of them that meet at a lower node.
+pub(crate) fn unpacking(arcs: usize, pairs: f64) -> f64 {
+    (20.0 * arcs as f64 + 2.5 * pairs) * NANOSECOND
 }
 
 /// What a backward sweep covers.
@@ -208,7 +203,7 @@ impl Loading {
 
     /// One origin on the host.
     pub(crate) fn on_host(&self) -> f64 {
-        self.moves() * 0.3 * NANOSECOND
+        self.moves() * 0.6 * NANOSECOND
     }
 
     /// All origins on a device. Each takes its moves in turn, however few origins there are.

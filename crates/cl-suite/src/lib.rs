@@ -13,6 +13,7 @@ mod clock;
 mod data;
 mod id;
 mod operand;
+mod parts;
 mod problem;
 mod rehearsal;
 mod setup;

@@ -3,11 +3,12 @@
 use std::hash::{DefaultHasher, Hasher};
 use std::ops::Range;
 
+use cl_core::host::each_on_pool;
 use cl_core::{Buffer, Element, View, ViewMut, cuda};
 use cl_verify::guard::{Guarded, poison};
 use cl_verify::{Scalar, Tolerance, compare};
-use rayon::prelude::*;
 
+use crate::parts;
 use crate::problem::{Problem, Result};
 use crate::setup::Setup;
 
@@ -164,8 +165,10 @@ impl<T: Element + Scalar> Operand<T> {
 
 /// A quick test on all cores, for arrays of gigabytes.
 pub(crate) fn same_bits<T: Element>(a: &[T], b: &[T]) -> bool {
+    const PART: usize = 1 << 20;
     let [a, b] = [a, b].map(bytemuck::cast_slice::<T, u8>);
-    a.len() == b.len() && a.par_chunks(1 << 20).zip(b.par_chunks(1 << 20)).all(|(a, b)| a == b)
+    a.len() == b.len()
+        && parts::all(a.len().div_ceil(PART), &|part| parts::nth(a, PART, part) == parts::nth(b, PART, part))
 }
 
 impl<T: Element + Scalar> Audit for Operand<T> {
@@ -213,7 +216,7 @@ impl<T: Element> Memory<T> {
         match self {
             Self::Device(buffer) => buffer.as_view_mut().fill(value)?.wait()?,
             Self::Card { bytes, len } => bytes.write(0, &vec![value; *len])?,
-            Self::Host(whole) => whole.par_chunks_mut(1 << 18).for_each(|chunk| chunk.fill(value)),
+            Self::Host(whole) => each_on_pool(whole.chunks_mut(1 << 18), |chunk| chunk.fill(value)),
         }
         Ok(())
     }

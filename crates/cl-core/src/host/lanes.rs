@@ -53,10 +53,10 @@ pub fn in_pieces<T: Element, K>(
         std::iter::from_fn(|| pieces.lock().next())
             .try_for_each(|(start, piece)| work(&kernels, staging, start..start + piece.len(), piece))
     };
-    if lanes == 1 {
-        return take_pieces(&mut alone);
-    }
+    if lanes == 1 { take_pieces(&mut alone) } else { on_lanes(queue, lanes, &take_pieces) }
+}
 
+fn on_lanes(queue: &Queue, lanes: usize, take_pieces: &(dyn Fn(&mut Staging) -> Result<()> + Sync)) -> Result<()> {
     let run_lane = || {
         let idle = queue.idle_lanes().lock().pop();
         let mut lane = idle.map_or_else(|| queue.sibling().map(Staging::for_lane), Ok)?;

@@ -102,65 +102,75 @@ impl Staging {
         output_is_read: bool,
         work: impl FnOnce([Staged<View<'_, T>>; INPUTS], Staged<ViewMut<'_, T>>) -> Result<R, E>,
     ) -> Result<R, E> {
-        self.inputs.resize_with(INPUTS.max(self.inputs.len()), || None);
-        let mut borrowed = [const { None }; INPUTS];
-        let mut staged = Vec::with_capacity(INPUTS);
-        for (((host, region), borrowed), spare) in inputs.into_iter().zip(&mut borrowed).zip(&mut self.inputs) {
-            region.check(host.len())?;
-            *borrowed = Borrowed::input(&self.queue, &host[region.span()]);
+        let (size, mut work, mut outcome) = (size_of::<T>(), Some(work), None);
+        let inputs = inputs.map(|(host, region)| (bytemuck::cast_slice(host), region));
+        let output = (bytemuck::cast_slice_mut(output.0), output.1);
+        self.stage_bytes(&inputs, output, (size, output_is_read), &mut |inputs, output| {
+            let typed = inputs.iter().map(|input| Ok(Staged { view: input.view.cast()?, layout: input.layout }));
+            let typed = typed.collect::<Result<Vec<_>>>()?;
+            let output = Staged { view: output.view.cast()?, layout: output.layout };
+            outcome = work.take().map(|work| work(std::array::from_fn(|index| typed[index]), output));
+            Ok(matches!(outcome, Some(Ok(_))))
+        })?;
+        outcome.expect("the work is called unless staging fails")
+    }
+
+    /// All of staging, compiled once for every type and closure. The regions count elements of `size` bytes.
+    fn stage_bytes(
+        &mut self,
+        inputs: &[(&[u8], Region)],
+        (output, region): (&mut [u8], Region),
+        (size, output_is_read): (usize, bool),
+        work: WorkOnBytes<'_>,
+    ) -> Result<()> {
+        let Self { inputs: spares, output: spare, ring, queue } = self;
+        let span_of = |region: &Region| region.span().start * size..region.span().end * size;
+        spares.resize_with(inputs.len().max(spares.len()), || None);
+        let mut borrowed: Vec<_> = inputs.iter().map(|_| None).collect();
+        let mut staged = Vec::with_capacity(inputs.len());
+        for ((&(host, region), borrowed), spare) in inputs.iter().zip(&mut borrowed).zip(spares) {
+            region.check(host.len() / size)?;
+            *borrowed = Borrowed::input(queue, &host[span_of(&region)], size);
             staged.push(if let Some(borrowed) = borrowed {
                 Staged { view: borrowed.buffer.as_view(), layout: Region { offset: 0, ..region } }
             } else {
-                let mut copy = reserve(&self.queue, spare, region.len())?;
-                send((&mut copy).into(), host, region, self.ring.as_mut())?;
+                let mut copy = reserve(queue, spare, region.len() * size)?;
+                upload((&mut copy).into(), host, region.in_bytes(size), ring.as_mut())?;
                 Staged { view: copy.into(), layout: region.packed() }
             });
         }
-        let inputs = std::array::from_fn(|index| staged[index]);
-        with_output(&self.queue, (&mut self.output, self.ring.as_mut()), output, output_is_read, |output| {
-            work(inputs, output)
-        })
-    }
-}
 
-fn with_output<T: Element, R, E: From<Error>>(
-    queue: &Queue,
-    (spare, mut ring): (&mut Option<Buffer<u8>>, Option<&mut PinnedRing>),
-    (host, region): (&mut [T], Region),
-    is_read: bool,
-    work: impl FnOnce(Staged<ViewMut<'_, T>>) -> Result<R, E>,
-) -> Result<R, E> {
-    region.check(host.len())?;
-    let (host, region) = (&mut host[region.span()], Region { offset: 0, ..region });
-    match Borrowed::output(queue, host) {
-        Ok(mut borrowed) => {
-            let result = work(Staged { view: borrowed.buffer.as_view_mut(), layout: region })?;
-            borrowed.synchronise()?;
-            Ok(result)
-        }
-        Err(host) => {
-            let mut copy = reserve(queue, spare, region.len())?;
-            if is_read {
-                send((&mut copy).into(), host, region, ring.as_deref_mut())?;
+        region.check(output.len() / size)?;
+        let (output, region) = (&mut output[span_of(&region)], Region { offset: 0, ..region });
+        match Borrowed::output(queue, output, size) {
+            Ok(mut borrowed) => {
+                if work(&staged, Staged { view: borrowed.buffer.as_view_mut(), layout: region })? {
+                    borrowed.synchronise()?;
+                }
             }
-            let result = work(Staged { view: (&mut copy).into(), layout: region.packed() })?;
-            download(copy.as_view().cast()?, bytemuck::cast_slice_mut(host), region.in_bytes(size_of::<T>()), ring)?;
-            Ok(result)
+            Err(host) => {
+                let mut copy = reserve(queue, spare, region.len() * size)?;
+                if output_is_read {
+                    upload((&mut copy).into(), host, region.in_bytes(size), ring.as_mut())?;
+                }
+                if work(&staged, Staged { view: (&mut copy).into(), layout: region.packed() })? {
+                    download(copy.as_view(), host, region.in_bytes(size), ring.as_mut())?;
+                }
+            }
         }
+        Ok(())
     }
 }
 
-fn send<T: Element>(device: ViewMut<'_, T>, host: &[T], region: Region, ring: Option<&mut PinnedRing>) -> Result<()> {
-    upload(device.cast()?, bytemuck::cast_slice(host), region.in_bytes(size_of::<T>()), ring)
-}
+/// Is given the inputs and the output, and returns whether it has succeeded.
+type WorkOnBytes<'a> = &'a mut dyn FnMut(&[Staged<View<'_, u8>>], Staged<ViewMut<'_, u8>>) -> Result<bool>;
 
-/// Room for `len` elements, which a host slice holds: in the spare buffer, if that is large enough.
-fn reserve<'a, T: Element>(queue: &Queue, spare: &'a mut Option<Buffer<u8>>, len: usize) -> Result<ViewMut<'a, T>> {
-    let bytes = len * size_of::<T>();
+/// Room for bytes that a host slice holds: in the spare buffer, if that is large enough.
+fn reserve<'a>(queue: &Queue, spare: &'a mut Option<Buffer<u8>>, bytes: usize) -> Result<ViewMut<'a, u8>> {
     spare.take_if(|buffer| buffer.len() < bytes);
     let buffer = match spare {
         Some(buffer) => buffer,
         None => spare.insert(Buffer::new(queue, bytes)?),
     };
-    buffer.view_mut(..bytes)?.cast()
+    buffer.view_mut(..bytes)
 }

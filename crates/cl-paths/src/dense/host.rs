@@ -164,7 +164,8 @@ vectorised! {
                 let to_pivot = lengths[step];
                 to_pivots[index / BLOCK_ROWS][step][index % BLOCK_ROWS] = to_pivot;
                 reaches_a_pivot[index / BLOCK_ROWS] |= to_pivot < L::FAR;
-                lower_all(lengths, to_pivot, onward);
+                // With its length in sight, this loop is unrolled, which takes the compiler ten seconds in all.
+                lower_all(std::hint::black_box(&mut lengths[..]), to_pivot, onward);
             }
         }
         for (strip, onward) in round.strips.chunks(pivots).enumerate() {

@@ -293,17 +293,11 @@ fn in_hierarchy<L: Lane>(hierarchy: &Hierarchy<L>, job: &Job<'_>, choice: &Choic
     if job.traces() {
         return by_origin(&finisher, choice, true, outlet, || LazySweep::new(hierarchy, &job.metric.scratch));
     }
-    let ranks = |[from, to]: [u32; 2]| [job.start_of(from), to].map(|node| hierarchy.ranks[node as usize]);
-    let mut pairs = memory::reserved(partners(job).edges())?;
-    for (&from, row) in job.sources.iter().zip(0..) {
-        pairs.extend(partners(job).edges_from(row).map(|(to, pair)| (ranks([from, to]), [from, to], pair)));
-    }
-    // Nodes of nearby rank share most of their way up, so each batch is a small square of the table of all ranks.
-    pairs.sort_unstable_by_key(|&(ranks, ..)| ranks);
+    let mut pairs = by_ranks(job, &hierarchy.ranks)?;
     let band = (pairs.len() * WIDTH).isqrt().next_multiple_of(WIDTH).max(WIDTH);
     let mut meetings = (0..choice.threads).map(|_| Meeting::new(hierarchy)).collect::<Result<Vec<_>>>()?;
     parallel::share(&mut meetings, pairs.chunks_mut(band), |meeting, pairs| {
-        pairs.sort_unstable_by_key(|&([_, target], ..)| target);
+        sort_by_target(pairs);
         let mut trips = Vec::new();
         for batch in pairs.chunks(WIDTH) {
             for (&(_, ends, pair), length) in batch.iter().zip(meeting.lengths(batch.iter().map(|&(ranks, ..)| ranks))?)
@@ -315,4 +309,22 @@ fn in_hierarchy<L: Lane>(hierarchy: &Hierarchy<L>, job: &Job<'_>, choice: &Choic
         }
         Ok(())
     })
+}
+
+/// The ranks of a pair's ends, their nodes, and the pair's number.
+type RankedPair = ([u32; 2], [u32; 2], u32);
+
+/// Nodes of nearby rank share most of their way up, so each batch is to be a small square of the table of all ranks.
+fn by_ranks(job: &Job<'_>, ranks: &[u32]) -> Result<Vec<RankedPair>> {
+    let ranks = |[from, to]: [u32; 2]| [job.start_of(from), to].map(|node| ranks[node as usize]);
+    let mut pairs = memory::reserved(partners(job).edges())?;
+    for (&from, row) in job.sources.iter().zip(0..) {
+        pairs.extend(partners(job).edges_from(row).map(|(to, pair)| (ranks([from, to]), [from, to], pair)));
+    }
+    pairs.sort_unstable_by_key(|&(ranks, ..)| ranks);
+    Ok(pairs)
+}
+
+fn sort_by_target(pairs: &mut [RankedPair]) {
+    pairs.sort_unstable_by_key(|&([_, target], ..)| target);
 }

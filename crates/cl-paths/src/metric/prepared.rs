@@ -6,6 +6,7 @@ use cl_graph::Graph;
 
 use super::all_pairs::{self, AllPairs};
 use super::counting::lengths::CountingLengths;
+use super::counting::routes::ArcRoutes;
 use super::counting::shortcuts::Shortcuts;
 use super::hierarchy::{Hierarchy, SolveCore};
 use super::lists::{self, Lists};
@@ -30,6 +31,7 @@ pub(crate) struct Metric {
     all_pairs: [ByLane; 2],
     counting_lengths: Cached<CountingLengths>,
     pub(crate) shortcuts: Cached<Shortcuts>,
+    pub(crate) arc_routes: Cached<ArcRoutes>,
 }
 
 impl Metric {
@@ -44,8 +46,20 @@ impl Metric {
     }
 
     fn of(weights: Weights, machine: Arc<Machine>) -> Self {
-        let (scratch, potentials, lists, hierarchies, all_pairs, counting_lengths, shortcuts) = Default::default();
-        Self { weights, machine, scratch, potentials, lists, hierarchies, all_pairs, counting_lengths, shortcuts }
+        let (scratch, potentials, lists, hierarchies, all_pairs) = Default::default();
+        let (counting_lengths, shortcuts, arc_routes) = Default::default();
+        Self {
+            weights,
+            machine,
+            scratch,
+            potentials,
+            lists,
+            hierarchies,
+            all_pairs,
+            counting_lengths,
+            shortcuts,
+            arc_routes,
+        }
     }
 
     /// `graph` has this one's edges.

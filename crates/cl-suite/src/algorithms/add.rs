@@ -7,11 +7,11 @@ use cl_core::cuda::Stream;
 use cl_core::{DeviceKind, Fallback, Number, Queue, bf16, f16};
 use cl_vector_add::{CudaPlan, Plan};
 use cl_verify::{Scalar, Tolerance, compare, random, reference};
-use rayon::prelude::*;
 
 use super::{listed, on_kernels};
 use crate::data::{Data, run_plan};
 use crate::operand::{Audit, Operand, same_bits};
+use crate::parts;
 use crate::problem::Result;
 use crate::setup::Setup;
 use crate::trial::{Algorithm, Trial, for_element, passing};
@@ -115,8 +115,11 @@ impl<T: Number + Scalar> Trial for Addition<T> {
         const CHUNK: usize = 1 << 14;
         let (a, b, actual) = (self.data.input.initial(), self.b.initial(), self.data.result());
         // Equal bits pass every tolerance, and finding them needs no second array of gigabytes.
-        let chunks = a.par_chunks(CHUNK).zip(b.par_chunks(CHUNK)).zip(actual.par_chunks(CHUNK));
-        if chunks.all(|((a, b), actual)| reference::add(a, b).is_ok_and(|expected| same_bits(actual, &expected))) {
+        let is_equal = |part| {
+            let [a, b, actual] = [a, b, actual].map(|values| parts::nth(values, CHUNK, part));
+            reference::add(a, b).is_ok_and(|expected| same_bits(actual, &expected))
+        };
+        if parts::all(a.len().div_ceil(CHUNK), &is_equal) {
             return Ok(0.0);
         }
         Ok(passing(compare(actual, &reference::add(a, b)?, self.tolerance))?.max_absolute_error())

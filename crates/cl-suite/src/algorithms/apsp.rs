@@ -4,13 +4,14 @@
 
 use std::time::Duration;
 
+use cl_core::host::each_on_pool;
 use cl_core::{DeviceKind, Fallback, Queue};
 use cl_floyd_warshall::{self as apsp, Plan, Spec};
 use cl_verify::{Graph, Shape, Tolerance, compare, compare_shaped, paths, random, reference};
-use rayon::prelude::*;
 
 use super::{listed, on_kernels};
 use crate::operand::{Audit, Operand};
+use crate::parts;
 use crate::problem::{Problem, Result};
 use crate::setup::Setup;
 use crate::trial::{Algorithm, Trial, for_element, passing};
@@ -118,7 +119,7 @@ fn weights<T: Weight>(setup: &Setup, nodes: usize) -> Result<Vec<T>> {
     let [xs, ys] = [1, 2].map(|input| random::uniform(setup.seed_for(input), nodes, 0.0..1000.0f64));
     let (row_seeds, shifted) = (random::bits(setup.seed_for(4), nodes), T::NAME.starts_with('i'));
 
-    weights.par_chunks_mut(nodes.max(1)).enumerate().for_each(|(from, row)| {
+    each_on_pool(weights.chunks_mut(nodes.max(1)).enumerate(), |(from, row)| {
         if matches!(kind, Kind::Sparse | Kind::Ties) {
             let chances = random::uniform(row_seeds[from], nodes, 0..nodes as u32);
             row.iter_mut().zip(chances).filter(|&(_, chance)| chance >= 3).for_each(|(cell, _)| *cell = T::NO_EDGE);
@@ -194,12 +195,12 @@ fn check_sampled_rows<T: Weight>(weights: &[T], distances: &[T], nodes: usize, s
     let is_float = T::NAME.starts_with('f');
     let tolerance = if is_float { Tolerance::ulps(nodes.isqrt() as u32 / 2) } else { Tolerance::bitwise() };
     let check_rows = |stride, graph: &Graph<'_, T>, search: Search<T>| {
-        let check_row = |from| {
+        let rows = sample_rows(nodes, stride, seed);
+        parts::worst(rows.len(), &|sample| {
+            let from = rows[sample];
             let comparison = passing(compare(row(distances, nodes, from), &search(graph, from)?, tolerance));
             Ok(comparison.map_err(|wrong| Problem::Wrong(format!("in row {from}, {wrong}")))?.max_absolute_error())
-        };
-        let errors: Result<Vec<_>> = sample_rows(nodes, stride, seed).into_par_iter().map(check_row).collect();
-        errors.map(|errors| errors.into_iter().fold(0.0, f64::max))
+        })
     };
 
     let whole = Graph::from_matrix(weights, nodes)?;
@@ -207,7 +208,7 @@ fn check_sampled_rows<T: Weight>(weights: &[T], distances: &[T], nodes: usize, s
     let error = check_rows(nodes.div_ceil(ROWS_ON_ALL_EDGES - 1), &whole, search)?;
 
     let is_useful = |&at: &usize| weights[at] != T::NO_EDGE && weights[at] <= distances[at];
-    let useful = (0..weights.len()).into_par_iter().filter(is_useful);
+    let useful = (0..weights.len()).filter(is_useful);
     // As a list, more would take more memory than the matrix.
     if useful.clone().count() > weights.len() / 8 {
         return Ok(error.max(check_rows(BAND, &whole, search)?));
@@ -254,11 +255,12 @@ impl<T: Weight> Trial for Solve<T> {
         };
         if let Some(predecessors) = &self.predecessors {
             let (graph, predecessors) = (graph()?, predecessors.result());
-            let walk = |from| {
-                paths::check_routes_from(&graph, from, row(distances, nodes, from), row(predecessors, nodes, from))
-            };
             let sources = sample_rows(nodes, nodes.div_ceil(ROWS_OF_ROUTES), self.seed);
-            sources.into_par_iter().try_for_each(walk).map_err(Problem::wrong)?;
+            parts::worst(sources.len(), &|sample| {
+                let from = sources[sample];
+                let (distances, predecessors) = (row(distances, nodes, from), row(predecessors, nodes, from));
+                paths::check_routes_from(&graph, from, distances, predecessors).map(|()| 0.0).map_err(Problem::wrong)
+            })?;
         }
         Ok(error)
     }

@@ -10,11 +10,11 @@ use cl_fwht::{Factor, HostPlan, Order, Plan, Scale, Spec};
 use cl_verify::guard::{check_padding, poison};
 use cl_verify::reference::{self, Hadamard};
 use cl_verify::{Scalar, Tolerance, compare, random};
-use rayon::prelude::*;
 
 use super::fwht_runner::Runner;
 use crate::data::Data;
 use crate::operand::Audit;
+use crate::parts;
 use crate::problem::{Problem, Result};
 use crate::setup::Setup;
 use crate::trial::{Algorithm, Trial, for_element, passing};
@@ -341,26 +341,27 @@ impl<T: cl_fwht::Scalar + Scalar> Trial for Transform<T> {
         // Each part copies the reference and its factor, so with a large factor, parts are larger too.
         let part_len = if to.length.is_power_of_two() { 1usize << 16 } else { 1 << 19 };
         let at_once = part_len.div_ceil(to.length.max(1));
-        worst((0..*vectors).into_par_iter().step_by(at_once).map(|first| {
+        parts::worst(vectors.div_ceil(at_once), &|part| {
+            let first = part * at_once;
             let numbers = first..(first + at_once).min(*vectors);
             let padded = |number| from.vector(input, number).chain(std::iter::repeat(T::default())).take(to.length);
             let inputs: Vec<T> = numbers.clone().flat_map(padded).collect();
             let expected = reference.clone().with_batch(numbers.len()).apply(&inputs)?;
             let results: Vec<T> = numbers.flat_map(|number| to.vector(actual, number)).collect();
             error_of(&results, &expected, self.tolerance, format_args!("from transform {first} on"))
-        }))
+        })
     }
 }
 
 /// Checks one long transform on all cores: folded into a matrix, it is a transform of the rows and then the columns.
 fn verify_as_a_square<T: Scalar>(input: &[T], actual: &[T], tolerance: Tolerance) -> Result<f64> {
     let width = 1 << (input.len().ilog2() / 2);
-    let rows = input.par_chunks(width).map(|row| Hadamard::new(width).apply(row)).collect::<Result<Vec<_>, _>>()?;
-    worst((0..width).into_par_iter().map(|column| {
+    let rows = parts::each(input.len() / width, &|row| Ok(Hadamard::new(width).apply(parts::nth(input, width, row))?))?;
+    parts::worst(width, &|column| {
         let expected = Hadamard::new(rows.len()).apply(&rows.iter().map(|row| row[column]).collect::<Vec<_>>())?;
         let results: Vec<T> = actual[column..].iter().step_by(width).copied().collect();
         error_of(&results, &expected, tolerance, format_args!("among elements {column} + {width} i"))
-    }))
+    })
 }
 
 /// The relative L2 error of a part, if it passes.
@@ -369,9 +370,4 @@ fn error_of<T: Scalar>(actual: &[T], expected: &[f64], tolerance: Tolerance, par
     comparison
         .map(|passed| passed.relative_l2_error())
         .map_err(|problem| Problem::wrong(format_args!("{part}: {problem}")))
-}
-
-/// The first failure, or else the largest error.
-fn worst(parts: impl IndexedParallelIterator<Item = Result<f64>>) -> Result<f64> {
-    parts.reduce(|| Ok(0.0), |earlier, later| Ok(earlier?.max(later?)))
 }

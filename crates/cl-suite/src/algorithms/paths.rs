@@ -10,10 +10,10 @@ use std::time::{Duration, Instant};
 use cl_core::{DeviceKind, Fallback, Queue};
 use cl_paths::{Approach, Cost, Edge, Graph, Method, Network, NumberType, Options, Place, Query, Statistics};
 use cl_verify::{Shape, Tolerance, compare_shaped, random, reference};
-use rayon::prelude::*;
 
 use super::{listed, on_kernels};
 use crate::operand::{Audit, Traffic};
+use crate::parts;
 use crate::problem::{Problem, Result};
 use crate::setup::Setup;
 use crate::trial::{Algorithm, Trial, for_element, passing};
@@ -196,9 +196,10 @@ impl<T: Cost + cl_verify::Weight> Trial for Sweep<T> {
             self.compare(&self.found.0, &solve(&self.network, &self.sources, self.is_table, Place::Host)?.0)?;
             step = rows.div_ceil(SAMPLED_ROWS);
         }
-        let expected = self.sources.par_iter().step_by(step).map(|&from| self.expected_row(&graph, from));
+        let expected =
+            parts::each(rows.div_ceil(step), &|sample| self.expected_row(&graph, self.sources[sample * step]))?;
         let found: Vec<f64> = self.found.0.chunks(self.columns()).step_by(step).flatten().copied().collect();
-        self.compare(&found, &expected.collect::<Result<Vec<_>>>()?.concat())
+        self.compare(&found, &expected.concat())
     }
 }
 

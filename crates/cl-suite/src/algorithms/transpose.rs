@@ -9,11 +9,11 @@ use cl_core::{DeviceKind, Element, Fallback, Queue, bf16, f16};
 use cl_transpose::{CudaPlan, Plan, Spec};
 use cl_verify::reference::Transpose;
 use cl_verify::{Scalar, Shape, Tolerance, compare, compare_shaped, guard, random};
-use rayon::prelude::*;
 
 use super::{listed, on_kernels};
 use crate::data::{Data, run_plan};
 use crate::operand::{Audit, same_bits};
+use crate::parts;
 use crate::problem::Result;
 use crate::setup::Setup;
 use crate::trial::{Algorithm, Trial, for_element, passing};
@@ -151,7 +151,8 @@ fn matches_in_blocks<T: Element>(input: &[T], actual: &[T], [_, rows, columns]: 
     let area = rows * columns;
     if area <= BLOCK {
         let chunk = BLOCK / area * area;
-        return input.par_chunks(chunk).zip(actual.par_chunks(chunk)).all(|(input, actual)| {
+        return parts::all(input.len().div_ceil(chunk), &|part| {
+            let [input, actual] = [input, actual].map(|values| parts::nth(values, chunk, part));
             let mut expected = input.to_vec();
             let reference = Transpose::new(rows, columns).with_batch(input.len() / area);
             reference.apply(input, &mut expected).is_ok() && same_bits(actual, &expected)
@@ -159,17 +160,18 @@ fn matches_in_blocks<T: Element>(input: &[T], actual: &[T], [_, rows, columns]: 
     }
     let width = columns.min(BLOCK.isqrt().max(BLOCK / rows));
     let (height, across) = (BLOCK / width, columns.div_ceil(width));
-    input.par_chunks(area).zip(actual.par_chunks(area)).all(|(input, actual)| {
-        (0..rows.div_ceil(height) * across).into_par_iter().all(|block| {
-            let (row, column) = (block / across * height, block % across * width);
-            let (height, width) = (height.min(rows - row), width.min(columns - column));
-            let mut expected = vec![T::default(); height * width];
-            let reference = Transpose::new(height, width).with_row_strides(columns, height);
-            let bytes = bytemuck::cast_slice::<T, u8>;
-            reference.apply(&input[row * columns + column..], &mut expected).is_ok()
-                && (expected.chunks(height).zip(actual[column * rows + row..].chunks(rows)))
-                    .all(|(expected, actual)| bytes(expected) == bytes(&actual[..height]))
-        })
+    let blocks = rows.div_ceil(height) * across;
+    parts::all(input.len() / area * blocks, &|part| {
+        let ([input, actual], block) =
+            ([input, actual].map(|values| parts::nth(values, area, part / blocks)), part % blocks);
+        let (row, column) = (block / across * height, block % across * width);
+        let (height, width) = (height.min(rows - row), width.min(columns - column));
+        let mut expected = vec![T::default(); height * width];
+        let reference = Transpose::new(height, width).with_row_strides(columns, height);
+        let bytes = bytemuck::cast_slice::<T, u8>;
+        reference.apply(&input[row * columns + column..], &mut expected).is_ok()
+            && (expected.chunks(height).zip(actual[column * rows + row..].chunks(rows)))
+                .all(|(expected, actual)| bytes(expected) == bytes(&actual[..height]))
     })
 }
 

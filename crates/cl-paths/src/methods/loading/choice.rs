@@ -16,13 +16,18 @@ use crate::methods::dijkstra::sample::spread;
 use crate::methods::dijkstra::search::Search;
 use crate::methods::job::Job;
 use crate::metric::counting::lengths::CountingLengths;
+use crate::metric::counting::routes::ArcRoutes;
 use crate::metric::counting::shortcuts::Shortcuts;
-use crate::topology::forest::Forest;
+use crate::topology::forest::{Forest, triangle};
 use crate::topology::shape::Budget;
 use crate::{Error, Method, Place, Queue, Result};
 
 /// The ordering may take this share of the time of Brandes' method before it gives up.
 const ORDERING_BUDGET: f64 = 0.25;
+/// What the hierarchy's lists and a sweep on one thread take for each arc.
+const BYTES_AN_ARC: u128 = 48;
+/// A core is eliminated in no good order, and keeps about this part of its arcs.
+const CORE_KEPT: usize = 4;
 /// The rows whose searches stand for all, where there are `SAMPLED_FROM` or more.
 const SAMPLES: usize = 4;
 const SAMPLED_FROM: usize = 32;
@@ -32,11 +37,12 @@ const CUT_OFF: usize = 8;
 pub(super) enum Way<'a> {
     Brandes,
     Sweep {
-        shortcuts: &'a Shortcuts,
-        /// The longest of the hierarchy's lengths that counts.
+        /// The graph in the hierarchy's lengths, and the longest of those that counts.
+        lists: &'a Adjacency<f64>,
         limit: f64,
+        shortcuts: &'a Shortcuts,
         device: Option<Queue>,
-        /// The seconds that handing the arcs' loads down to the edges takes.
+        /// The seconds that handing the arcs' loads down to the edges takes. Counting their routes takes as long.
         unpacking: f64,
     },
 }
@@ -74,15 +80,29 @@ pub(super) fn choose<'a>(job: &Job<'a>, trips: &Trips<'_>) -> Result<(Way<'a>, S
     let searching = searching(job, trips, sample(job, trips, lists, limit)?);
     let rival = if must_sweep { f64::INFINITY } else { searching.wall };
     let planner = Planner { job, trips, rival };
-    match planner.prepare(lists)? {
-        Some((shortcuts, unpacking)) => match planner.place(shortcuts)? {
-            (device, seconds) if seconds.wall + unpacking < rival => {
-                Ok((Way::Sweep { shortcuts, limit, device, unpacking }, seconds))
-            }
-            _ => by_brandes(job, searching),
-        },
-        None => by_brandes(job, searching),
+    let Some(shortcuts) = planner.prepare(lists)? else { return by_brandes(job, searching) };
+
+    // Where many routes tie, so many arcs are kept that searching may be the quicker way after all.
+    let ((device, seconds), unpacking) =
+        (planner.place(shortcuts)?, estimate::unpacking(shortcuts.arcs(), shortcuts.pairs_of_arcs()));
+    if std::env::var("TUNE_TRACE").is_ok() {
+        eprintln!(
+            "arcs {} pairs {:e} levels {} est sweep {:.3} alone {:.3} unpack {unpacking:.3} brandes {:.3} alone {:.3} {:?}",
+            shortcuts.arcs(),
+            shortcuts.pairs_of_arcs(),
+            shortcuts.levels,
+            seconds.wall,
+            seconds.alone,
+            searching.wall,
+            searching.alone,
+            job.weights.topology.forest().unwrap().size
+        );
     }
+    let bytes = shortcuts.arcs() as u128 * (ArcRoutes::BYTES_AN_ARC + BYTES_AN_ARC);
+    if seconds.wall + 2.0 * unpacking >= rival || !planner.has_room(bytes, shortcuts.arcs())? {
+        return by_brandes(job, searching);
+    }
+    Ok((Way::Sweep { lists, limit, shortcuts, device, unpacking }, seconds))
 }
 
 fn by_brandes<'a>(job: &Job<'_>, seconds: Seconds) -> Result<(Way<'a>, Seconds)> {
@@ -117,6 +137,10 @@ fn sample(job: &Job<'_>, trips: &Trips<'_>, lists: &Adjacency<f64>, limit: f64) 
     Ok(Sample { share, frontier, passes: None })
 }
 
+fn weighing(size: Size) -> f64 {
+    estimate::fronts(size, size_of::<f64>(), PLANNED_THREADS)
+}
+
 struct Planner<'a, 'b> {
     job: &'b Job<'a>,
     trips: &'b Trips<'b>,
@@ -125,14 +149,14 @@ struct Planner<'a, 'b> {
 }
 
 impl<'a> Planner<'a, '_> {
-    /// The hierarchy and the seconds of unpacking it, unless it is unlikely to pay or does not fit.
-    fn prepare(&self, lists: &Adjacency<f64>) -> Result<Option<(&'a Shortcuts, f64)>> {
+    /// The hierarchy, unless it is unlikely to pay or does not fit.
+    fn prepare(&self, lists: &Adjacency<f64>) -> Result<Option<&'a Shortcuts>> {
         let Self { job, rival, .. } = *self;
         let (ordering, hoped_for) = estimate::hoped_for_ordering(lists.nodes(), lists.edges());
-        if ordering + self.before_weighing(hoped_for) >= rival {
+        if ordering + self.before_weighing(hoped_for, 0) >= rival {
             return Ok(None);
         }
-        job.meter.expect(ordering + self.before_weighing(hoped_for));
+        job.meter.expect(ordering + self.before_weighing(hoped_for, 0));
         thread::scope(|scope| {
             // The drivers start meanwhile, if the host would take long.
             if self.is_worth_a_driver(self.on_host(lists.edges()).wall) && job.metric.machine.threads() > 1 {
@@ -140,17 +164,23 @@ impl<'a> Planner<'a, '_> {
             }
             let Some(forest) = self.order(lists)? else { return Ok(None) };
             let size = forest.size_without_core();
-            let (bytes, weighing) = (Shortcuts::bytes(size), estimate::weighing_with_counts(size));
-            if self.before_weighing(size) >= rival || (rival.is_finite() && !job.fits(bytes)) {
+            let seconds = self.before_weighing(size, forest.size.core);
+            if seconds >= rival || !self.has_room(Shortcuts::bytes(size), size.arcs)? {
                 return Ok(None);
             }
-            job.metric.machine.require(bytes, |_| {
-                (format!("an elimination with {} shortcuts", size.arcs), "Dijkstra's method needs none".to_owned())
-            })?;
-            job.meter.expect(self.before_weighing(size));
-            let weigh = || Shortcuts::new(forest, lists, weighing, &job.metric.machine, &job.meter);
-            Ok(Some((job.metric.shortcuts.get_or_make(weigh)?, estimate::unpacking(size))))
+            job.meter.expect(seconds);
+            let weigh = || Shortcuts::new(forest, lists, weighing(size), &job.metric.machine, &job.meter);
+            job.metric.shortcuts.get_or_make(weigh).map(Some)
         })
+    }
+
+    /// If the sweep is forced, it is an error not to.
+    fn has_room(&self, bytes: u128, arcs: usize) -> Result<bool> {
+        if self.rival.is_finite() {
+            return Ok(self.job.fits(bytes));
+        }
+        let describe = |_| (format!("an elimination with {arcs} shortcuts"), "Dijkstra's method needs none".to_owned());
+        self.job.metric.machine.require(bytes, describe).map(|()| true)
     }
 
     fn order(&self, lists: &Adjacency<f64>) -> Result<Option<&'a Forest>> {
@@ -171,10 +201,10 @@ impl<'a> Planner<'a, '_> {
         }
     }
 
-    /// All that is still to do for an elimination of this size, whose arcs are not yet pruned.
-    fn before_weighing(&self, size: Size) -> f64 {
-        let kept = size.arcs.min(2 * self.job.weights.links());
-        estimate::weighing_with_counts(size) + self.on_host(kept).wall + estimate::unpacking(size)
+    /// All that is still to do for an elimination of this size, which has eliminated a `core`, and is not yet pruned.
+    fn before_weighing(&self, size: Size, core: usize) -> f64 {
+        let kept = size.arcs.min(2 * self.job.weights.links() + triangle(core) / CORE_KEPT);
+        weighing(size) + self.on_host(kept).wall + 2.0 * estimate::unpacking(2 * kept, size.work / 4.0)
     }
 
     /// The device that sweeps, if any, and how long that takes.

@@ -3,15 +3,14 @@
 use cl_graph::memory;
 
 use super::lanes::{Arrival, LANES, State};
+use super::sweep::Sweep;
 use super::tally::Tally;
-use super::tour::{Batch, NO_GOAL, Tour, Visit, rows_by_rank};
+use super::tour::{NO_GOAL, Tour, Visit};
 use super::trips::Trips;
 use crate::cache::Cached;
 use crate::length::vectorised;
-use crate::methods::job::Job;
 use crate::methods::sweep::reached::Reached;
 use crate::metric::counting::count::{Count, Scaled};
-use crate::metric::counting::shortcuts::Shortcuts;
 use crate::{Result, parallel};
 
 /// The rows are summed in parts that do not depend on the threads. A part has enough batches to take this long for each
@@ -27,31 +26,35 @@ pub(super) fn goals_a_batch(trips: &Trips<'_>) -> usize {
     if OWN_TOUR_BELOW * own < trips.columns.len() { own } else { trips.columns.len() }
 }
 
-/// The tally has a load for each arc. `seconds` is one thread's time for it all.
-pub(super) fn load(job: &Job<'_>, trips: &Trips<'_>, shortcuts: &Shortcuts, limit: f64, seconds: f64) -> Result<Tally> {
-    let (nodes, arcs, rows) = (job.weights.nodes(), shortcuts.arcs(), rows_by_rank(shortcuts, trips)?);
-    let sweep = Sweep::new(shortcuts, trips, limit)?;
-    let (plain, scaled) =
-        (shortcuts.has_plain_counts().then(|| shortcuts.routes::<f64>()).transpose()?, Cached::default());
+/// `seconds` is one thread's time for it all.
+pub(super) fn load(sweep: Sweep<'_>, seconds: f64) -> Result<Tally> {
+    let Sweep { job, trips, shortcuts, routes, .. } = sweep;
+    let (nodes, arcs, rows) = (shortcuts.ranks.len(), shortcuts.arcs(), sweep.rows_by_rank()?);
+    let shared = Shared {
+        sweep,
+        from_depths: memory::collected(shortcuts.down.ends().iter().map(|&above| shortcuts.depths[above as usize]))?,
+        tour: (goals_a_batch(trips) == trips.columns.len()).then(|| Tour::new(sweep, &trips.columns)).transpose()?,
+    };
+    let (plain, scaled) = (routes.are_plain().then(|| routes.counts::<f64>()).transpose()?, Cached::default());
 
     let batches = rows.len().div_ceil(LANES);
     let batches_a_part = (SECONDS_AN_ARC * (arcs * batches) as f64 / seconds) as usize;
     let parts = rows.chunks(LANES * batches_a_part.min(batches / FEWEST_PARTS).max(1));
-    let each =
-        8 * arcs + 64 * nodes + 8 * LANES * goals_a_batch(trips) + 4 * shortcuts.levels * size_of::<State<f64>>();
-    let threads = job.metric.machine.threads_for(seconds).min(parts.len()).max(1);
-    let threads = job.threads_with_room(threads, 48 * arcs as u128, each as u128);
-    let mut workers = (0..threads).map(|_| Worker::new(&sweep)).collect::<Result<Vec<_>>>()?;
+    let states = 4 * shortcuts.levels * size_of::<State<f64>>();
+    let bytes_a_thread = 8 * arcs + 16 * nodes + 8 * LANES * goals_a_batch(trips) + states;
+    let threads = job.metric.machine.threads_for(seconds).min(parts.len());
+    let threads = job.threads_with_room(threads, 64 * arcs as u128, bytes_a_thread as u128);
+    let mut workers = (0..threads).map(|_| Worker::new(sweep)).collect::<Result<Vec<_>>>()?;
 
     let load_part = |worker: &mut Worker, part: &[u32]| {
-        let is_counted = plain.as_ref().map(|routes| worker.load_part(&sweep, routes, part, job)).transpose()?;
+        let is_counted = plain.as_ref().map(|counts| worker.load_part(&shared, counts, part)).transpose()?;
         if is_counted != Some(true) {
-            worker.tally = Tally::new(arcs, nodes, trips)?;
-            worker.load_part(&sweep, scaled.get_or_make(|| shortcuts.routes::<Scaled>())?, part, job)?;
+            worker.tally = sweep.new_tally()?;
+            worker.load_part(&shared, scaled.get_or_make(|| routes.counts::<Scaled>())?, part)?;
         }
         job.meter.advance(part.len() as f64 / rows.len() as f64)
     };
-    let mut tally = Tally::new(arcs, nodes, trips)?;
+    let mut tally = sweep.new_tally()?;
     parallel::share_in_order(&mut workers, parts, load_part, |worker| {
         tally.take(&mut worker.tally, 0..arcs, 0..nodes);
         tally.missed.take(&mut worker.tally.missed)
@@ -60,26 +63,12 @@ pub(super) fn load(job: &Job<'_>, trips: &Trips<'_>, shortcuts: &Shortcuts, limi
 }
 
 /// What the threads share.
-struct Sweep<'a> {
-    shortcuts: &'a Shortcuts,
-    trips: &'a Trips<'a>,
-    limit: f64,
+struct Shared<'a> {
+    sweep: Sweep<'a>,
     /// The depth that each arc of `down` comes from.
     from_depths: Vec<u32>,
     /// `None` if each batch has its own.
     tour: Option<Tour>,
-}
-
-impl<'a> Sweep<'a> {
-    fn new(shortcuts: &'a Shortcuts, trips: &'a Trips<'a>, limit: f64) -> Result<Self> {
-        let from_depths =
-            memory::collected(shortcuts.down.ends().iter().map(|&above| shortcuts.depths[above as usize]))?;
-        let mut tour = None;
-        if goals_a_batch(trips) == trips.columns.len() {
-            tour.insert(Tour::new(shortcuts)?).plan(shortcuts, trips, &trips.columns)?;
-        }
-        Ok(Self { shortcuts, trips, limit, from_depths, tour })
-    }
 }
 
 struct Worker {
@@ -92,7 +81,8 @@ struct Worker {
 
 /// A batch on its way.
 struct Pass<'a, N> {
-    sweep: &'a Sweep<'a>,
+    sweep: Sweep<'a>,
+    from_depths: &'a [u32],
     /// Those of each arc.
     routes: &'a [N],
     loads: &'a mut [f64],
@@ -102,49 +92,47 @@ struct Pass<'a, N> {
 }
 
 impl Worker {
-    fn new(sweep: &Sweep<'_>) -> Result<Self> {
-        let (shortcuts, nodes) = (sweep.shortcuts, sweep.shortcuts.ranks.len());
-        let tally = Tally::new(shortcuts.arcs(), nodes, sweep.trips)?;
-        Ok(Self { tally, own_tour: Tour::new(shortcuts)?, demand: Vec::new(), risen: Reached::new(nodes)? })
+    fn new(sweep: Sweep<'_>) -> Result<Self> {
+        let risen = Reached::new(sweep.shortcuts.ranks.len())?;
+        Ok(Self { tally: sweep.new_tally()?, own_tour: Tour::new(sweep, &[])?, demand: Vec::new(), risen })
     }
 
     /// Returns false, and leaves a useless tally, if there are more routes than `N` can count.
-    fn load_part<N: Count>(&mut self, sweep: &Sweep<'_>, routes: &[N], part: &[u32], job: &Job<'_>) -> Result<bool> {
-        let Sweep { shortcuts, trips, .. } = *sweep;
+    fn load_part<N: Count>(&mut self, shared: &Shared<'_>, routes: &[N], part: &[u32]) -> Result<bool> {
+        let Shared { sweep: sweep @ Sweep { job, trips, shortcuts, .. }, ref from_depths, .. } = *shared;
         let Self { tally, own_tour, demand, risen } = self;
         let (mut by_depth, mut rise) = (memory::filled(shortcuts.levels, State::<N>::FAR)?, Vec::new());
         for rows in part.chunks(LANES) {
-            let batch = Batch { shortcuts, trips, rows };
-            if sweep.tour.is_none() {
+            if shared.tour.is_none() {
                 let mut columns = Vec::new();
                 rows.iter().for_each(|&row| trips.each_of(row, |column, _| columns.push(column)));
-                own_tour.plan(shortcuts, trips, &columns)?;
+                own_tour.plan(sweep, &columns)?;
             }
-            let tour = sweep.tour.as_ref().unwrap_or(own_tour);
-            tour.spread_demand(batch, LANES, demand)?;
+            let tour = shared.tour.as_ref().unwrap_or(own_tour);
+            tour.spread_demand(trips, rows, LANES, demand)?;
 
-            risen.find(&shortcuts.up, batch.starts());
+            risen.find(&shortcuts.up, rows.iter().map(|&row| sweep.start(row)));
             rise.clear();
             memory::grow(&mut rise, risen.ranks.len())?;
             rise.resize(risen.ranks.len(), State::FAR);
-            for (lane, start) in batch.starts().enumerate() {
-                let arrival = &mut rise[risen.place_of(start)].arrival;
+            for (lane, &row) in rows.iter().enumerate() {
+                let arrival = &mut rise[risen.place_of(sweep.start(row))].arrival;
                 (arrival.lengths[lane], arrival.routes[lane]) = (0.0, N::ONE);
             }
 
-            let mut pass = Pass { sweep, routes, loads: &mut tally.loads, risen, rise: &mut rise };
+            let mut pass = Pass { sweep, from_depths, routes, loads: &mut tally.loads, risen, rise: &mut rise };
             go_up(&mut pass);
             take_tour(&mut pass, &tour.visits, &mut by_depth, demand.as_chunks_mut().0);
             come_back(&mut pass);
 
-            for (lane, (start, &row)) in batch.starts().zip(rows).enumerate() {
-                let started = rise[risen.place_of(start)].flows[lane];
+            for (lane, &row) in rows.iter().enumerate() {
+                let started = rise[risen.place_of(sweep.start(row))].flows[lane];
                 if started.is_nan() {
                     return Ok(false);
                 }
                 tally.started[trips.start(row) as usize] += started;
             }
-            tour.note_missed(batch, LANES, demand, &mut tally.missed)?;
+            tour.note_missed(trips, rows, demand, &mut tally.missed)?;
             job.meter.advance(0.0)?;
         }
         Ok(true)
@@ -182,11 +170,11 @@ vectorised! {
 vectorised! {
     /// With no `demand`, each goal has one trip.
     fn take_tour<N: Count>(pass: &mut Pass<'_, N>, visits: &[Visit], by_depth: &mut [State<N>], demand: &mut [[f64; LANES]]) {
-        let Sweep { shortcuts, limit, ref from_depths, .. } = *pass.sweep;
-        let first_down = shortcuts.up.edges();
+        let (Sweep { shortcuts, limit, .. }, from_depths) = (pass.sweep, pass.from_depths);
+        let (first_down, lengths) = (shortcuts.up.edges(), shortcuts.down.values());
         let (routes, loads) = (&pass.routes[first_down..], &mut pass.loads[first_down..]);
         for visit in visits {
-            let arcs = from_depths[visit.arcs()].iter().zip(&shortcuts.down.values()[visit.arcs()]).zip(&routes[visit.arcs()]);
+            let arcs = from_depths[visit.arcs()].iter().zip(&lengths[visit.arcs()]).zip(&routes[visit.arcs()]);
             let risen = pass.risen.place(visit.rank);
             let (mut arrival, flows);
             if visit.opens {
@@ -218,15 +206,19 @@ vectorised! {
 /// A rank's own demand, as far as it is in reach. The rest is left where it is.
 #[inline(always)]
 fn take_demand(goal: u32, lengths: &[f64; LANES], limit: f64, demand: &mut [[f64; LANES]]) -> [f64; LANES] {
-    let (mut flows, trips) = ([0.0; LANES], if goal == NO_GOAL { 0.0 } else { 1.0 });
-    match demand.get_mut(goal as usize) {
-        Some(cells) => (0..LANES).for_each(|lane| {
-            flows[lane] = if lengths[lane] <= limit { cells[lane] } else { 0.0 };
-            cells[lane] -= flows[lane];
-        }),
-        None => (0..LANES).for_each(|lane| {
+    let mut flows = [0.0; LANES];
+    if let Some(cells) = demand.get_mut(goal as usize) {
+        let mut left = *cells;
+        for lane in 0..LANES {
+            flows[lane] = if lengths[lane] <= limit { left[lane] } else { 0.0 };
+            left[lane] -= flows[lane];
+        }
+        *cells = left;
+    } else {
+        let trips = f64::from(goal != NO_GOAL);
+        for lane in 0..LANES {
             flows[lane] = if (lengths[lane] <= limit) & (lengths[lane] > 0.0) { trips } else { 0.0 };
-        }),
+        }
     }
     flows
 }

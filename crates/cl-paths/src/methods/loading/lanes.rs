@@ -1,10 +1,9 @@
 //! The arithmetic of a backward sweep, on a vector of origins.
 
-use crate::length::vectorise_inside;
 use crate::metric::counting::count::Count;
 
 /// The origins of a batch. Their lengths and counts fill half of AVX2's registers.
-pub(super) const LANES: usize = 16;
+pub(super) const LANES: usize = 32;
 
 /// The shortest routes to one rank.
 #[derive(Clone, Copy)]
@@ -28,7 +27,6 @@ impl<N: Count> Arrival<N> {
     /// Takes in the routes that come by an arc, which stands for `routes` of this `length`.
     #[inline(always)]
     pub(super) fn offer(&mut self, from: &Self, length: f64, routes: N) {
-        vectorise_inside();
         for lane in 0..LANES {
             let (old, new) = (self.lengths[lane], from.lengths[lane] + length);
             let (old_routes, new_routes) = (self.routes[lane], from.routes[lane].times(routes));
@@ -40,7 +38,9 @@ impl<N: Count> Arrival<N> {
 
     #[inline(always)]
     pub(super) fn tidy(&mut self) {
-        self.routes.iter_mut().for_each(|routes| *routes = routes.tidied());
+        for routes in &mut self.routes {
+            *routes = routes.tidied();
+        }
     }
 
     /// Splits the flows evenly among the routes.
@@ -56,7 +56,6 @@ impl<N: Count> Arrival<N> {
     /// Once `shared`, hands an arc's part of the flows back to its start, and returns their sum.
     #[inline(always)]
     pub(super) fn hand_back(&self, from: &mut State<N>, length: f64, routes: N) -> f64 {
-        vectorise_inside();
         let mut loads = [0.0; LANES];
         for lane in 0..LANES {
             let load = self.routes[lane].times(routes).times(from.arrival.routes[lane]).value();
@@ -74,9 +73,11 @@ impl<N: Count> State<N> {
 /// In an order that suits any width of vector, and so gives the same bits on each.
 #[inline(always)]
 fn sum(mut terms: [f64; LANES]) -> f64 {
-    for half in [8, 4, 2, 1] {
-        (0..half).for_each(|lane| terms[lane] += terms[lane + half]);
+    for half in [16, 8, 4, 2, 1] {
+        for lane in 0..half {
+            terms[lane] += terms[lane + half];
+        }
     }
     terms[0]
 }
-const _: () = assert!(LANES == 16);
+const _: () = assert!(LANES == 32);

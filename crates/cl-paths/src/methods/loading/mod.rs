@@ -9,37 +9,45 @@ mod choice;
 mod device;
 mod host;
 mod lanes;
+mod sweep;
 pub(crate) mod tally;
 mod tour;
 pub(crate) mod trips;
 
 use self::choice::Way;
+use self::sweep::Sweep;
 use self::tally::Tally;
 use self::trips::Trips;
 use super::job::Job;
+use crate::metric::counting::routes::ArcRoutes;
 use crate::{Approach, Error, Method, Place, Result};
 
 /// The tally has a load for each link, in the order of `Weights::each_from`.
 pub(crate) fn load(job: &Job<'_>, trips: &Trips<'_>) -> Result<(Tally, Approach)> {
     let (way, seconds) = choice::choose(job, trips)?;
-    let Way::Sweep { shortcuts, limit, device, unpacking } = way else {
+    let Way::Sweep { lists, limit, shortcuts, device, unpacking } = way else {
         job.meter.expect(seconds.wall);
         job.meter.begin(seconds.wall);
         return Ok((brandes::load(job, trips, seconds.alone)?, Approach::on_host(Method::Dijkstra)));
     };
 
-    job.meter.expect(seconds.wall + unpacking);
+    job.meter.expect(seconds.wall + 2.0 * unpacking);
+    job.meter.begin(unpacking);
+    let routes = job.metric.arc_routes.get_or_make(|| ArcRoutes::new(shortcuts, lists, &job.meter))?;
+
     job.meter.begin(seconds.wall);
-    let on_host = |passed_over_device| {
-        let tally = host::load(job, trips, shortcuts, limit, seconds.alone)?;
-        Ok::<_, Error>((tally, Approach { passed_over_device, ..Approach::on_host(Method::Elimination) }))
+    let sweep = Sweep { job, trips, shortcuts, routes, limit };
+    let on_host = |passed_over_device| -> Result<_> {
+        let approach = Approach { passed_over_device, ..Approach::on_host(Method::Elimination) };
+        Ok((host::load(sweep, seconds.alone)?, approach))
     };
-    let (mut tally, approach) = match device.map(|queue| device::load(job, trips, shortcuts, limit, &queue)) {
+    let (mut tally, approach) = match device.map(|queue| device::load(sweep, &queue)) {
         None => on_host(None)?,
         Some(Err(Error::Device(reason))) if job.place == Place::Auto => on_host(Some(reason))?,
         Some(on_device) => on_device?,
     };
+
     job.meter.begin(unpacking);
-    tally.loads = shortcuts.unpack(&mut tally.loads, &job.meter)?;
+    tally.loads = routes.unpack(shortcuts, &mut tally.loads, &job.meter)?;
     Ok((tally, approach))
 }

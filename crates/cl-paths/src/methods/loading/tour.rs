@@ -8,11 +8,11 @@ use std::ops::Range;
 
 use cl_graph::memory;
 
+use super::sweep::Sweep;
 use super::tally::Missed;
 use super::trips::Trips;
 use crate::Result;
 use crate::methods::sweep::reached::Reached;
-use crate::metric::counting::shortcuts::Shortcuts;
 
 pub(super) const NO_GOAL: u32 = u32::MAX;
 
@@ -42,101 +42,96 @@ pub(super) struct Tour {
     /// The number of distinct goals.
     pub(super) goals: usize,
     reached: Reached,
-    /// By the places of those ranks.
-    goal_at: Vec<u32>,
+    /// Each column's number among them.
+    goal_of: Vec<u32>,
 }
 
 impl Tour {
-    /// One that visits nothing.
-    pub(super) fn new(shortcuts: &Shortcuts) -> Result<Self> {
-        Ok(Self { visits: Vec::new(), goals: 0, reached: Reached::new(shortcuts.ranks.len())?, goal_at: Vec::new() })
+    /// The tour to some of the trips' columns.
+    pub(super) fn new(sweep: Sweep<'_>, columns: &[u32]) -> Result<Self> {
+        let (reached, goal_of) = (Reached::new(sweep.shortcuts.ranks.len())?, memory::zeroed(sweep.job.targets.len())?);
+        let mut tour = Self { visits: Vec::new(), goals: 0, reached, goal_of };
+        tour.plan(sweep, columns)?;
+        Ok(tour)
     }
 
-    /// Makes it the tour to some of the trips' columns, in time that grows with its own length.
-    pub(super) fn plan(&mut self, shortcuts: &Shortcuts, trips: &Trips<'_>, columns: &[u32]) -> Result<()> {
-        let Self { visits, goals, reached, goal_at } = self;
+    /// Makes it the tour to other columns, in time that grows with its own length.
+    pub(super) fn plan(&mut self, Sweep { shortcuts, trips, .. }: Sweep<'_>, columns: &[u32]) -> Result<()> {
+        let Self { visits, goals, reached, goal_of } = self;
         let goal_ranks = columns.iter().map(|&column| shortcuts.ranks[trips.goal(column) as usize]);
         reached.find(&shortcuts.down, goal_ranks.clone());
-        let (mut is_goal, mut is_passed) =
-            (memory::filled(reached.ranks.len(), false)?, memory::filled(reached.ranks.len(), false)?);
-        goal_ranks.for_each(|rank| is_goal[reached.place_of(rank)] = true);
+        let mut is_passed = memory::filled(reached.ranks.len(), false)?;
         for &above in reached.ranks.iter().flat_map(|&rank| shortcuts.down.neighbours(rank)) {
             is_passed[reached.place_of(above)] = true;
         }
 
-        (*goals, *goal_at) = (0, memory::reserved(reached.ranks.len())?);
+        // The goals are numbered in the order of their visits.
+        let mut goal_at = memory::filled(reached.ranks.len(), NO_GOAL)?;
+        goal_ranks.clone().for_each(|rank| goal_at[reached.place_of(rank)] = 0);
+        *goals = 0;
+        for goal in goal_at.iter_mut().filter(|goal| **goal != NO_GOAL) {
+            (*goal, *goals) = (*goals as u32, *goals + 1);
+        }
+        columns
+            .iter()
+            .zip(goal_ranks)
+            .for_each(|(&column, rank)| goal_of[column as usize] = goal_at[reached.place_of(rank)]);
+
         visits.clear();
         memory::grow(visits, 2 * reached.ranks.len())?;
         let mut open: Vec<Visit> = Vec::new();
-        for ((&rank, is_goal), is_passed) in reached.ranks.iter().zip(is_goal).zip(is_passed) {
+        for ((&rank, goal), is_passed) in reached.ranks.iter().zip(goal_at).zip(is_passed) {
             let (depth, arcs) = (shortcuts.depths[rank as usize], shortcuts.down.span(rank));
             visits.extend(std::iter::from_fn(|| open.pop_if(|visit| visit.depth >= depth)));
-            let goal = if is_goal { *goals as u32 } else { NO_GOAL };
             let (first_arc, end_arc) = (arcs.start as u32, arcs.end as u32);
             let visit = Visit { rank, depth, goal, first_arc, end_arc, opens: true, closes: !is_passed };
             visits.push(visit);
             open.extend(is_passed.then_some(Visit { opens: false, closes: true, ..visit }));
-            goal_at.push(goal);
-            *goals += usize::from(is_goal);
         }
         visits.extend(open.into_iter().rev());
         Ok(())
     }
 
-    /// The batch's demand, as a line for each goal with a cell for each of `width` lanes. A sweep leaves there what has
-    /// no route.
-    pub(super) fn spread_demand(&self, batch: Batch<'_>, width: usize, cells: &mut Vec<f64>) -> Result<()> {
+    /// The demand of some rows, as a line for each goal with a cell for each of `width` lanes. A sweep leaves there what
+    /// has no route. There are no cells if each pair is one trip.
+    pub(super) fn spread_demand(
+        &self,
+        trips: &Trips<'_>,
+        rows: &[u32],
+        width: usize,
+        cells: &mut Vec<f64>,
+    ) -> Result<()> {
         cells.clear();
-        if batch.trips.are_one_each() {
+        if trips.are_one_each() {
             return Ok(());
         }
         memory::grow(cells, self.goals * width)?;
         cells.resize(self.goals * width, 0.0);
-        for (lane, &row) in batch.rows.iter().enumerate() {
-            batch.trips.each_of(row, |column, amount| cells[self.goal_of(batch, column) * width + lane] += amount);
+        for (lane, &row) in rows.iter().enumerate() {
+            trips.each_of(row, |column, amount| cells[self.goal_of[column as usize] as usize * width + lane] += amount);
         }
         Ok(())
     }
 
     /// Notes the demand that a sweep has left in the cells.
-    pub(super) fn note_missed(&self, batch: Batch<'_>, width: usize, cells: &[f64], missed: &mut Missed) -> Result<()> {
-        let mut noted = Ok(());
-        if cells.iter().fold(0, |bits, cell| bits | cell.to_bits()) != 0 {
-            for (lane, &row) in batch.rows.iter().enumerate() {
-                batch.trips.each_of(row, |column, amount| {
-                    if cells[self.goal_of(batch, column) * width + lane] > 0.0 && noted.is_ok() {
-                        noted = missed.note(batch.trips.unrouted(row, column, amount));
-                    }
-                });
-            }
+    pub(super) fn note_missed(
+        &self,
+        trips: &Trips<'_>,
+        rows: &[u32],
+        cells: &[f64],
+        missed: &mut Missed,
+    ) -> Result<()> {
+        if cells.iter().fold(0, |bits, cell| bits | cell.to_bits()) == 0 {
+            return Ok(());
+        }
+        let (width, mut noted) = (cells.len() / self.goals, Ok(()));
+        for (lane, &row) in rows.iter().enumerate() {
+            trips.each_of(row, |column, amount| {
+                if cells[self.goal_of[column as usize] as usize * width + lane] > 0.0 && noted.is_ok() {
+                    noted = missed.note(trips.unrouted(row, column, amount));
+                }
+            });
         }
         noted
     }
-
-    #[inline]
-    fn goal_of(&self, batch: Batch<'_>, column: u32) -> usize {
-        self.goal_at[self.reached.place_of(batch.shortcuts.ranks[batch.trips.goal(column) as usize])] as usize
-    }
-}
-
-/// Rows that are swept together, one to each lane.
-#[derive(Clone, Copy)]
-pub(super) struct Batch<'a> {
-    pub(super) shortcuts: &'a Shortcuts,
-    pub(super) trips: &'a Trips<'a>,
-    pub(super) rows: &'a [u32],
-}
-
-impl Batch<'_> {
-    /// The rank that each lane begins at.
-    pub(super) fn starts(&self) -> impl Iterator<Item = u32> {
-        self.rows.iter().map(|&row| self.shortcuts.ranks[self.trips.start(row) as usize])
-    }
-}
-
-/// The trips' rows in order of rank, since neighbours in it share most of their way up.
-pub(super) fn rows_by_rank(shortcuts: &Shortcuts, trips: &Trips<'_>) -> Result<Vec<u32>> {
-    let mut rows = memory::collected(trips.rows.iter().copied())?;
-    rows.sort_by_cached_key(|&row| shortcuts.ranks[trips.start(row) as usize]);
-    Ok(rows)
 }

@@ -6,7 +6,7 @@
 use cl_graph::memory;
 
 use super::lanes::{PlainLane, TERMS_A_SUM};
-use super::plan::{Role, Sweep};
+use super::plan::{Role, Sweep, sort_by_rank};
 use super::rise::Rise;
 use crate::length::{Lane, Length, lower_all, lower_in_registers, vectorise_inside, vectorised};
 use crate::methods::batch::{Turner, Vector, WIDTH};
@@ -99,8 +99,7 @@ impl<L: Lane> Solver for HostSweep<'_, L> {
 
     fn fill(&mut self, rows: &mut [Row<'_>]) -> Result<()> {
         let Self { sweep, fall, descend, workers } = self;
-        // Origins of nearby rank share most of their way up.
-        rows.sort_by_cached_key(|row| sweep.start_of(row.source));
+        sort_by_rank(rows, sweep.job(), &sweep.hierarchy.ranks);
         parallel::share(workers, rows.chunks_mut(WIDTH), |worker, batch| {
             let worker = match worker {
                 Some(worker) => worker,

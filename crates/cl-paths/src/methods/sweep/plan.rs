@@ -8,6 +8,7 @@ use crate::Result;
 use crate::length::Lane;
 use crate::methods::finish::Finisher;
 use crate::methods::job::Job;
+use crate::methods::row::Row;
 use crate::metric::hierarchy::Hierarchy;
 
 /// What a rank is to a job.
@@ -56,4 +57,9 @@ impl<'a, L: Lane> Sweep<'a, L> {
     pub(super) fn start_of(&self, source: u32) -> u32 {
         self.hierarchy.ranks[self.job().start_of(source) as usize]
     }
+}
+
+/// Origins of nearby rank share most of their way up.
+pub(super) fn sort_by_rank(rows: &mut [Row<'_>], job: &Job<'_>, ranks: &[u32]) {
+    rows.sort_by_cached_key(|row| ranks[job.start_of(row.source) as usize]);
 }

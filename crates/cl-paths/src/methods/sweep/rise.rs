@@ -58,7 +58,7 @@ impl<L: Length> Rise<L> {
     pub(super) fn list_entries(&self, core: &Square<L>, lane: usize, entries: &mut Vec<(u32, L)>) {
         entries.clear();
         entries.extend(self.core_lengths(lane));
-        entries.sort_by(|one, other| one.1.partial_cmp(&other.1).unwrap_or(std::cmp::Ordering::Equal));
+        entries.sort_unstable_by(|one, other| one.1.partial_cmp(&other.1).unwrap_or(std::cmp::Ordering::Equal));
         let mut kept = 0;
         for at in 0..entries.len() {
             let (rank, length) = entries[at];

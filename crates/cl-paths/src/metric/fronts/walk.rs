@@ -48,9 +48,11 @@ impl<C> Part<C> {
 
     /// The tasks, with the longest first.
     pub(super) fn tasks<'a>(parts: &'a mut [Self], forest: &Forest) -> Vec<&'a mut Self> {
-        let mut tasks: Vec<&mut Self> = parts.iter_mut().filter(|part| part.is_task).collect();
-        tasks.sort_by_key(|task| std::cmp::Reverse(forest.groups[task.groups.start].work as u64));
-        tasks
+        let mut tasks: Vec<_> = parts.iter_mut().filter(|part| part.is_task).map(Some).collect();
+        let mut by_work: Vec<(u64, usize)> =
+            tasks.iter().flatten().map(|task| forest.groups[task.groups.start].work as u64).zip(0..).collect();
+        by_work.sort_unstable();
+        by_work.iter().rev().filter_map(|&(_, at)| tasks[at].take()).collect()
     }
 
     pub(super) fn count_arcs(&self, forest: &Forest) -> usize {

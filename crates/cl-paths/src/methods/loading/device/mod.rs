@@ -8,42 +8,31 @@ use cl_graph::{Adjacency, memory};
 
 use self::pipeline::Pipeline;
 use self::program::{Numbers, WHOLE_FAR};
+use super::sweep::Sweep;
 use super::tally::Tally;
-use super::tour::{Batch, Tour, rows_by_rank};
-use super::trips::Trips;
-use crate::methods::job::Job;
-use crate::metric::counting::shortcuts::Shortcuts;
+use super::tour::Tour;
 use crate::{Approach, Queue, Result};
 
-/// The tally has a load for each arc.
-pub(super) fn load(
-    job: &Job<'_>,
-    trips: &Trips<'_>,
-    shortcuts: &Shortcuts,
-    limit: f64,
-    queue: &Queue,
-) -> Result<(Tally, Approach)> {
-    let (rows, mut tour) = (rows_by_rank(shortcuts, trips)?, Tour::new(shortcuts)?);
-    tour.plan(shortcuts, trips, &trips.columns)?;
+pub(super) fn load(sweep: Sweep<'_>, queue: &Queue) -> Result<(Tally, Approach)> {
+    let Sweep { trips, shortcuts, routes, .. } = sweep;
+    let (rows, tour) = (sweep.rows_by_rank()?, Tour::new(sweep, &trips.columns)?);
     let mut numbers = Numbers {
         are_whole: longest_climb(&shortcuts.up)? + longest_climb(&shortcuts.down)? < WHOLE_FAR.into()
             && program::tune("WHOLE", 1) == 1,
-        are_scaled: !shortcuts.has_plain_counts(),
+        are_scaled: !routes.are_plain(),
         has_demand: !trips.are_one_each(),
     };
-    let mut left = Batch { shortcuts, trips, rows: &rows };
-    let mut pipeline = Pipeline::new(job, left, &tour, numbers, queue)?;
-    let mut tally = Tally::new(shortcuts.arcs(), job.weights.nodes(), trips)?;
-    while !left.rows.is_empty() {
-        let (now, later) = left.rows.split_at(pipeline.origins.min(left.rows.len()));
-        let share = now.len() as f64 / rows.len() as f64;
-        if pipeline.load(job, Batch { rows: now, ..left }, &tour, (limit, share), &mut tally)? {
-            left.rows = later;
+    let mut pipeline = Pipeline::new(sweep, &tour, numbers, queue)?;
+    let (mut tally, mut left) = (sweep.new_tally()?, &rows[..]);
+    while !left.is_empty() {
+        let (batch, later) = left.split_at(pipeline.origins.min(left.len()));
+        if pipeline.load(batch, &mut tally)? {
+            left = later;
         } else if std::mem::replace(&mut numbers.are_scaled, true) {
             return Err(cl_core::Error::unsupported("the device has miscounted the routes").into());
         } else {
             drop(pipeline);
-            pipeline = Pipeline::new(job, left, &tour, numbers, queue)?;
+            pipeline = Pipeline::new(sweep, &tour, numbers, queue)?;
         }
     }
     Ok((tally, pipeline.approach))

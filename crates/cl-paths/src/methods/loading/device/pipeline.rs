@@ -5,11 +5,10 @@ use cl_graph::memory;
 
 use super::moves::{FIRST_ROW, Moves, NONE};
 use super::program::{Kernels, Numbers, tune};
-use crate::methods::job::Job;
+use crate::methods::loading::sweep::Sweep;
 use crate::methods::loading::tally::Tally;
-use crate::methods::loading::tour::{Batch, Tour};
+use crate::methods::loading::tour::Tour;
 use crate::metric::counting::count::{Count, Scaled};
-use crate::metric::counting::shortcuts::Shortcuts;
 use crate::{Approach, Method, Queue, Result};
 
 /// The origins of a batch for each compute unit.
@@ -24,10 +23,12 @@ const MOST_MOVES_A_LAUNCH: usize = 1 << 16;
 const LAUNCHES_A_REPORT: usize = 4;
 
 /// The buffers are the kernels' parameters of the same names. Lengths and counts are held as plain words.
-pub(super) struct Pipeline {
+pub(super) struct Pipeline<'a> {
     pub(super) approach: Approach,
     /// The most rows of a batch.
     pub(super) origins: usize,
+    sweep: Sweep<'a>,
+    tour: &'a Tour,
     kernels: Kernels,
     moves: Moves,
     rounds_a_launch: usize,
@@ -38,7 +39,7 @@ pub(super) struct Pipeline {
     parents: Buffer<u32>,
     path: Buffer<u32>,
     subtrees: Buffer<[u32; 2]>,
-    tour: [Buffer<u32>; 3],
+    move_lists: [Buffer<u32>; 3],
     goals: Buffer<u32>,
     demand: Buffer<f64>,
     parts: Buffer<f64>,
@@ -47,15 +48,14 @@ pub(super) struct Pipeline {
     loads_up: Buffer<f64>,
 }
 
-impl Pipeline {
-    /// One for `all` the rows.
-    pub(super) fn new(job: &Job<'_>, all: Batch<'_>, tour: &Tour, numbers: Numbers, queue: &Queue) -> Result<Self> {
-        let (shortcuts, up) = (all.shortcuts, &*all.shortcuts.up);
+impl<'a> Pipeline<'a> {
+    pub(super) fn new(sweep: Sweep<'a>, tour: &'a Tour, numbers: Numbers, queue: &Queue) -> Result<Self> {
+        let (job, shortcuts, up) = (sweep.job, sweep.shortcuts, &*sweep.shortcuts.up);
         let (kernels, fallbacks) = Kernels::fit(queue, job.metric.machine.variant, numbers)?;
         let moves = Moves::new(shortcuts, tour, kernels.round)?;
         let (risen_row, rows) = (FIRST_ROW + shortcuts.levels as u32, FIRST_ROW as usize + 2 * shortcuts.levels);
         let goals = if numbers.has_demand { tour.goals } else { 0 };
-        let origins = origins_a_batch(all.rows.len(), [rows, goals], kernels.group, queue.limits());
+        let origins = origins_a_batch(sweep.trips.rows.len(), [rows, goals], kernels.group, queue.limits());
         if u32::try_from(moves.words.len().max(rows.max(goals) * origins)).is_err() {
             return Err(cl_core::Error::unsupported("this hierarchy is too large for a device").into());
         }
@@ -75,7 +75,7 @@ impl Pipeline {
         };
         let every_arc_up = memory::collected(0..up.edges() as u32)?;
         let upload_routes = if numbers.are_scaled { upload_routes::<Scaled> } else { upload_routes::<f64> };
-        let [up_routes, move_routes] = upload_routes(shortcuts, &moves, queue)?;
+        let [up_routes, move_routes] = upload_routes(sweep, &moves, queue)?;
         let ranks = 0..up.nodes() as u32;
         let up_starts: Vec<u32> =
             ranks.clone().map(|rank| up.span(rank).start as u32).chain([up.edges() as u32]).collect();
@@ -102,7 +102,11 @@ impl Pipeline {
             parents: upload(&moves.parents)?,
             path: Buffer::new(queue, shortcuts.levels * origins)?,
             subtrees: Buffer::from_slice(queue, &subtrees)?,
-            tour: [upload(moves.words.as_flattened())?, lengths_of(&moves.arcs, shortcuts.down.values())?, move_routes],
+            move_lists: [
+                upload(moves.words.as_flattened())?,
+                lengths_of(&moves.arcs, shortcuts.down.values())?,
+                move_routes,
+            ],
             goals: upload(&moves.goals)?,
             demand: Buffer::new(queue, goals * origins)?,
             parts: Buffer::new(queue, rounds_a_launch * round_bytes / size_of::<f64>())?,
@@ -110,6 +114,8 @@ impl Pipeline {
             loads_down: Buffer::new(queue, moves.places.len())?,
             loads_up: Buffer::new(queue, up.edges())?,
             origins,
+            sweep,
+            tour,
             kernels,
             moves,
             rounds_a_launch,
@@ -117,52 +123,41 @@ impl Pipeline {
         })
     }
 
-    /// Adds a batch, which is this `share` of the job, to the tally. Returns false instead if it has more routes than
-    /// can be counted.
-    pub(super) fn load(
-        &mut self,
-        job: &Job<'_>,
-        batch: Batch<'_>,
-        tour: &Tour,
-        (limit, share): (f64, f64),
-        tally: &mut Tally,
-    ) -> Result<bool> {
-        let mut ranks = memory::collected(batch.rows.iter().map(|_| NONE))?;
-        ranks.iter_mut().zip(batch.starts()).for_each(|(rank, start)| *rank = start);
+    /// Adds some rows to the tally. Returns false instead if they have more routes than can be counted.
+    pub(super) fn load(&mut self, rows: &[u32], tally: &mut Tally) -> Result<bool> {
+        let (trips, mut demand) = (self.sweep.trips, Vec::new());
+        let mut ranks = memory::collected(rows.iter().map(|&row| self.sweep.start(row)))?;
         ranks.resize(self.origins, NONE);
         self.ranks.write(&ranks)?;
-        let mut demand = Vec::new();
-        tour.spread_demand(batch, self.origins, &mut demand)?;
+        self.tour.spread_demand(trips, rows, self.origins, &mut demand)?;
         self.demand.write(&demand)?;
 
-        self.launch(job, limit, share)?;
+        self.launch(rows.len() as f64 / trips.rows.len() as f64)?;
 
         let started = self.started.to_vec()?;
         if started.iter().any(|started| started.is_nan()) {
             return Ok(false);
         }
-        batch
-            .rows
-            .iter()
-            .zip(started)
-            .for_each(|(&row, started)| tally.started[batch.trips.start(row) as usize] += started);
+        rows.iter().zip(started).for_each(|(&row, started)| tally.started[trips.start(row) as usize] += started);
         let (loads_up, loads_down) = tally.loads.split_at_mut(self.loads_up.len());
         loads_up.iter_mut().zip(self.loads_up.to_vec()?).for_each(|(sum, load)| *sum += load);
         for (&arc, load) in self.moves.places.iter().zip(self.loads_down.to_vec()?).filter(|&(&arc, _)| arc != NONE) {
             loads_down[arc as usize] += load;
         }
         self.demand.read(&mut demand)?;
-        tour.note_missed(batch, self.origins, &demand, &mut tally.missed)?;
+        self.tour.note_missed(trips, rows, &demand, &mut tally.missed)?;
         Ok(true)
     }
 
-    fn launch(&self, job: &Job<'_>, limit: f64, share: f64) -> Result<()> {
+    /// The batch is this `share` of the job.
+    fn launch(&self, share: f64) -> Result<()> {
+        let Sweep { job, limit, .. } = self.sweep;
         let Kernels { group, round, sharers, go_up, tour, add_parts, come_back, add_arcs_up, .. } = &self.kernels;
         let (groups, origins, arcs) = (self.origins / group, self.origins as u32, self.loads_up.len());
         let [lengths, routes, flows] = &self.state;
         let state: [&dyn Argument; _] = [lengths, routes, flows, &origins, &self.risen_row, &self.ranks];
         let rising = [&state[..], &self.arcs_up.each_ref().map(|buffer| buffer as &dyn Argument)].concat();
-        let touring = [&state[..], &self.tour.each_ref().map(|buffer| buffer as &dyn Argument)].concat();
+        let touring = [&state[..], &self.move_lists.each_ref().map(|buffer| buffer as &dyn Argument)].concat();
         let (parts, all_rounds) = ((self.origins / sharers) as u32, self.moves.rounds());
         let began = std::time::Instant::now();
         let lap = |what: &str| {
@@ -215,9 +210,9 @@ fn origins_a_batch(origins: usize, [rows, goals]: [usize; 2], group: usize, limi
 }
 
 /// The counts of the arcs up, and of the moves.
-fn upload_routes<N: Count>(shortcuts: &Shortcuts, moves: &Moves, queue: &Queue) -> Result<[Buffer<u32>; 2]> {
-    let routes = shortcuts.routes::<N>()?;
-    let (up, down) = routes.split_at(shortcuts.up.edges());
+fn upload_routes<N: Count>(sweep: Sweep<'_>, moves: &Moves, queue: &Queue) -> Result<[Buffer<u32>; 2]> {
+    let routes = sweep.routes.counts::<N>()?;
+    let (up, down) = routes.split_at(sweep.shortcuts.up.edges());
     let of_moves = memory::collected(moves.arcs.iter().map(|&arc| down.get(arc as usize).copied().unwrap_or(N::ZERO)))?;
     Ok([
         Buffer::from_slice(queue, bytemuck::cast_slice(up))?,

@@ -16,7 +16,7 @@ use self::program::Recipe;
 use self::schedule::Schedule;
 use self::shared::Shared;
 use super::lanes::PlainLane;
-use super::plan::Sweep;
+use super::plan::{Sweep, sort_by_rank};
 use crate::methods::row::{Row, Solver};
 use crate::{Approach, Method, Queue, Result, parallel};
 
@@ -85,8 +85,7 @@ impl<L: PlainLane> Solver for DeviceSweep<'_, L> {
 
     fn fill(&mut self, rows: &mut [Row<'_>]) -> Result<()> {
         let Self { shared, pipelines, .. } = self;
-        // Origins of nearby rank share most of their way up.
-        rows.sort_by_cached_key(|row| shared.sweep.start_of(row.source));
+        sort_by_rank(rows, shared.sweep.job(), &shared.sweep.hierarchy.ranks);
         let batches = rows.chunks_mut(shared.tiles * shared.recipe.tile());
         shared.sweep.job().metric.machine.within_threads(|| {
             parallel::share(pipelines, batches, |pipeline, batch| {

@@ -57,16 +57,14 @@ impl<L: PlainLane> Riser<L> {
 impl<L: PlainLane> Tile<L> {
     fn refill(&mut self, shared: &Shared<'_, L>, rise: &Rise<L>) {
         let width = shared.recipe.tile();
-        let last_move = |(&rank, lengths)| (shared.schedule.last_move_of[rank as usize], lengths);
-        let mut reached: Vec<(u32, &[L])> =
-            rise.reached.ranks.iter().zip(rise.lengths.chunks(width)).map(last_move).collect();
-        reached.retain(|&(last_move, _)| last_move != NONE);
-        reached.sort_unstable_by_key(|&(last_move, _)| last_move);
+        let last_moves = rise.reached.ranks.iter().map(|&rank| shared.schedule.last_move_of[rank as usize]);
+        let mut reached: Vec<(u32, usize)> = last_moves.zip(0..).filter(|&(last_move, _)| last_move != NONE).collect();
+        reached.sort_unstable();
         self.moves.clear();
         self.lengths.clear();
-        for (last_move, lengths) in reached {
+        for (last_move, place) in reached {
             self.moves.push(last_move);
-            self.lengths.extend_from_slice(lengths);
+            self.lengths.extend_from_slice(&rise.lengths[place * width..][..width]);
         }
 
         self.entry_counts.clear();
