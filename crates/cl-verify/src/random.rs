@@ -92,11 +92,13 @@ fn fill<T: Send>(seed: u64, values: &mut [T], draw: impl Fn(&mut Xoshiro256PlusP
         return fill_from(0, values);
     }
     let share = chunks.div_ceil(thread::available_parallelism().map_or(1, usize::from)).max(CHUNKS_PER_THREAD);
-    thread::scope(|scope| {
-        for (number, part) in values.chunks_mut(share * CHUNK).enumerate() {
-            scope.spawn(move || fill_from(number * share, part));
-        }
-    });
+    let parts = values.chunks_mut(share * CHUNK).enumerate();
+    on_threads(parts.map(|(number, part)| Box::new(move || fill_from(number * share, part)) as _).collect());
+}
+
+/// The tasks are boxed, so that starting a thread is not compiled anew for each type.
+fn on_threads(tasks: Vec<Box<dyn FnOnce() + Send + '_>>) {
+    thread::scope(|scope| tasks.into_iter().for_each(|task| _ = scope.spawn(task)));
 }
 
 /// A number below `count`, without bias. rand's own ranges are free to change between its versions.

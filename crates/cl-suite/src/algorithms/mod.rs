@@ -4,6 +4,8 @@ mod add;
 mod apsp;
 mod fwht;
 mod fwht_runner;
+mod loads;
+mod networks;
 mod paths;
 mod transpose;
 
@@ -14,7 +16,7 @@ use crate::trial::Algorithm;
 pub(crate) use fwht::host_code_cases;
 
 pub(crate) const ALL: &[Algorithm] =
-    &[add::ALGORITHM, transpose::ALGORITHM, fwht::ALGORITHM, apsp::ALGORITHM, paths::ALGORITHM];
+    &[add::ALGORITHM, transpose::ALGORITHM, fwht::ALGORITHM, apsp::ALGORITHM, paths::ALGORITHM, loads::ALGORITHM];
 
 /// The algorithm that `id` names, if it knows the id's options.
 pub(crate) fn of(id: &CaseId) -> Result<&'static Algorithm> {
@@ -28,7 +30,8 @@ pub(crate) fn of(id: &CaseId) -> Result<&'static Algorithm> {
 }
 
 /// Parts of the other names that people know an algorithm by.
-const OTHER_NAMES: [(&str, &[&str]); 4] = [
+const OTHER_NAMES: [(&str, &[&str]); 5] = [
+    ("loads", &["betweenness", "brandes", "traffic"]),
     ("paths", &["elimination", "sweep", "table"]),
     ("fwht", &["hadamard", "walsh"]),
     ("apsp", &["floyd", "warshall", "pairs", "shortest"]),

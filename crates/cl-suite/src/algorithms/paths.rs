@@ -4,27 +4,26 @@
 //!
 //! The network is prepared beforehand. A run is a whole query, so it is timed by the wall clock.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
 use std::time::{Duration, Instant};
 
 use cl_core::{DeviceKind, Fallback, Queue};
-use cl_paths::{Approach, Cost, Edge, Graph, Method, Network, NumberType, Options, Place, Query, Statistics};
-use cl_verify::{Shape, Tolerance, compare_shaped, random, reference};
+use cl_paths::{Approach, Cost, Edge, Graph, Method, Network, NumberType, Place, Query, Statistics};
+use cl_verify::{Shape, Tolerance, compare_shaped, reference};
 
+use super::networks::{self, Found, nodes_of, origins, spread, streets};
 use super::{listed, on_kernels};
-use crate::operand::{Audit, Traffic};
+use crate::Set;
+use crate::operand::Audit;
 use crate::parts;
-use crate::problem::{Problem, Result};
+use crate::problem::Result;
 use crate::setup::Setup;
 use crate::trial::{Algorithm, Trial, for_element, passing};
-use crate::{CaseId, Set, Work};
 
 pub(super) const ALGORITHM: Algorithm = Algorithm {
     name: "paths",
     options: &["table", "origins", "core"],
     cases,
-    // A pair takes at least one update.
-    work: |id| Work::Updates(origins(id).unwrap_or(0) as f64 * id.shape()[0] as f64),
+    work: networks::work,
     prepare: |setup| for_element!(prepare(setup): u32, f32, f64),
 };
 
@@ -54,64 +53,34 @@ fn cases(set: Set, queue: &Queue) -> Vec<String> {
     ids.into_iter().map(|id| format!("paths/{id}")).collect()
 }
 
-fn origins(id: &CaseId) -> Result<usize> {
-    Ok(id.value("origins")?.unwrap_or(id.shape()[0]))
-}
-
-/// A square grid, less a third of its streets. One in twenty of the rest runs one way, so some pairs have no route.
-fn streets<T: Cost + cl_verify::Weight>(setup: &Setup, nodes: usize) -> Vec<Edge<T>> {
-    let width = nodes.isqrt().max(1);
-    let across = (1..nodes).filter(|node| node % width != 0).map(|node| (node as u32 - 1, node as u32));
-    let grid = across.chain((width..nodes).map(|node| ((node - width) as u32, node as u32)));
-    let chances = random::uniform(setup.seed_for(0), 2 * nodes, 0..60u32);
-    let costs = random::uniform(setup.seed_for(1), 4 * nodes, T::default()..T::nearest(1000.0));
-    let mut edges = Vec::new();
-    for (((one, other), chance), &[there, back]) in grid.zip(chances).zip(costs.as_chunks().0) {
-        edges.extend((chance >= 20).then_some(Edge::new(one, other, there)));
-        edges.extend((chance >= 22).then_some(Edge::new(other, one, back)));
-    }
-    edges
-}
-
 struct Sweep<T> {
     network: Network,
     edges: Vec<Edge<T>>,
     sources: Vec<usize>,
     is_table: bool,
+    /// A row for each origin: its distances, or its statistics.
     found: Found,
     approach: Approach,
 }
 
-/// A row for each origin: its distances, or its statistics.
-struct Found(Vec<f64>);
-
 fn prepare<T: Cost + cl_verify::Weight>(setup: &Setup) -> Result<Box<dyn Trial>> {
-    let (id, queue) = (setup.id, setup.queue()?);
-    let ([nodes], origins, is_table) = (id.dimensions(["NODES"])?, origins(id)?, id.has("table"));
-    if nodes == 0 || setup.on_host() || id.has("offset") {
-        return Err(id.invalid("a network has at least one node, and takes neither host nor offset"));
-    }
+    let (id, nodes) = (setup.id, nodes_of(setup)?);
+    let (origins, is_table) = (origins(id)?, id.has("table"));
     let bytes_a_node = 256;
     setup.require_room::<u8>(&[
         nodes.saturating_mul(bytes_a_node + if is_table { origins.saturating_mul(8) } else { 0 })
     ])?;
 
     let number_type = [NumberType::U32, NumberType::F32].into_iter().find(|known| known.to_string() == id.element());
-    let mut options = Options::new().with_queue(queue.clone()).with_number_type(number_type.unwrap_or(NumberType::F64));
-    if let Some(degree) = id.value("core")? {
-        options = options.with_core_degree(degree);
-    }
-    if let Some(name) = setup.kernel() {
-        options = options.with_variant(name);
-    }
-    let edges = streets::<T>(setup, nodes);
+    let options = networks::options(setup)?.with_number_type(number_type.unwrap_or(NumberType::F64));
+    let edges = streets(setup, nodes, T::default()..T::nearest(1000.0));
     let network = Network::new(nodes, Graph::Edges(&edges), &options)?;
     // On the host, since the core's Floyd-Warshall has cases of its own.
     network.statistics(&query(&[], Place::Host))?;
     let (_, approach) = solve(&network, &[], is_table, Place::Device)?;
 
-    let sources = (0..origins).map(|origin| (origin as u128 * nodes as u128 / origins as u128) as usize).collect();
-    Ok(Box::new(Sweep { network, edges, sources, is_table, found: Found(Vec::new()), approach }))
+    let sources = spread(origins, nodes);
+    Ok(Box::new(Sweep { network, edges, sources, is_table, found: Found::default(), approach }))
 }
 
 fn query(sources: &[usize], place: Place) -> Query<'_> {
@@ -129,18 +98,6 @@ fn solve(network: &Network, sources: &[usize], is_table: bool, place: Place) -> 
     };
     let (statistics, approach) = network.statistics(&query(sources, place))?;
     Ok((statistics.iter().flat_map(figures).collect(), approach))
-}
-
-impl From<cl_paths::Error> for Problem {
-    fn from(error: cl_paths::Error) -> Self {
-        match error {
-            cl_paths::Error::Device(error) => error.into(),
-            cl_paths::Error::InvalidInput(message) => Self::Invalid(message),
-            cl_paths::Error::TooLarge { .. } => Self::Unsupported(error.to_string()),
-            // Every case's graph has a solution.
-            other => Self::wrong(other),
-        }
-    }
 }
 
 impl<T: Cost + cl_verify::Weight> Sweep<T> {
@@ -200,35 +157,5 @@ impl<T: Cost + cl_verify::Weight> Trial for Sweep<T> {
             parts::each(rows.div_ceil(step), &|sample| self.expected_row(&graph, self.sources[sample * step]))?;
         let found: Vec<f64> = self.found.0.chunks(self.columns()).step_by(step).flatten().copied().collect();
         self.compare(&found, &expected.concat())
-    }
-}
-
-/// The buffers are the library's own, so there are no borders to check, and a result is poisoned by forgetting it.
-impl Audit for Found {
-    fn reset(&mut self) -> Result<()> {
-        self.poison()
-    }
-
-    fn poison(&mut self) -> Result<()> {
-        self.0.clear();
-        Ok(())
-    }
-
-    fn traffic(&self) -> Traffic {
-        Traffic::default()
-    }
-
-    fn restore(&mut self) -> Result<()> {
-        Ok(())
-    }
-
-    fn inspect(&mut self) -> Result<()> {
-        Ok(())
-    }
-
-    fn digest(&self) -> u64 {
-        let mut hasher = DefaultHasher::new();
-        bytemuck::cast_slice::<f64, u64>(&self.0).hash(&mut hasher);
-        hasher.finish()
     }
 }
