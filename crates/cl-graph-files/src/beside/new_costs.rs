@@ -6,7 +6,7 @@ use cl_graph::{Costs, Total};
 use foldhash::HashMap;
 
 use super::sheet::{Sheet, Split};
-use crate::error::{bail, ensure, listed};
+use crate::error::{bail, counted, ensure, listed};
 use crate::text::Text;
 use crate::vocabulary::same_name;
 use crate::{Graph, Options, Result, Weight, input, quoted};
@@ -60,7 +60,7 @@ impl Graph {
                 "line {line}: there are {} costs {}, and the graph has {}",
                 costs.len(),
                 way(),
-                crate::error::counted(steps.len(), "such edge")
+                counted(steps.len(), "such edge")
             );
             let changes_both_ways = edges.backward_costs().is_none() && !changes.contains_key(&[to, from]);
             for (&(edge, is_backward), &cost) in steps.iter().zip(costs.iter().cycle()) {

@@ -91,12 +91,13 @@ fn coordinates(layout: &Layout, free: &[usize]) -> Vec<usize> {
     let (degrees, axes) = (named(vocabulary::suggests_degrees), named(vocabulary::suggests_axis));
     let first_four = free.get(..4).unwrap_or_default();
     let are_fractions = first_four.iter().all(|&at| has_fractions(layout, at) && !holds_costs(layout, at));
-    match () {
-        () if degrees.len() >= 2 => degrees,
-        () if axes.len() >= 4 => axes,
-        () if are_fractions => first_four.to_vec(),
-        () => Vec::new(),
+    if degrees.len() >= 2 {
+        return degrees;
     }
+    if axes.len() >= 4 {
+        return axes;
+    }
+    if are_fractions { first_four.to_vec() } else { Vec::new() }
 }
 
 fn only_coordinates(layout: &Layout, coordinates: &[usize]) -> Error {

@@ -107,47 +107,61 @@ impl Evidence<'_, '_> {
         own.peek().is_some() && own.all(|(row, column)| is_idle(self.cost(row, column)))
     }
 
+    /// For other names above than beside.
     fn of_destinations(&self, above: &Above) -> Verdict {
         let (frame, corner) = (self.frame, &*above.corner);
-        let are_numbers_above = above.names.iter().all(|name| is_number(name));
-        let are_numbers_beside = frame.beside().all(is_number);
         let is_unique = frame.beside().collect::<HashSet<_>>().len() == frame.body.len();
-        let is_open = corner.is_empty() || vocabulary::is_corner(corner);
-        // pandas numbers an edge list's rows and columns from 0, and R calls the columns V1, V2 and V3.
-        let is_from_0 = |first: Option<&str>| first == Some("0");
+        if !is_unique || self.cells().any(|(row, column)| !is_cost(self.cost(row, column), self.options)) {
+            return Verdict::Edges;
+        }
+        if self.is_data_frame(above) {
+            return match (self.has_idle_own_cells(above), frame.columns) {
+                (false, _) => Verdict::Edges,
+                (true, ..=3) => Verdict::Either,
+                (true, _) => Verdict::Table,
+            };
+        }
+        if corner.is_empty() && self.may_number_the_rows(above) && frame.columns > 1 {
+            return Verdict::Either;
+        }
+        if corner.is_empty() || vocabulary::is_corner(corner) { Verdict::Table } else { self.of_a_named_corner(above) }
+    }
+
+    /// pandas numbers an edge list's rows and columns from 0, and R calls the columns V1, V2 and V3.
+    fn is_data_frame(&self, above: &Above) -> bool {
+        let frame = self.frame;
         let are_positions =
             count_up(above.names.iter().map(|name| name.trim_start_matches(['V', 'X']))) && frame.columns > 1;
-        let is_data_frame = are_numbers_beside
-            && corner.is_empty()
-            && match are_numbers_above {
-                true => are_positions && is_from_0(above.names.first().map(|name| &**name)),
-                false => are_positions || is_from_0(frame.beside().next()),
-            };
-        match () {
-            () if !is_unique || self.cells().any(|(row, column)| !is_cost(self.cost(row, column), self.options)) => {
-                Verdict::Edges
-            }
-            () if is_data_frame && self.has_idle_own_cells(above) => {
-                if frame.columns > 3 {
-                    Verdict::Table
-                } else {
-                    Verdict::Either
-                }
-            }
-            () if is_data_frame => Verdict::Edges,
-            () if corner.is_empty() && are_numbers_beside && !are_numbers_above && frame.columns > 1 => Verdict::Either,
-            () if is_open => Verdict::Table,
-            () if frame.first_cost > 1 && self.has_idle_own_cells(above) && frame.columns > 2 => Verdict::Table,
-            () if frame.first_cost > 1 || self.options.unweighted => Verdict::Edges,
-            () if !are_numbers_above && above.names.iter().any(|name| is_number(name)) => Verdict::Edges,
-            () if frame.columns < 2 || vocabulary::suggests_row_label(corner) => Verdict::Edges,
-            () if are_numbers_above && (frame.columns < 3 || !vocabulary::is_column_name(corner)) => Verdict::Edges,
-            () if are_numbers_beside && !are_numbers_above => Verdict::Edges,
-            () if frame.columns > 2 && is_series(above) => Verdict::Table,
-            () if vocabulary::is_end(corner) && (frame.columns > 2 || is_series(above)) => Verdict::Table,
-            () if self.has_idle_own_cells(above) => Verdict::Table,
-            () => Verdict::Either,
+        let is_numbered = match are_numbers(above) {
+            true => are_positions && above.names.first().is_some_and(|name| name == "0"),
+            false => are_positions || frame.beside().next() == Some("0"),
+        };
+        above.corner.is_empty() && frame.beside().all(is_number) && is_numbered
+    }
+
+    /// Whether there are numbers beside, and words above.
+    fn may_number_the_rows(&self, above: &Above) -> bool {
+        self.frame.beside().all(is_number) && !are_numbers(above)
+    }
+
+    /// The corner could also be the name of an edge list's first column, or its first node.
+    fn of_a_named_corner(&self, above: &Above) -> Verdict {
+        let (frame, corner) = (self.frame, &*above.corner);
+        let (is_wide, has_idle_own_cells) = (frame.columns > 2, self.has_idle_own_cells(above));
+        if frame.first_cost > 1 {
+            return if has_idle_own_cells && is_wide { Verdict::Table } else { Verdict::Edges };
         }
+        let could_be_an_edge = match are_numbers(above) {
+            true => !is_wide || !vocabulary::is_column_name(corner),
+            false => above.names.iter().any(|name| is_number(name)),
+        };
+        let has_row_labels = vocabulary::suggests_row_label(corner) || self.may_number_the_rows(above);
+        if could_be_an_edge || has_row_labels || frame.columns < 2 || self.options.unweighted {
+            return Verdict::Edges;
+        }
+        let signs = [is_wide, is_series(above), vocabulary::is_end(corner)];
+        let has_two_signs = signs.into_iter().filter(|&sign| sign).count() >= 2;
+        if has_two_signs || has_idle_own_cells { Verdict::Table } else { Verdict::Either }
     }
 
     /// For a square with names on one side, or none.
@@ -176,13 +190,17 @@ impl Evidence<'_, '_> {
         let has_least_on_diagonal = self.cells().all(|(row, column)| value(row, row) <= value(row, column));
         let has_only_numbers =
             frame.above.is_none() && self.cells().all(|(row, column)| is_number(self.cost(row, column)));
-        match () {
-            () if has_idle_diagonal && is_wide && nodes > 2 => Verdict::Table,
-            () if has_idle_diagonal || (is_symmetric && (is_wide || has_least_on_diagonal)) => Verdict::Either,
-            () if is_wide && has_only_numbers && frame.first_cost < 2 && !self.options.unweighted => Verdict::Either,
-            () => Verdict::Edges,
+        if has_idle_diagonal && is_wide && nodes > 2 {
+            return Verdict::Table;
         }
+        let looks_like_distances = has_idle_diagonal || (is_symmetric && (is_wide || has_least_on_diagonal));
+        let is_a_block_of_numbers = is_wide && has_only_numbers && frame.first_cost < 2 && !self.options.unweighted;
+        if looks_like_distances || is_a_block_of_numbers { Verdict::Either } else { Verdict::Edges }
     }
+}
+
+fn are_numbers(above: &Above) -> bool {
+    above.names.iter().all(|name| is_number(name))
 }
 
 /// Whether the names above are those of an edge list's columns.

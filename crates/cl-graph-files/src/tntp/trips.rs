@@ -30,9 +30,8 @@ pub(crate) fn read(lines: Lines, names: &Names) -> Result<Trips> {
     }
     ensure!(reader.origin.is_some(), "no line starts with \"Origin\", so the file is truncated or has no trips");
     let found: f64 = reader.trips.amounts().iter().sum();
-    if let Some((line, total)) = reader.promise {
-        ensure!(
-            found >= total * (1.0 - ROUNDING),
+    if let Some((line, total)) = reader.promise.filter(|(_, total)| found < total * (1.0 - ROUNDING)) {
+        bail!(
             "line {line} promises {total} trips, but they add up to {found}: the file is truncated, or that line is \
              out of date"
         );

@@ -67,5 +67,5 @@ fn an_unusable_baseline_or_plot_is_refused_before_timing() {
     folder.run("bench --baseline newer.json").exits(2).says("needs a newer clkit");
     folder.run("bench --baseline cut.json").exits(2).says("cut.json is not the output");
     folder.run("bench fwht --baseline other.json").exits(2).says("none of these cases");
-    folder.run("bench --plot chart.png").exits(2).says("ends in .svg");
+    folder.run("bench --plot chart.png").exits(2).says("must end in .svg");
 }

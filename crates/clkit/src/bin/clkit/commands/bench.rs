@@ -45,8 +45,7 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: Args) -> Result<ExitCode> {
-    let is_svg = |path: &Path| path.extension().is_none_or(|extension| extension.eq_ignore_ascii_case("svg"));
-    ensure!(args.plot.as_deref().is_none_or(is_svg), "--plot writes SVG; give it a name that ends in .svg");
+    args.plot.iter().try_for_each(|plot| output::ensure_extension("--plot", plot, &["svg"]))?;
     args.plot.iter().try_for_each(|plot| output::ensure_apart(plot, args.baseline.as_deref()))?;
     let plot = args.plot.as_deref().map(Output::create).transpose()?;
     let queue = args.device.queue()?;

@@ -1,3 +1,5 @@
+//! The child's side, which alone calls the driver.
+
 use std::collections::hash_map::{Entry, HashMap};
 use std::process::ExitCode;
 use std::sync::mpsc;

@@ -1,8 +1,10 @@
+//! The parent's side: it keeps a child going, and says how one failed.
+
 use std::io::{BufRead, BufReader, Write};
 use std::process::{Child, ChildStdin, Command, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
-use std::{env, fmt, thread};
+use std::{env, thread};
 
 use anyhow::{Context, Result, bail};
 use cl_suite::check::{DeviceSummary, Options, Outcome, Status};
@@ -16,7 +18,8 @@ use crate::terminal;
 const GRACE: Duration = Duration::from_secs(2);
 
 /// The driver returned an error, crashed or hung.
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
+#[error("{message}")]
 pub(crate) struct DriverFailure {
     status: Status,
     message: String,
@@ -41,14 +44,6 @@ impl DriverFailure {
         Ok(Outcome { runs: repeats + 1, ..Outcome::stopped(id, status, message, started.elapsed()) })
     }
 }
-
-impl fmt::Display for DriverFailure {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.message)
-    }
-}
-
-impl std::error::Error for DriverFailure {}
 
 /// Keeps a child going, and starts a new one after anything has gone wrong.
 pub(crate) struct Supervisor {

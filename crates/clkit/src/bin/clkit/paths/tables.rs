@@ -1,5 +1,6 @@
 //! Writing the files that come from a table, as its blocks arrive.
 
+use std::io;
 use std::ops::Range;
 
 use anyhow::{Result, bail};
@@ -103,7 +104,7 @@ impl Writer<'_> {
         self.statistics.extend(block.statistics().unwrap_or_default());
         if outputs.files.iter().all(|(_, output)| output.is_closed()) {
             // The only reader has had enough, which ends the command quietly.
-            bail!(std::io::Error::from(std::io::ErrorKind::BrokenPipe));
+            bail!(io::Error::from(io::ErrorKind::BrokenPipe));
         }
         Ok(())
     }
