@@ -385,9 +385,11 @@ fn a_cancelled_query_leaves_the_network_as_it_was() {
     for way in WAYS {
         let [network, fresh] = [(); 2].map(|()| way.network(400, &edges, Options::new()).unwrap());
         let demand = vec![1.0; 400 * 400];
-        let questions: [&dyn Fn(&Query<'_>) -> Option<Error>; 2] =
-            [&|query| network.betweenness(query).err(), &|query| network.loads(Demand::Dense(&demand), query).err()];
-        for ask in questions {
+        for has_demand in [false, true] {
+            let ask = |query: &Query<'_>| match has_demand {
+                true => network.loads(Demand::Dense(&demand), query).err(),
+                false => network.betweenness(query).err(),
+            };
             // It is stopped ever later, until only the last report is left, which is too late.
             for allowed in (0..).map(|doublings| (1 << doublings) - 1) {
                 let reports = Mutex::new(Vec::new());
