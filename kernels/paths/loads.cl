@@ -1,8 +1,8 @@
 // The backward sweep: what passes along each arc of a hierarchy when trips split evenly over their shortest routes.
 //
 // A work-item owns one origin, and never reads another's state before the last kernel. The state has three tables, with
-// a column for each origin: the lengths to a node, the number of routes of that length, and the flow, which is the demand
-// at the node or past it. Only a node's ancestors are ever needed together, so a row stands for a depth.
+// a column for each origin: the length to a node, the number of routes of that length, and the flow, which is the
+// demand at the node or past it. Only a node's ancestors are ever needed together, so a row stands for a depth.
 //
 //   row CARRY          what a work-item has in hand between two launches of `tour`
 //   row NOWHERE        a node that no route reaches
@@ -21,10 +21,11 @@
 // A round has ROUND moves, of which at most PLACES go back. Each of those has a place among the loads.
 //
 // Macros: GROUP; LOCAL, to fetch moves and add up loads through local memory; WHOLE, for lengths in int in place of
-// double, and FAR, their "no route"; SCALED, for counts with a power of two beside them, or else MOST_PLAIN, the largest
-// count; DEMAND, unless each goal has one trip; ROUND, PLACES, and the rows and bits above.
+// double; FAR, their "no route"; SCALED, for counts with a power of two beside them; MOST_PLAIN, the largest count
+// without; DEMAND, unless each goal has one trip; ROUND, PLACES, and the rows and bits above.
 //
-// Speed is limited by the latency of each move's loads, and then by the second-level cache.
+// Speed is limited by the latency of each move's loads, so by how many origins run at once. Neighbours mostly agree on
+// which arcs their routes take, so counts and flows are read only where one does.
 
 #if GROUP < 1 || PLACES < 1 || PLACES > ROUND
 #error "a group has a work-item, and a round has its places"
@@ -74,9 +75,8 @@ INLINE Count tidied(Count count) { return count; }
 #endif
 
 // `origins` is the number of columns, and `ranks` has their ranks in rising order, with NO_RANK for the spare ones.
-#define STATE \
-    global Length *restrict lengths, global Count *restrict routes, global double *restrict flows, uint origins, \
-    uint risen_row, global const uint *restrict ranks
+#define TABLES global Length *restrict lengths, global Count *restrict routes, global double *restrict flows
+#define STATE TABLES, uint origins, uint risen_row, global const uint *restrict ranks
 // The arcs from each rank to its ancestors: the depth that each leads to, its length and its count.
 #define ARCS_UP \
     global const uint *restrict depths, global const uint *restrict up_starts, global const uint *restrict up_depths, \
@@ -92,20 +92,17 @@ typedef struct {
 // Takes in the routes that come from a cell of the state, by an arc that stands for `count` of them.
 INLINE void offer(Arrival *best, Length from_length, global const Count *from_routes, Length length, Count count) {
     const Length offered = from_length + length;
-#if EAGER
-    const Count added = times(*from_routes, count);
-    if (offered > best->length) return;
-#else
     if (offered > best->length) return;
     const Count added = times(*from_routes, count);
-#endif
     best->routes = offered < best->length ? added : plus(best->routes, added);
     best->length = offered;
 }
 
+// The flow that each of a node's routes takes. A node out of reach has no flow, and no routes to divide it by.
+INLINE Count shared(Count routes, double flow) { return flow != 0 ? share_of(routes, flow) : NO_ROUTE; }
+
 // What an arc up carries for one origin, from the cell `from` to the cell `to`, whose flow is complete.
-INLINE double load_up(global const Length *lengths, global const Count *routes, global const double *flows, uint from,
-                      uint to, Length length, Count count) {
+INLINE double load_up(TABLES, uint from, uint to, Length length, Count count) {
     if (lengths[from] + length != lengths[to] || flows[to] == 0) return 0;
     return value_of(times(times(share_of(routes[to], flows[to]), count), routes[from]));
 }
@@ -115,7 +112,8 @@ INLINE double load_up(global const Length *lengths, global const Count *routes, 
 KERNEL void go_up(STATE, ARCS_UP, global const uint *restrict parents, global uint *restrict path) {
     const uint origin = get_global_id(0);
     uint rank = ranks[origin];
-    for (uint row = CARRY; row <= NOWHERE; row++) lengths[CELL(row)] = FAR, routes[CELL(row)] = NO_ROUTE, flows[CELL(row)] = 0;
+    for (uint row = CARRY; row <= NOWHERE; row++)
+        lengths[CELL(row)] = FAR, routes[CELL(row)] = NO_ROUTE, flows[CELL(row)] = 0;
     if (rank == NO_RANK) return;
     const uint own_depth = depths[rank];
     for (uint depth = 0; depth <= own_depth; depth++) {
@@ -140,20 +138,50 @@ KERNEL void go_up(STATE, ARCS_UP, global const uint *restrict parents, global ui
     }
 }
 
-#if WARP_SUMS
-INLINE double warp_sum(double term) {
-    uint any;
-    asm volatile("{ .reg .pred p; setp.neu.f64 p, %1, 0d0000000000000000; vote.sync.ballot.b32 %0, p, 0xffffffff; }" : "=r"(any) : "d"(term));
-    if (any) UNROLL for (uint apart = 16; apart > 0; apart /= 2) {
-        uint2 bits = as_uint2(term);
-        uint low = bits.x, high = bits.y;
-        asm volatile("shfl.sync.bfly.b32 %0, %0, %1, 31, 0xffffffff;" : "+r"(low) : "r"(apart));
-        asm volatile("shfl.sync.bfly.b32 %0, %0, %1, 31, 0xffffffff;" : "+r"(high) : "r"(apart));
-        term += as_double((uint2)(low, high));
-    }
-    return term;
-}
+// A move, with one origin's cells for it.
+typedef struct {
+    uint flags, above, own, risen;
+    bool is_ancestor;  // of the origin, so that `risen` counts
+    Length length;
+    Count count;
+} Move;
+
+// Completes a node after its last move out, and takes its `demand` if it is a goal within the limit.
+INLINE void open_node(TABLES, Arrival *node, const Move *move, Length limit, global double *demand) {
+    if (move->is_ancestor) offer(node, lengths[move->risen], routes + move->risen, 0, ONE_ROUTE);
+    node->routes = tidied(node->routes);
+    double flow = 0;
+    if ((move->flags & GOAL) && node->length <= limit) {
+#if DEMAND
+        flow = *demand, *demand = 0;
+#else
+        flow = node->length > 0;
 #endif
+    }
+    if (move->flags & KEPT) {
+        lengths[move->own] = node->length, routes[move->own] = node->routes, flows[move->own] = flow;
+        node->length = FAR, node->routes = NO_ROUTE;
+    } else {
+        node->routes = shared(node->routes, flow);
+    }
+}
+
+// Hands a node's flow back along one arc, and returns the arc's load. Meanwhile the node's routes are `shared`.
+INLINE double hand_back(TABLES, Arrival *node, const Move *move, Length above_length) {
+    if ((move->flags & FIRST) && (move->flags & KEPT))
+        node->length = lengths[move->own], node->routes = shared(routes[move->own], flows[move->own]);
+    double load = 0;
+    if (above_length + move->length == node->length) {
+        load = value_of(times(times(node->routes, move->count), routes[move->above]));
+        flows[move->above] += load;
+    }
+    if (move->flags & LAST) {
+        if (move->is_ancestor && lengths[move->risen] == node->length)
+            flows[move->risen] = value_of(times(node->routes, routes[move->risen]));
+        node->length = FAR, node->routes = NO_ROUTE;
+    }
+    return load;
+}
 
 // With LOCAL, a group adds up each place's loads in this many strands, and then those.
 #define STRANDS (GROUP > PLACES ? GROUP / PLACES : 1)
@@ -164,26 +192,21 @@ INLINE double warp_sum(double term) {
 KERNEL void tour(STATE, global const uint4 *restrict moves, global const Length *restrict move_lengths,
                  global const Count *restrict move_routes, uint first_round, uint rounds, double longest,
                  global const uint *restrict goals, global double *restrict demand, global double *restrict parts) {
-    const uint origin = get_global_id(0), item = get_local_id(0), rank = ranks[origin];
+    const uint origin = get_global_id(0), rank = ranks[origin];
     const Length limit = WHOLE ? fmin(longest, (double)FAR - 1) : longest;
 #if LOCAL
+    const uint item = get_local_id(0);
     local uint4 round_moves[ROUND];
     local Length round_lengths[ROUND];
     local Count round_routes[ROUND];
-#if WARP_SUMS
-    local double loads[GROUP / 32][PLACES];
-#define PUT_LOAD(place, load) (loads[item / 32][place] = warp_sum(load))
-#else
     local double loads[PLACES][GROUP + 1], strands[STRANDS][PLACES];
-#define PUT_LOAD(place, load) (loads[place][item] = (load))
-#endif
+#define LOAD_AT(place) loads[place][item]
     parts += (size_t)get_group_id(0) * rounds * PLACES;
 #else
-#define PUT_LOAD(place, load) (parts[place] = (load))
+#define LOAD_AT(place) parts[place]
     parts += (size_t)origin * rounds * PLACES;
 #endif
 
-    // On the way back, its routes are the flow that each of them takes.
     Arrival node = {lengths[CELL(CARRY)], routes[CELL(CARRY)]};
     for (uint round = first_round; round < first_round + rounds; round++, parts += PLACES) {
 #if LOCAL
@@ -200,67 +223,26 @@ KERNEL void tour(STATE, global const uint4 *restrict moves, global const Length 
 #endif
         uint place = 0;
         for (uint index = 0; index < ROUND; index++) {
-            const uint4 move = round_moves[index];
-            if (move.y & STOP) break;
-            const uint above = CELL(move.x), own = CELL(move.y & ROW_BITS), risen = own + (risen_row - FIRST_ROW) * origins;
-            const bool is_ancestor = rank - move.z < move.w;
-            const Length above_length = lengths[above];
-            double flow;
-            if (!(move.y & BACK)) {
-                offer(&node, above_length, routes + above, round_lengths[index], round_routes[index]);
-                if (!(move.y & LAST)) continue;
-                if (is_ancestor) offer(&node, lengths[risen], routes + risen, 0, ONE_ROUTE);
-                node.routes = tidied(node.routes);
-                flow = 0;
-                if ((move.y & GOAL) && node.length <= limit) {
-#if DEMAND
-                    flow = demand[CELL(goals[move.z])], demand[CELL(goals[move.z])] = 0;
-#else
-                    flow = node.length > 0;
-#endif
-                }
-                if (move.y & KEPT) {
-                    lengths[own] = node.length, routes[own] = node.routes, flows[own] = flow;
-                    node.length = FAR, node.routes = NO_ROUTE;
-                } else {
-                    node.routes = flow != 0 ? share_of(node.routes, flow) : NO_ROUTE;
-                }
+            const uint4 words = round_moves[index];
+            if (words.y & STOP) break;
+            const uint own = CELL(words.y & ROW_BITS), risen = own + (risen_row - FIRST_ROW) * origins;
+            const bool is_ancestor = rank - words.z < words.w;
+            const Length length = round_lengths[index];
+            const Move move = {words.y, CELL(words.x), own, risen, is_ancestor, length, round_routes[index]};
+            const Length above_length = lengths[move.above];
+            if (move.flags & BACK) {
+                LOAD_AT(place++) = hand_back(lengths, routes, flows, &node, &move, above_length);
                 continue;
             }
-
-#if EAGER
-            const Count above_routes = routes[above];
-            const double above_flow = flows[above];
-#else
-#define above_routes routes[above]
-#define above_flow flows[above]
-#endif
-            if ((move.y & FIRST) && (move.y & KEPT)) {
-                const Count count = routes[own];
-                node.length = lengths[own], flow = flows[own];
-                node.routes = flow != 0 ? share_of(count, flow) : NO_ROUTE;
+            offer(&node, above_length, routes + move.above, move.length, move.count);
+            if (move.flags & LAST) {
+                const uint goal = DEMAND && (move.flags & GOAL) ? CELL(goals[words.z]) : 0;
+                open_node(lengths, routes, flows, &node, &move, limit, demand + goal);
             }
-            double load = 0;
-            if (above_length + round_lengths[index] == node.length) {
-                load = value_of(times(times(node.routes, round_routes[index]), above_routes));
-                flows[above] = above_flow + load;
-            }
-            PUT_LOAD(place, load);
-            place++;
-            if (!(move.y & LAST)) continue;
-            if (is_ancestor && lengths[risen] == node.length) flows[risen] = value_of(times(node.routes, routes[risen]));
-            node.length = FAR, node.routes = NO_ROUTE;
         }
-        for (; place < PLACES; place++) PUT_LOAD(place, 0);
+        for (; place < PLACES; place++) LOAD_AT(place) = 0;
 
-#if WARP_SUMS
-        barrier(CLK_LOCAL_MEM_FENCE);
-        if (item < PLACES) {
-            double sum = 0;
-            UNROLL for (uint warp = 0; warp < GROUP / 32; warp++) sum += loads[warp][item];
-            parts[item] = sum;
-        }
-#elif LOCAL
+#if LOCAL
         barrier(CLK_LOCAL_MEM_FENCE);
         for (uint cell = item; cell < STRANDS * PLACES; cell += GROUP) {
             double sum = 0;
@@ -297,8 +279,10 @@ KERNEL void come_back(STATE, ARCS_UP, global const uint *restrict path, global d
     for (uint depth = 0; ranks[origin] != NO_RANK && depth <= depths[ranks[origin]]; depth++) {
         const uint here = CELL(risen_row + depth), rank = path[CELL(depth)];
         flow = flows[here];
-        for (uint arc = up_starts[rank]; lengths[here] < FAR && arc < up_starts[rank + 1]; arc++)
-            flow += load_up(lengths, routes, flows, here, CELL(risen_row + up_depths[arc]), up_lengths[arc], up_routes[arc]);
+        for (uint arc = up_starts[rank]; lengths[here] < FAR && arc < up_starts[rank + 1]; arc++) {
+            const uint above = CELL(risen_row + up_depths[arc]);
+            flow += load_up(lengths, routes, flows, here, above, up_lengths[arc], up_routes[arc]);
+        }
         flows[here] = flow;
     }
     started[origin] = flow;
@@ -320,13 +304,15 @@ INLINE uint first_origin(global const uint *ranks, uint origins, uint rank) {
 // Adds up what each arc up carries for the origins below it. `subtrees` has the rank that it leaves, and the end of
 // that rank's subtree.
 // Grid: SHARERS work-items for each arc, in whole groups.
-KERNEL void add_arcs_up(STATE, ARCS_UP, global const uint2 *restrict subtrees, uint arcs, global double *restrict loads) {
+KERNEL void add_arcs_up(STATE, ARCS_UP, global const uint2 *restrict subtrees, uint arcs,
+                        global double *restrict loads) {
     const uint arc = get_global_id(0) / SHARERS, sharer = get_global_id(0) % SHARERS;
     double sum = 0;
     if (arc < arcs) {
         const uint2 subtree = subtrees[arc];
         const uint from = risen_row + depths[subtree.x], to = risen_row + up_depths[arc];
-        for (uint origin = first_origin(ranks, origins, subtree.x) + sharer; origin < origins && ranks[origin] < subtree.y; origin += SHARERS)
+        const uint first = first_origin(ranks, origins, subtree.x) + sharer;
+        for (uint origin = first; origin < origins && ranks[origin] < subtree.y; origin += SHARERS)
             sum += load_up(lengths, routes, flows, CELL(from), CELL(to), up_lengths[arc], up_routes[arc]);
     }
 #if LOCAL

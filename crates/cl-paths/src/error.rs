@@ -1,3 +1,5 @@
+use bytesize::ByteSize;
+
 use crate::{NegativeCycle, NumberType, Total};
 
 /// The result of any call that can fail with an [`Error`].
@@ -146,10 +148,6 @@ impl From<cl_floyd_warshall::Error> for Error {
     }
 }
 
-fn size(bytes: u128) -> String {
-    match bytes {
-        ..0x10_0000 => format!("{bytes} bytes"),
-        0x10_0000..0x4000_0000 => format!("{:.1} MiB", bytes as f64 / f64::from(1 << 20)),
-        _ => format!("{:.1} GiB", bytes as f64 / f64::from(1 << 30)),
-    }
+fn size(bytes: u128) -> ByteSize {
+    ByteSize(bytes.try_into().unwrap_or(u64::MAX))
 }

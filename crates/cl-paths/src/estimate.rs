@@ -203,14 +203,16 @@ impl Loading {
 
     /// One origin on the host.
     pub(crate) fn on_host(&self) -> f64 {
-        self.moves() * 0.6 * NANOSECOND
+        self.moves() * 0.5 * NANOSECOND
     }
 
     /// All origins on a device. Each takes its moves in turn, however few origins there are.
     pub(crate) fn on_device(&self, origins: usize, limits: &Limits, uploads_demand: bool) -> f64 {
-        let a_move = (150.0 + origins as f64 * 0.6 / gpu_units(limits)) * NANOSECOND;
-        let demand = if uploads_demand { 4.0 * cells(origins as f64 * self.goals as f64) } else { 0.0 };
-        driver(limits) + listing(12 * self.arcs) + self.moves() * a_move + demand
+        const DEMAND_A_BATCH: f64 = (1 << 25) as f64;
+        let demand = if uploads_demand { origins as f64 * self.goals as f64 } else { 0.0 };
+        let batches = (demand / DEMAND_A_BATCH).ceil().max(1.0);
+        let a_move = (220.0 * batches + origins as f64 * 0.3 / gpu_units(limits)) * NANOSECOND;
+        driver(limits) + listing(12 * self.arcs) + self.moves() * a_move + 4.0 * cells(demand)
     }
 }
 

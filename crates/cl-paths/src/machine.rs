@@ -3,6 +3,7 @@
 use std::sync::{LazyLock, OnceLock};
 
 use cl_core::DeviceKind;
+use cl_graph::Adjacency;
 
 use crate::{Device, Error, Options, Queue, Result, estimate};
 
@@ -114,4 +115,12 @@ pub(crate) fn prefetch<T>(value: *const T) {
     }
     #[cfg(not(target_arch = "x86_64"))]
     let _ = value;
+}
+
+/// Starts to bring a node's first edges into the cache.
+#[inline(always)]
+pub(crate) fn prefetch_edges<C: Copy>(graph: &Adjacency<C>, node: u32) {
+    let first = graph.span(node).start;
+    prefetch(graph.ends().as_ptr().wrapping_add(first));
+    prefetch(graph.values().as_ptr().wrapping_add(first));
 }

@@ -5,10 +5,11 @@
 //! those lengths also knows when nothing more can come within a limit, since a potential is all that a route can gain.
 
 use cl_floyd_warshall::{Edge, Error as SolveError, Graph, potentials};
-use cl_graph::memory;
+use cl_graph::{Adjacency, memory};
 
 use super::weights::{Link, Weights};
 use crate::length::Exact;
+use crate::machine::prefetch_edges;
 use crate::progress::Meter;
 use crate::{Cost, Error, Result};
 
@@ -24,6 +25,17 @@ pub(crate) struct Potentials {
 impl Potentials {
     /// Fails for a negative cycle, which it judges by sums that are not rounded.
     pub(super) fn find(weights: &Weights, meter: &Meter<'_>) -> Result<Self> {
+        let lists = weights.lists.as_deref().filter(|_| !weights.is_wide());
+        match lists.map(of_acyclic).transpose()?.flatten() {
+            Some(floats) => {
+                let lowest = (0..floats.len()).min_by(|&one, &other| floats[one].total_cmp(&floats[other]));
+                Ok(Self { floats, wholes: Vec::new(), lowest: lowest.unwrap_or(0) as u32 })
+            }
+            None => Self::by_bellman_ford(weights, meter),
+        }
+    }
+
+    fn by_bellman_ford(weights: &Weights, meter: &Meter<'_>) -> Result<Self> {
         let (nodes, units) = (weights.graph.nodes(), weights.units);
         // Ends-only nodes are not split, so that no cycle is missed.
         let each_turned = |visit: &mut dyn FnMut(u32, Link)| {
@@ -61,6 +73,37 @@ impl Potentials {
         let whole = if C::IS_WIDE { self.wholes[from as usize] - self.wholes[to as usize] } else { 0 };
         C::new(self.floats[from as usize] - self.floats[to as usize], whole, 0.0)
     }
+}
+
+/// The potentials from one pass in Kahn's order. `None` if the open edges have a cycle.
+fn of_acyclic(lists: &Adjacency<f64>) -> Result<Option<Vec<f64>>> {
+    let open_from = |node: u32| lists.edges_from(node).filter(|&(_, length)| length < f64::INFINITY);
+    let mut arriving = memory::zeroed::<u32>(lists.nodes())?;
+    for (&to, &length) in lists.ends().iter().zip(lists.values()) {
+        arriving[to as usize] += u32::from(length < f64::INFINITY);
+    }
+    let (mut order, mut done) = (memory::reserved(lists.nodes())?, 0);
+    order.extend((0..lists.nodes() as u32).filter(|&node| arriving[node as usize] == 0));
+    while let Some(&node) = order.get(done) {
+        for (to, _) in open_from(node) {
+            prefetch_edges(lists, to);
+            arriving[to as usize] -= 1;
+            order.extend((arriving[to as usize] == 0).then_some(to));
+        }
+        done += 1;
+    }
+    if order.len() < lists.nodes() {
+        return Ok(None);
+    }
+
+    const FETCHED_AHEAD: usize = 8;
+    let mut potentials = memory::zeroed::<f64>(lists.nodes())?;
+    for (place, &node) in order.iter().enumerate().rev() {
+        prefetch_edges(lists, order[place.saturating_sub(FETCHED_AHEAD)]);
+        potentials[node as usize] =
+            open_from(node).map(|(to, length)| length + potentials[to as usize]).fold(0.0, f64::min);
+    }
+    Ok(Some(potentials))
 }
 
 /// A graph in a form and a type that `cl-floyd-warshall` takes.

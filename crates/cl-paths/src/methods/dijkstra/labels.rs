@@ -6,7 +6,7 @@ use std::collections::BinaryHeap;
 use cl_graph::{Adjacency, memory};
 
 use crate::length::Exact;
-use crate::machine::prefetch;
+use crate::machine::{prefetch, prefetch_edges};
 use crate::methods::finish::Finisher;
 use crate::methods::job::Job;
 use crate::{Result, Total};
@@ -60,8 +60,7 @@ impl<C: Exact> Labels<C> {
         };
         for entry in batch {
             fetch_labels(entry.node);
-            prefetch(graph.ends().as_ptr().wrapping_add(graph.span(entry.node).start));
-            prefetch(graph.values().as_ptr().wrapping_add(graph.span(entry.node).start));
+            prefetch_edges(graph, entry.node);
         }
         batch.iter().flat_map(|entry| graph.neighbours(entry.node)).for_each(|&next| fetch_labels(next));
     }

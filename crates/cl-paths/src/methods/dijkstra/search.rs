@@ -5,11 +5,12 @@ use std::collections::BinaryHeap;
 
 use cl_graph::{Adjacency, memory};
 
+use crate::Result;
 use crate::cache::Lent;
 use crate::length::Exact;
+use crate::machine::prefetch_edges;
 use crate::methods::job::Job;
 use crate::progress::Meter;
-use crate::{Result, machine};
 
 /// The nodes that are settled between two chances to cancel.
 const REPORT_EVERY: usize = 1 << 16;
@@ -106,14 +107,6 @@ impl<C: Exact> Search<C> {
         self.settled.clear();
         self.frontier.clear();
     }
-}
-
-/// Starts to bring a node's first edges into the cache.
-#[inline(always)]
-fn prefetch_edges<C: Copy>(graph: &Adjacency<C>, node: u32) {
-    let first = graph.span(node).start;
-    machine::prefetch(graph.ends().as_ptr().wrapping_add(first));
-    machine::prefetch(graph.values().as_ptr().wrapping_add(first));
 }
 
 /// The nearest is the greatest, since that is what the heap yields.

@@ -85,19 +85,6 @@ pub(super) fn choose<'a>(job: &Job<'a>, trips: &Trips<'_>) -> Result<(Way<'a>, S
     // Where many routes tie, so many arcs are kept that searching may be the quicker way after all.
     let ((device, seconds), unpacking) =
         (planner.place(shortcuts)?, estimate::unpacking(shortcuts.arcs(), shortcuts.pairs_of_arcs()));
-    if std::env::var("TUNE_TRACE").is_ok() {
-        eprintln!(
-            "arcs {} pairs {:e} levels {} est sweep {:.3} alone {:.3} unpack {unpacking:.3} brandes {:.3} alone {:.3} {:?}",
-            shortcuts.arcs(),
-            shortcuts.pairs_of_arcs(),
-            shortcuts.levels,
-            seconds.wall,
-            seconds.alone,
-            searching.wall,
-            searching.alone,
-            job.weights.topology.forest().unwrap().size
-        );
-    }
     let bytes = shortcuts.arcs() as u128 * (ArcRoutes::BYTES_AN_ARC + BYTES_AN_ARC);
     if seconds.wall + 2.0 * unpacking >= rival || !planner.has_room(bytes, shortcuts.arcs())? {
         return by_brandes(job, searching);

@@ -31,12 +31,8 @@ impl Reached {
             arcs.neighbours(rank).iter().for_each(|&above| reach(ranks, above));
             next += 1;
         }
-        self.number();
-    }
-
-    fn number(&mut self) {
-        self.ranks.sort_unstable();
-        (1..).zip(&self.ranks).for_each(|(place, &rank)| self.places[rank as usize] = place);
+        ranks.sort_unstable();
+        (1..).zip(&*ranks).for_each(|(place, &rank)| places[rank as usize] = place);
     }
 
     /// A rank's place in `ranks`, if it was reached.

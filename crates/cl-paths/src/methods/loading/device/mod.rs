@@ -17,8 +17,7 @@ pub(super) fn load(sweep: Sweep<'_>, queue: &Queue) -> Result<(Tally, Approach)>
     let Sweep { trips, shortcuts, routes, .. } = sweep;
     let (rows, tour) = (sweep.rows_by_rank()?, Tour::new(sweep, &trips.columns)?);
     let mut numbers = Numbers {
-        are_whole: longest_climb(&shortcuts.up)? + longest_climb(&shortcuts.down)? < WHOLE_FAR.into()
-            && program::tune("WHOLE", 1) == 1,
+        are_whole: longest_climb(&shortcuts.up)? + longest_climb(&shortcuts.down)? < WHOLE_FAR.into(),
         are_scaled: !routes.are_plain(),
         has_demand: !trips.are_one_each(),
     };

@@ -20,15 +20,12 @@ pub(super) const STOP: u32 = 1 << 31;
 
 pub(super) const NONE: u32 = u32::MAX;
 
-/// The moves of a round, and the most of them that go back.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Round {
-    pub(super) moves: usize,
-    pub(super) places: usize,
-}
+/// The moves of a round, and the most of them that go back. On an H100, half or twice as many take 12% longer: more
+/// spare barriers, and take local memory that would otherwise be cache.
+pub(super) const ROUND: usize = 32;
+pub(super) const PLACES: usize = 8;
 
 pub(super) struct Moves {
-    round: Round,
     pub(super) words: Vec<[u32; 4]>,
     /// The arc of `down` that each move follows, and that each place has the load of; or `NONE`.
     pub(super) arcs: Vec<u32>,
@@ -40,11 +37,11 @@ pub(super) struct Moves {
 }
 
 impl Moves {
-    pub(super) fn new(shortcuts: &Shortcuts, tour: &Tour, round: Round) -> Result<Self> {
+    pub(super) fn new(shortcuts: &Shortcuts, tour: &Tour) -> Result<Self> {
         let (parents, subtree_ends) = family(&shortcuts.depths)?;
         let (words, arcs, places, goals) =
             (Vec::new(), Vec::new(), Vec::new(), memory::filled(parents.len(), NO_GOAL)?);
-        let mut moves = Self { round, words, arcs, places, goals, parents, subtree_ends };
+        let mut moves = Self { words, arcs, places, goals, parents, subtree_ends };
         for visit in &tour.visits {
             moves.goals[visit.rank as usize] = visit.goal;
             let kept = if visit.opens && visit.closes { 0 } else { KEPT };
@@ -60,7 +57,7 @@ impl Moves {
     }
 
     pub(super) fn rounds(&self) -> usize {
-        self.words.len() / self.round.moves
+        self.words.len() / ROUND
     }
 
     fn add_visit(&mut self, shortcuts: &Shortcuts, visit: &Visit, flags: u32) -> Result<()> {
@@ -81,14 +78,14 @@ impl Moves {
 
     fn push(&mut self, words: [u32; 4], arc: u32) -> Result<()> {
         let goes_back = words[1] & BACK != 0;
-        if goes_back && self.places.len() == (self.rounds() + 1) * self.round.places {
+        if goes_back && self.places.len() == (self.rounds() + 1) * PLACES {
             self.end_round();
         }
-        if self.words.len().is_multiple_of(self.round.moves) {
+        if self.words.len().is_multiple_of(ROUND) {
             self.end_round();
-            memory::grow(&mut self.words, self.round.moves)?;
-            memory::grow(&mut self.arcs, self.round.moves)?;
-            memory::grow(&mut self.places, self.round.places)?;
+            memory::grow(&mut self.words, ROUND)?;
+            memory::grow(&mut self.arcs, ROUND)?;
+            memory::grow(&mut self.places, PLACES)?;
         }
         self.words.push(words);
         self.arcs.push(arc);
@@ -98,10 +95,10 @@ impl Moves {
 
     /// Fills the round in hand.
     fn end_round(&mut self) {
-        let rounds = self.words.len().div_ceil(self.round.moves);
-        self.words.resize(rounds * self.round.moves, [0, STOP, 0, 0]);
-        self.arcs.resize(rounds * self.round.moves, NONE);
-        self.places.resize(rounds * self.round.places, NONE);
+        let rounds = self.words.len().div_ceil(ROUND);
+        self.words.resize(rounds * ROUND, [0, STOP, 0, 0]);
+        self.arcs.resize(rounds * ROUND, NONE);
+        self.places.resize(rounds * PLACES, NONE);
     }
 }
 

@@ -3,16 +3,16 @@
 use cl_core::{Argument, Buffer, Limits};
 use cl_graph::memory;
 
-use super::moves::{FIRST_ROW, Moves, NONE};
-use super::program::{Kernels, Numbers, tune};
+use super::moves::{FIRST_ROW, Moves, NONE, PLACES, ROUND};
+use super::program::{Kernels, Numbers};
 use crate::methods::loading::sweep::Sweep;
 use crate::methods::loading::tally::Tally;
 use crate::methods::loading::tour::Tour;
 use crate::metric::counting::count::{Count, Scaled};
 use crate::{Approach, Method, Queue, Result};
 
-/// The origins of a batch for each compute unit.
-const ORIGINS_A_UNIT: usize = 1024;
+/// The origins of a batch for each compute unit. With a quarter as many, an H100 takes nearly twice as long.
+const ORIGINS_A_UNIT: usize = 2048;
 /// The state takes at most this part of the device's memory.
 const MEMORY_SHARE: u64 = 4;
 /// The most that a batch's demand takes, and the parts of one launch.
@@ -52,16 +52,16 @@ impl<'a> Pipeline<'a> {
     pub(super) fn new(sweep: Sweep<'a>, tour: &'a Tour, numbers: Numbers, queue: &Queue) -> Result<Self> {
         let (job, shortcuts, up) = (sweep.job, sweep.shortcuts, &*sweep.shortcuts.up);
         let (kernels, fallbacks) = Kernels::fit(queue, job.metric.machine.variant, numbers)?;
-        let moves = Moves::new(shortcuts, tour, kernels.round)?;
+        let moves = Moves::new(shortcuts, tour)?;
         let (risen_row, rows) = (FIRST_ROW + shortcuts.levels as u32, FIRST_ROW as usize + 2 * shortcuts.levels);
         let goals = if numbers.has_demand { tour.goals } else { 0 };
         let origins = origins_a_batch(sweep.trips.rows.len(), [rows, goals], kernels.group, queue.limits());
         if u32::try_from(moves.words.len().max(rows.max(goals) * origins)).is_err() {
             return Err(cl_core::Error::unsupported("this hierarchy is too large for a device").into());
         }
-        let round_bytes = origins / kernels.sharers * kernels.round.places * size_of::<f64>();
+        let round_bytes = origins / kernels.sharers * PLACES * size_of::<f64>();
         let rounds_a_launch = (MOST_BYTES.min(queue.limits().max_allocation) as usize / round_bytes)
-            .min(MOST_MOVES_A_LAUNCH / kernels.round.moves)
+            .min(MOST_MOVES_A_LAUNCH / ROUND)
             .min(moves.rounds())
             .max(1);
 
@@ -152,32 +152,24 @@ impl<'a> Pipeline<'a> {
     /// The batch is this `share` of the job.
     fn launch(&self, share: f64) -> Result<()> {
         let Sweep { job, limit, .. } = self.sweep;
-        let Kernels { group, round, sharers, go_up, tour, add_parts, come_back, add_arcs_up, .. } = &self.kernels;
+        let Kernels { group, sharers, go_up, tour, add_parts, come_back, add_arcs_up, .. } = &self.kernels;
         let (groups, origins, arcs) = (self.origins / group, self.origins as u32, self.loads_up.len());
         let [lengths, routes, flows] = &self.state;
         let state: [&dyn Argument; _] = [lengths, routes, flows, &origins, &self.risen_row, &self.ranks];
         let rising = [&state[..], &self.arcs_up.each_ref().map(|buffer| buffer as &dyn Argument)].concat();
         let touring = [&state[..], &self.move_lists.each_ref().map(|buffer| buffer as &dyn Argument)].concat();
         let (parts, all_rounds) = ((self.origins / sharers) as u32, self.moves.rounds());
-        let began = std::time::Instant::now();
-        let lap = |what: &str| {
-            if tune("TRACE", 0) == 1 {
-                self.parts.queue().finish().unwrap();
-                eprintln!("{what} {:?} origins {origins} rounds {all_rounds} rows {}", began.elapsed(), self.risen_row);
-            }
-        };
 
         // SAFETY: the arguments and the grids are those that each kernel's header asks for. The buffers were sized for
         // these moves and this many origins, and the moves and the arcs name only their own rows.
         unsafe {
             go_up.launch([groups], &[&rising[..], &[&self.parents, &self.path]].concat())?;
-            lap("up");
             for (launch, first) in (1..).zip((0..all_rounds).step_by(self.rounds_a_launch)) {
                 let rounds = self.rounds_a_launch.min(all_rounds - first);
                 let rest: [&dyn Argument; _] =
                     [&(first as u32), &(rounds as u32), &limit, &self.goals, &self.demand, &self.parts];
                 tour.launch([groups], &[&touring[..], &rest].concat())?;
-                let [places, first_place] = [rounds, first].map(|rounds| (rounds * round.places) as u32);
+                let [places, first_place] = [rounds, first].map(|rounds| (rounds * PLACES) as u32);
                 let groups = (places as usize).div_ceil(*group);
                 add_parts.launch([groups], &[&self.parts, &parts, &places, &first_place, &self.loads_down])?;
                 if launch % LAUNCHES_A_REPORT == 0 {
@@ -185,12 +177,9 @@ impl<'a> Pipeline<'a> {
                 }
                 job.meter.advance(share * rounds as f64 / all_rounds as f64)?;
             }
-            lap("tour");
             come_back.launch([groups], &[&rising[..], &[&self.path, &self.started]].concat())?;
-            lap("back");
             let rest: [&dyn Argument; _] = [&self.subtrees, &(arcs as u32), &self.loads_up];
             add_arcs_up.launch([(arcs * sharers).div_ceil(*group)], &[&rising[..], &rest].concat())?;
-            lap("arcs");
         }
         Ok(())
     }
@@ -203,8 +192,7 @@ fn origins_a_batch(origins: usize, [rows, goals]: [usize; 2], group: usize, limi
     let cells =
         (limits.global_memory / MEMORY_SHARE / BYTES_A_CELL).min(limits.max_allocation / 16).min(u32::MAX.into());
     let of_demand = MOST_BYTES.min(limits.max_allocation) / (goals.max(1) * size_of::<f64>()) as u64;
-    let most =
-        (limits.compute_units * tune("ORIGINS", ORIGINS_A_UNIT)).min((cells / rows as u64).min(of_demand) as usize);
+    let most = (limits.compute_units * ORIGINS_A_UNIT).min((cells / rows as u64).min(of_demand) as usize);
     let (groups, most_groups) = (origins.div_ceil(group).max(1), (most / group).max(1));
     groups.div_ceil(groups.div_ceil(most_groups)) * group
 }

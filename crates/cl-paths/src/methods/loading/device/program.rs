@@ -2,19 +2,13 @@
 
 use cl_core::{Error, Fallback, Kernel, Limits, Program, Queue, Result, Source};
 
-use super::moves::{BACK, CARRY, FIRST, FIRST_ROW, GOAL, KEPT, LAST, NOWHERE, ROW_BITS, Round, STOP};
+use super::moves::{BACK, CARRY, FIRST, FIRST_ROW, GOAL, KEPT, LAST, NOWHERE, PLACES, ROUND, ROW_BITS, STOP};
 use crate::Options;
 use crate::metric::counting::count::MOST_PLAIN;
 
 const GROUP: usize = 64;
-/// More places spare barriers, and take local memory that would otherwise be cache.
-const PLACES: usize = 8;
 /// "No route" among whole lengths. Two of them can be added.
 pub(super) const WHOLE_FAR: i32 = i32::MAX / 2;
-
-pub(super) fn tune(name: &str, usual: usize) -> usize {
-    std::env::var(format!("TUNE_{name}")).map_or(usual, |value| value.parse().unwrap())
-}
 
 /// The numbers that a sweep works in.
 #[derive(Clone, Copy, Debug)]
@@ -29,7 +23,6 @@ pub(super) struct Numbers {
 pub(super) struct Kernels {
     pub(super) variant: &'static str,
     pub(super) group: usize,
-    pub(super) round: Round,
     /// The work-items that add up their loads through local memory.
     pub(super) sharers: usize,
     pub(super) go_up: Kernel,
@@ -47,10 +40,8 @@ impl Kernels {
     }
 
     fn build(queue: &Queue, variant: &'static str, limits: &Limits, numbers: Numbers) -> Result<Self> {
-        let (group, is_local) = (limits.group_size(tune("GROUP", GROUP)), variant != "plain");
-        let places = tune("PLACES", PLACES);
-        let round = Round { moves: tune("ROUND", 4 * places), places };
-        let local_bytes = 40 * round.moves + 8 * (round.places + 1) * (group + 2);
+        let (group, is_local) = (limits.group_size(GROUP), variant != "plain");
+        let local_bytes = 40 * ROUND + 8 * (PLACES + 1) * (group + 2);
         if is_local && local_bytes > limits.local_memory {
             return Err(Error::unsupported("the loads need more local memory"));
         }
@@ -58,8 +49,6 @@ impl Kernels {
         let source = Source::new(cl_kernels::paths::LOADS)
             .with_header(cl_kernels::PRELUDE)
             .with_flag("LOCAL", is_local)
-            .with_flag("EAGER", tune("EAGER", 0) == 1)
-            .with_flag("WARP_SUMS", tune("WARP_SUMS", 0) == 1)
             .with_flag("WHOLE", numbers.are_whole)
             .with_flag("SCALED", numbers.are_scaled)
             .with_flag("DEMAND", numbers.has_demand)
@@ -67,8 +56,8 @@ impl Kernels {
             .with_define("MOST_PLAIN", format_args!("{MOST_PLAIN:e}"));
         let words = [
             ("GROUP", group as u32),
-            ("ROUND", round.moves as u32),
-            ("PLACES", round.places as u32),
+            ("ROUND", ROUND as u32),
+            ("PLACES", PLACES as u32),
             ("CARRY", CARRY),
             ("NOWHERE", NOWHERE),
             ("FIRST_ROW", FIRST_ROW),
@@ -87,7 +76,6 @@ impl Kernels {
         Ok(Self {
             variant,
             group,
-            round,
             sharers: if is_local { group } else { 1 },
             go_up: kernel("go_up")?,
             tour: kernel("tour")?,
