@@ -124,3 +124,13 @@ pub(crate) fn prefetch_edges<C: Copy>(graph: &Adjacency<C>, node: u32) {
     prefetch(graph.ends().as_ptr().wrapping_add(first));
     prefetch(graph.values().as_ptr().wrapping_add(first));
 }
+
+/// The same nodes, whose edges are fetched a few turns before they are wanted.
+pub(crate) fn fetching_ahead<C: Copy>(
+    graph: &Adjacency<C>,
+    nodes: impl Iterator<Item = u32> + Clone,
+) -> impl Iterator<Item = u32> {
+    const TURNS: usize = 8;
+    let mut coming = nodes.clone().skip(TURNS);
+    nodes.inspect(move |_| _ = coming.next().inspect(|&node| prefetch_edges(graph, node)))
+}

@@ -9,7 +9,7 @@ use cl_graph::{Adjacency, memory};
 
 use super::weights::{Link, Weights};
 use crate::length::Exact;
-use crate::machine::prefetch_edges;
+use crate::machine::{fetching_ahead, prefetch_edges};
 use crate::progress::Meter;
 use crate::{Cost, Error, Result};
 
@@ -20,19 +20,24 @@ pub(crate) struct Potentials {
     wholes: Vec<i128>,
     /// The node with the lowest.
     pub(crate) lowest: u32,
+    /// If the graph is acyclic, its nodes in an order in which every edge leads onward.
+    pub(crate) acyclic_order: Option<Vec<u32>>,
 }
 
 impl Potentials {
     /// Fails for a negative cycle, which it judges by sums that are not rounded.
     pub(super) fn find(weights: &Weights, meter: &Meter<'_>) -> Result<Self> {
         let lists = weights.lists.as_deref().filter(|_| !weights.is_wide());
-        match lists.map(of_acyclic).transpose()?.flatten() {
-            Some(floats) => {
-                let lowest = (0..floats.len()).min_by(|&one, &other| floats[one].total_cmp(&floats[other]));
-                Ok(Self { floats, wholes: Vec::new(), lowest: lowest.unwrap_or(0) as u32 })
-            }
-            None => Self::by_bellman_ford(weights, meter),
+        let Some((lists, order)) = lists.zip(lists.map(acyclic_order).transpose()?.flatten()) else {
+            return Self::by_bellman_ford(weights, meter);
+        };
+        let mut floats = memory::zeroed::<f64>(lists.nodes())?;
+        for node in fetching_ahead(lists, order.iter().rev().copied()) {
+            let onward = lists.edges_from(node).map(|(to, length)| length + floats[to as usize]);
+            floats[node as usize] = onward.fold(0.0, f64::min);
         }
+        let lowest = (0..floats.len()).min_by(|&one, &other| floats[one].total_cmp(&floats[other])).unwrap_or(0) as u32;
+        Ok(Self { floats, wholes: Vec::new(), lowest, acyclic_order: Some(order) })
     }
 
     fn by_bellman_ford(weights: &Weights, meter: &Meter<'_>) -> Result<Self> {
@@ -59,6 +64,7 @@ impl Potentials {
             floats: memory::collected(found.iter().map(|potential| potential.to_f64()))?,
             wholes: memory::collected(wide.iter().map(|potential| potential.floor()))?,
             lowest: lowest.unwrap_or(0) as u32,
+            acyclic_order: None,
         })
     }
 
@@ -75,9 +81,8 @@ impl Potentials {
     }
 }
 
-/// The potentials from one pass in Kahn's order. `None` if the open edges have a cycle.
-fn of_acyclic(lists: &Adjacency<f64>) -> Result<Option<Vec<f64>>> {
-    let open_from = |node: u32| lists.edges_from(node).filter(|&(_, length)| length < f64::INFINITY);
+/// By Kahn's method. `None` if the open edges have a cycle.
+fn acyclic_order(lists: &Adjacency<f64>) -> Result<Option<Vec<u32>>> {
     let mut arriving = memory::zeroed::<u32>(lists.nodes())?;
     for (&to, &length) in lists.ends().iter().zip(lists.values()) {
         arriving[to as usize] += u32::from(length < f64::INFINITY);
@@ -85,25 +90,14 @@ fn of_acyclic(lists: &Adjacency<f64>) -> Result<Option<Vec<f64>>> {
     let (mut order, mut done) = (memory::reserved(lists.nodes())?, 0);
     order.extend((0..lists.nodes() as u32).filter(|&node| arriving[node as usize] == 0));
     while let Some(&node) = order.get(done) {
-        for (to, _) in open_from(node) {
+        for (to, _) in lists.edges_from(node).filter(|&(_, length)| length < f64::INFINITY) {
             prefetch_edges(lists, to);
             arriving[to as usize] -= 1;
             order.extend((arriving[to as usize] == 0).then_some(to));
         }
         done += 1;
     }
-    if order.len() < lists.nodes() {
-        return Ok(None);
-    }
-
-    const FETCHED_AHEAD: usize = 8;
-    let mut potentials = memory::zeroed::<f64>(lists.nodes())?;
-    for (place, &node) in order.iter().enumerate().rev() {
-        prefetch_edges(lists, order[place.saturating_sub(FETCHED_AHEAD)]);
-        potentials[node as usize] =
-            open_from(node).map(|(to, length)| length + potentials[to as usize]).fold(0.0, f64::min);
-    }
-    Ok(Some(potentials))
+    Ok((order.len() == lists.nodes()).then_some(order))
 }
 
 /// A graph in a form and a type that `cl-floyd-warshall` takes.

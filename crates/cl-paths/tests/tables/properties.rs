@@ -114,6 +114,15 @@ fn whole_costs_are_exact() {
 }
 
 #[test]
+fn acyclic_graphs_take_any_negative_costs() {
+    for_seeds(ON_HOST.into_iter(), |way, dice, nodes, mut edges| {
+        let heights = dice.list(nodes, nodes);
+        edges.retain(|edge| heights[edge.from as usize] < heights[edge.to as usize]);
+        check(way, dice, nodes, &graphs::converted(&edges, |cost| cost % 100 - 60), Options::new(), 0.0);
+    });
+}
+
+#[test]
 fn costs_beyond_f64_are_exact() {
     for_seeds(ON_HOST.into_iter(), |way, dice, nodes, edges| {
         let mut edges = graphs::converted(&edges, |cost| (cost % 16) * ((1 << 51) + 1));

@@ -3,6 +3,7 @@
 use super::search::Search;
 use crate::length::Exact;
 use crate::methods::finish::Finisher;
+use crate::methods::job::Job;
 use crate::methods::row::{Row, Solver};
 use crate::metric::lists::Lists;
 use crate::{Approach, Method, Result, parallel};
@@ -15,10 +16,14 @@ const LONGEST_TASK: f64 = 2e-3;
 const SPARSE_FROM: usize = 4;
 /// Fewer columns than this are not worth sorting by node.
 const FEW_COLUMNS: usize = 256;
+/// Reweighting scatters a search over the whole graph. If that is acyclic, a search that has settled this part of it
+/// takes the rest in order.
+const IN_ORDER_FROM: usize = 32;
 
 pub(crate) struct Forward<'a, C> {
     lists: &'a Lists<C>,
     finisher: Finisher<'a>,
+    acyclic_order: Option<&'a [u32]>,
     threads: usize,
     most_rows_a_task: usize,
 }
@@ -27,13 +32,19 @@ impl<'a, C: Exact> Forward<'a, C> {
     /// A row takes about `one_row` seconds.
     pub(crate) fn new(finisher: Finisher<'a>, threads: usize, one_row: f64) -> Result<Self> {
         let most_rows_a_task = ((LONGEST_TASK / one_row) as usize).max(1);
-        Ok(Self { lists: finisher.job.metric.lists()?, finisher, threads, most_rows_a_task })
+        let Job { metric, meter, .. } = finisher.job;
+        let acyclic_order = metric.potentials(meter)?.and_then(|potentials| potentials.acyclic_order.as_deref());
+        Ok(Self { lists: metric.lists()?, finisher, acyclic_order, threads, most_rows_a_task })
     }
 
     fn complete(&self, row: &mut Row<'_>, search: &mut Search<C>, listed: &mut (Vec<u32>, Vec<C>)) -> Result<()> {
         let (finisher, job) = (&self.finisher, self.finisher.job);
         search.start([(job.start_of(row.source), C::ZERO)], finisher.bound_from(row.source));
-        search.reach(&self.lists.forward, job.goals(0), job.traces(), usize::MAX, &job.meter)?;
+        let most = self.acyclic_order.map_or(usize::MAX, |order| 1 + order.len() / IN_ORDER_FROM);
+        search.reach(&self.lists.forward, job.goals(0), job.traces(), most, &job.meter)?;
+        if let Some(order) = self.acyclic_order.filter(|_| search.settled.len() == most) {
+            search.finish_in_order(&self.lists.forward, order);
+        }
         let is_sparse = job.targets.len() > FEW_COLUMNS.max(SPARSE_FROM * search.settled.len());
         if !is_sparse || search.waiting() > 0 || job.traces() {
             return finisher.put_from_all(row, &search.lengths, Some(self.lists), true);

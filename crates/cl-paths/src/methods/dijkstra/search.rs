@@ -8,7 +8,7 @@ use cl_graph::{Adjacency, memory};
 use crate::Result;
 use crate::cache::Lent;
 use crate::length::Exact;
-use crate::machine::prefetch_edges;
+use crate::machine::{fetching_ahead, prefetch_edges};
 use crate::methods::job::Job;
 use crate::progress::Meter;
 
@@ -89,6 +89,26 @@ impl<C: Exact> Search<C> {
             }
         }
         Ok(())
+    }
+
+    /// Settles all that is left with no heap, given an `order` in which every edge leads onward. The order may lack
+    /// the starts of ends-only nodes, which no edge leads to.
+    pub(crate) fn finish_in_order(&mut self, graph: &Adjacency<C>, order: &[u32]) {
+        let Self { lengths, settled, frontier, bound } = self;
+        frontier.clear();
+        settled.retain(|&node| node as usize >= order.len());
+        for node in fetching_ahead(graph, order.iter().copied()) {
+            let so_far = lengths[node as usize];
+            if so_far < C::FAR {
+                settled.push(node);
+                for (next, length) in graph.edges_from(node).map(|(next, length)| (next as usize, so_far.plus(length)))
+                {
+                    if length < lengths[next] && length <= *bound {
+                        lengths[next] = length;
+                    }
+                }
+            }
+        }
     }
 
     /// The entries that the last search left in its heap.
