@@ -10,11 +10,12 @@ use cl_graph::{Adjacency, memory};
 use super::sample::spread;
 use super::search::Search;
 use super::together::Passes;
-use crate::length::{Lane, Length};
+use crate::length::Length;
 use crate::methods::batch::{WIDTH, turn};
 use crate::methods::finish::Finisher;
 use crate::methods::job::Job;
 use crate::methods::row::{Row, Solver};
+use crate::methods::sweep::lanes::PlainLane;
 use crate::{Approach, Method, Result, parallel};
 
 /// A cluster looks for its origins among this many times the nodes that would hold them, if they lay evenly.
@@ -105,7 +106,7 @@ struct Worker<L> {
     turned: Vec<f64>,
 }
 
-impl<'a, L: Lane<Exact = f64>> Nearby<'a, L> {
+impl<'a, L: PlainLane> Nearby<'a, L> {
     pub(crate) fn new(finisher: Finisher<'a>, threads: usize) -> Result<Self> {
         let job = finisher.job;
         let (graph, mut clusters) = (&*job.metric.lists()?.forward, Clusters::new(job)?);
@@ -121,7 +122,7 @@ impl<'a, L: Lane<Exact = f64>> Nearby<'a, L> {
     }
 }
 
-impl<L: Lane<Exact = f64>> Solver for Nearby<'_, L> {
+impl<L: PlainLane> Solver for Nearby<'_, L> {
     fn approach(&self) -> Approach {
         Approach { variant: Some("nearby"), ..Approach::on_host(Method::Dijkstra) }
     }
@@ -143,7 +144,7 @@ impl<L: Lane<Exact = f64>> Solver for Nearby<'_, L> {
     }
 }
 
-impl<L: Lane<Exact = f64>> Worker<L> {
+impl<L: PlainLane> Worker<L> {
     fn complete(&mut self, graph: &Adjacency<f64>, finisher: &Finisher<'_>, batch: &mut [Row<'_>]) -> Result<()> {
         let (job, mut search) = (finisher.job, Search::lent(finisher.job)?);
         let mut starts: Vec<u32> = batch.iter().map(|row| job.start_of(row.source)).collect();

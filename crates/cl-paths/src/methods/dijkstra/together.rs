@@ -6,11 +6,12 @@
 use cl_graph::{Adjacency, memory};
 
 use super::search::Search;
-use crate::length::{Exact, Lane, Length, vectorised};
+use crate::length::{Exact, Length, lower_all, vectorise_inside, vectorised};
 use crate::machine::prefetch;
 use crate::methods::batch::{Turner, Vector, WIDTH};
 use crate::methods::finish::Finisher;
 use crate::methods::row::{Row, Solver};
+use crate::methods::sweep::lanes::PlainLane;
 use crate::progress::Meter;
 use crate::{Approach, Method, Result, parallel};
 
@@ -47,13 +48,13 @@ pub(super) fn count_passes<C: Exact>(graph: &Adjacency<C>, start: u32, meter: &M
     Ok(None)
 }
 
-pub(crate) struct Together<'a, L: Lane> {
+pub(crate) struct Together<'a, L: PlainLane> {
     finisher: Finisher<'a>,
     columns: Vec<u32>,
     workers: Vec<(Passes<L>, Turner<L>)>,
 }
 
-impl<'a, L: Lane> Together<'a, L> {
+impl<'a, L: PlainLane> Together<'a, L> {
     pub(crate) fn new(finisher: Finisher<'a>, threads: usize) -> Result<Self> {
         let (job, nodes) = (finisher.job, finisher.job.weights.nodes());
         let columns = match job.traces() {
@@ -64,7 +65,7 @@ impl<'a, L: Lane> Together<'a, L> {
     }
 }
 
-impl<L: Lane> Solver for Together<'_, L> {
+impl<L: PlainLane> Solver for Together<'_, L> {
     fn approach(&self) -> Approach {
         Approach { variant: Some("together"), ..Approach::on_host(Method::Dijkstra) }
     }
@@ -92,7 +93,7 @@ pub(super) struct Passes<L> {
     changed: Vec<u64>,
 }
 
-impl<L: Lane> Passes<L> {
+impl<L: PlainLane> Passes<L> {
     pub(super) fn new() -> Self {
         Self { lengths: Vec::new(), changed: Vec::new() }
     }
@@ -144,14 +145,17 @@ impl<L: Lane> Passes<L> {
 vectorised! {
     fn remove_ceiling<L: Length>(lengths: &mut [Vector<L>], ceiling: L) {
         for vector in lengths {
-            vector.0 = vector.0.map(|length| if length < ceiling { length } else { L::FAR });
+            vectorise_inside();
+            for length in &mut vector.0 {
+                *length = if *length < ceiling { *length } else { L::FAR }.stored();
+            }
         }
     }
 }
 
 vectorised! {
     /// Follows the edges of each changed node in the first `open` words, and returns how many nodes and edges that was.
-    fn pass<L: Lane>(graph: &Adjacency<L::Exact>, lengths: &mut [Vector<L>], changed: &mut [u64], open: usize) -> usize {
+    fn pass<L: PlainLane>(graph: &Adjacency<L::Exact>, lengths: &mut [Vector<L>], changed: &mut [u64], open: usize) -> usize {
         let mut work = 0;
         for word in 0..open {
             let mut still_ahead = u64::MAX;
@@ -162,11 +166,7 @@ vectorised! {
                 let so_far = lengths[node as usize].0;
                 for (at, (next, cost)) in graph.span(node).zip(graph.edges_from(node)) {
                     graph.ends().get(at + FETCHED_AHEAD).inspect(|&&later| prefetch(&lengths[later as usize]));
-                    let (cost, mut lowered) = (L::narrow(cost), false);
-                    for (length, so_far) in lengths[next as usize].0.iter_mut().zip(so_far) {
-                        lowered |= so_far.plus(cost) < *length;
-                        *length = length.least(so_far.plus(cost)).stored();
-                    }
+                    let lowered = lower(&mut lengths[next as usize].0, L::narrow(cost), &so_far);
                     changed[next as usize / 64] |= u64::from(lowered) << (next % 64);
                 }
                 work += 1 + graph.span(node).len();
@@ -176,7 +176,21 @@ vectorised! {
     }
 }
 
-fn search_one_by_one<L: Lane>(
+/// Returns whether any length has fallen.
+#[inline(always)]
+fn lower<L: PlainLane>(lengths: &mut [L; WIDTH], cost: L, so_far: &[L; WIDTH]) -> bool {
+    let before = *lengths;
+    lower_all(lengths, cost, so_far);
+    // By their bits. Where a comparison serves both, LLVM shuffles its masks about, which takes twice as long.
+    let (before, after) = (bytemuck::cast_slice::<L, u32>(&before), bytemuck::cast_slice::<L, u32>(lengths));
+    let mut changed_bits = 0;
+    for (before, after) in before.iter().zip(after) {
+        changed_bits |= before ^ after;
+    }
+    changed_bits != 0
+}
+
+fn search_one_by_one<L: PlainLane>(
     graph: &Adjacency<L::Exact>,
     starts: &[u32],
     lengths: &mut [Vector<L>],
