@@ -175,9 +175,10 @@ fn steps_and_arcs(nodes: usize, arcs: usize, destinations: usize) -> (f64, f64) 
     (steps, arcs as f64 * (steps / nodes).powf(0.75))
 }
 
-/// One origin of Brandes' method.
-pub(crate) fn brandes(nodes: usize, edges: usize, sample: Sample) -> f64 {
-    search(nodes, edges, sample) + 3.0 * sample.share * walk(nodes, edges)
+/// One origin of Brandes' method. Where all edges cost the same, it searches `by_levels`, with no heap.
+pub(crate) fn brandes(nodes: usize, edges: usize, sample: Sample, by_levels: bool) -> f64 {
+    let searching = if by_levels { 0.0 } else { search(nodes, edges, sample) };
+    searching + 3.0 * sample.share * walk(nodes, edges)
 }
 
 /// A pass over a hierarchy's arcs, and over the pairs of them that meet at a lower node.

@@ -9,7 +9,8 @@ use crate::methods::loading::{self, trips::Trips};
 use crate::network::Network;
 use crate::{Approach, Query, Result};
 
-/// What passes a node is what leaves it, less what starts there. Under this part of the latter, it is only rounding.
+/// What passes a node is what leaves it, less what starts there, or the same with time turned round. Under this part of
+/// the latter, it is only rounding.
 const ROUNDING: f64 = 1e-12;
 
 /// The answer of [`Network::betweenness`].
@@ -70,8 +71,8 @@ impl Network {
 
         let a_trip = if *graph.two_way() == TwoWay::All { 0.5 } else { 1.0 };
         let (mut nodes, mut edges) = (memory::zeroed::<f64>(graph.nodes())?, memory::zeroed::<f64>(graph.edges())?);
-        tally.each_load(job.weights, |from, edge, load| {
-            nodes[from as usize] += load;
+        tally.each_load(job.weights, |ends, edge, load| {
+            nodes[ends[usize::from(tally.is_turned)] as usize] += load;
             edges[edge] += a_trip * load;
         });
         for (leaving, &started) in nodes.iter_mut().zip(&tally.started) {

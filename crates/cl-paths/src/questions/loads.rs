@@ -80,7 +80,7 @@ impl Network {
         if *graph.two_way() != TwoWay::No {
             each_way = Some([zeros()?, zeros()?]);
         }
-        tally.each_load(job.weights, |from, edge, load| {
+        tally.each_load(job.weights, |[from, _], edge, load| {
             edges[edge] += load;
             if let Some(each_way) = &mut each_way {
                 let is_backward = graph.ends_of(edge).is_some_and(|(source, _)| source != from);

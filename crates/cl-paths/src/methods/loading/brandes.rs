@@ -5,28 +5,23 @@ use std::ops::Range;
 
 use cl_graph::{Adjacency, memory};
 
+use super::found::Found;
 use super::tally::Tally;
 use super::trips::Trips;
 use crate::length::{Exact, Pair};
 use crate::methods::dijkstra::search::Search;
 use crate::methods::job::Job;
-use crate::metric::counting::count::{Count, MOST_PLAIN, Scaled};
+use crate::metric::counting::count::{MOST_PLAIN, Scaled};
 use crate::metric::counting::lengths::{CountingLengths, wide_limit};
 use crate::{Result, parallel};
 
 /// The rows are summed in parts that do not depend on the threads: this many, or more of `LONGEST_PART`.
 const PARTS: usize = 256;
 const LONGEST_PART: usize = 64;
-const NOT_SETTLED: u32 = u32::MAX;
 
 /// What a thread keeps for each node, and for each link.
 pub(super) fn bytes_a_thread(nodes: usize, links: usize) -> u128 {
     72 * nodes as u128 + 20 * links as u128
-}
-
-/// Whether it pays to search from the destinations.
-pub(super) fn goes_backward(trips: &Trips<'_>) -> bool {
-    2 * trips.columns.len() < trips.rows.len()
 }
 
 /// `seconds` is one thread's time for it all.
@@ -34,46 +29,73 @@ pub(super) fn load(job: &Job<'_>, trips: &Trips<'_>, seconds: f64) -> Result<Tal
     let each = bytes_a_thread(job.weights.nodes(), job.weights.links());
     let threads = job.threads_with_room(job.metric.machine.threads_for(seconds), each, each);
     match job.metric.counting_lengths()? {
-        CountingLengths::Plain(lists, scale) => either_way(job, trips, lists, scale.limit(job.limit), threads),
+        CountingLengths::Plain(lists, scale) => match scale.only_length {
+            Some(length) => by_levels(job, trips, lists, (scale.limit(job.limit) / length) as usize, threads),
+            None => by_dijkstra(job, trips, lists, scale.limit(job.limit), threads),
+        },
         CountingLengths::Wide(lists, units) => {
-            either_way(job, trips, lists, wide_limit(job.weights, job.limit, *units), threads)
+            by_dijkstra(job, trips, lists, wide_limit(job.weights, job.limit, *units), threads)
         }
         CountingLengths::Rounded(lists) => {
-            either_way(job, trips, lists, Pair::new(job.limit.length, 0, f64::MAX), threads)
+            by_dijkstra(job, trips, lists, Pair::new(job.limit.length, 0, f64::MAX), threads)
         }
     }
 }
 
-fn either_way<C: Exact>(
+/// Searches from a node until it has settled the goals. It hides the type of the lengths.
+type SearchFrom<'a> = Box<dyn FnMut(u32, &[u32], &mut Found) -> Result<()> + Send + 'a>;
+
+fn by_dijkstra<C: Exact>(
     job: &Job<'_>,
     trips: &Trips<'_>,
     lists: &Adjacency<C>,
     limit: C,
     threads: usize,
 ) -> Result<Tally> {
-    let backward = goes_backward(trips).then(|| Ok::<_, crate::Error>((trips.turned()?, lists.reversed(C::ZERO)?)));
-    let backward = backward.transpose()?;
-    let (trips, searched) = backward.as_ref().map_or((trips, lists), |(trips, lists)| (trips, lists));
+    let turned = turned_if(trips, lists)?;
+    let searched = turned.as_ref().unwrap_or(lists);
     let new_search = || -> Result<SearchFrom<'_>> {
         let mut search = Search::<C>::lent(job)?;
         Ok(Box::new(move |start, goals, found| {
             search.start([(start, C::ZERO)], limit);
-            search.reach(searched, goals, true, usize::MAX, &job.meter)?;
+            search.reach(searched, Some(goals), true, usize::MAX, &job.meter)?;
             found.list_steps(&search, searched)
         }))
     };
-    let mut tally = share_rows(job, trips, &new_search, &|node| searched.span(node), searched.edges(), threads)?;
+    let tally = share_rows(job, trips, &new_search, &|node| searched.span(node), searched.edges(), threads)?;
+    turned_back(tally, lists)
+}
 
-    if trips.is_turned {
+fn by_levels(
+    job: &Job<'_>,
+    trips: &Trips<'_>,
+    lists: &Adjacency<f64>,
+    most_links: usize,
+    threads: usize,
+) -> Result<Tally> {
+    let turned = turned_if(trips, lists)?;
+    let searched = turned.as_ref().unwrap_or(lists);
+    let new_search = || -> Result<SearchFrom<'_>> {
+        Ok(Box::new(|start, goals, found| found.search_by_levels(searched, start, goals, most_links)))
+    };
+    let tally = share_rows(job, trips, &new_search, &|node| searched.span(node), searched.edges(), threads)?;
+    turned_back(tally, lists)
+}
+
+/// The links against their direction, if that is how the trips follow them.
+pub(super) fn turned_if<C: Exact>(trips: &Trips<'_>, lists: &Adjacency<C>) -> Result<Option<Adjacency<C>>> {
+    Ok(trips.is_turned.then(|| lists.reversed(C::ZERO)).transpose()?)
+}
+
+/// With its loads in the order of `lists`.
+fn turned_back<C: Exact>(mut tally: Tally, lists: &Adjacency<C>) -> Result<Tally> {
+    if tally.is_turned {
         let places = lists.with_values(memory::collected(0..lists.edges() as u32)?)?.reversed(0)?;
         let turned = std::mem::replace(&mut tally.loads, memory::zeroed(lists.edges())?);
         places.values().iter().zip(turned).for_each(|(&link, load)| tally.loads[link as usize] = load);
     }
     Ok(tally)
 }
-
-/// Searches from a node until it has settled the goals, or all nodes. It hides the type of the lengths.
-type SearchFrom<'a> = Box<dyn FnMut(u32, Option<&[u32]>, &mut Found) -> Result<()> + Send + 'a>;
 
 fn share_rows<'a>(
     job: &Job<'_>,
@@ -104,62 +126,6 @@ fn share_rows<'a>(
     Ok(tally)
 }
 
-/// A link that continues a shortest route, between two places among the settled nodes.
-#[derive(Clone, Copy)]
-struct Step {
-    from: u32,
-    to: u32,
-    link: u32,
-}
-
-/// One origin's shortest routes.
-struct Found {
-    settled: Vec<u32>,
-    /// Each node's place among those.
-    places: Vec<u32>,
-    /// In the order of their starts.
-    steps: Vec<Step>,
-}
-
-impl Found {
-    fn list_steps<C: Exact>(&mut self, search: &Search<C>, lists: &Adjacency<C>) -> Result<()> {
-        self.settled.drain(..).for_each(|node| self.places[node as usize] = NOT_SETTLED);
-        self.settled.extend(&search.settled);
-        (0..).zip(&self.settled).for_each(|(place, &node)| self.places[node as usize] = place);
-        self.steps.clear();
-        for (from, &node) in (0..).zip(&self.settled) {
-            memory::grow(&mut self.steps, lists.span(node).len())?;
-            for ((next, length), link) in lists.edges_from(node).zip(lists.span(node)) {
-                if search.lengths[node as usize].plus(length) == search.lengths[next as usize] {
-                    // Where rounding swallows a length, only the order of settling keeps the steps free of cycles.
-                    let to = self.places[next as usize];
-                    self.steps.extend((from < to && to != NOT_SETTLED).then_some(Step { from, to, link: link as u32 }));
-                }
-            }
-        }
-        Ok(())
-    }
-
-    /// The number of shortest routes to each settled node.
-    fn count_routes<N: Count>(&self, routes: &mut Vec<N>) {
-        routes.clear();
-        routes.resize(self.settled.len(), N::ZERO);
-        routes[0] = N::ONE;
-        for &Step { from, to, .. } in &self.steps {
-            routes[to as usize] = routes[to as usize].plus(routes[from as usize]).tidied();
-        }
-    }
-
-    /// `flows` begins as the demand of each settled node.
-    fn hand_back<N: Count>(&self, routes: &[N], flows: &mut [f64], loads: &mut [f64]) {
-        for &Step { from, to, link } in self.steps.iter().rev() {
-            let load = routes[to as usize].share_of(flows[to as usize]).times(routes[from as usize]).value();
-            flows[from as usize] += load;
-            loads[link as usize] += load;
-        }
-    }
-}
-
 struct Worker<'a> {
     search: SearchFrom<'a>,
     found: Found,
@@ -176,7 +142,6 @@ struct Worker<'a> {
 
 impl<'a> Worker<'a> {
     fn new(search: SearchFrom<'a>, trips: &Trips<'_>, nodes: usize, links: usize) -> Result<Self> {
-        let (settled, places) = (memory::reserved(nodes)?, memory::filled(nodes, NOT_SETTLED)?);
         let (mut is_goal, mut goals) = (memory::filled(nodes, false)?, memory::reserved(trips.columns.len())?);
         if trips.are_one_each() {
             goals.extend(trips.columns.iter().map(|&column| trips.goal(column)));
@@ -184,7 +149,7 @@ impl<'a> Worker<'a> {
         }
         Ok(Self {
             search,
-            found: Found { settled, places, steps: Vec::new() },
+            found: Found::new(nodes)?,
             is_goal,
             goals,
             routes: memory::reserved(nodes)?,
@@ -200,16 +165,13 @@ impl<'a> Worker<'a> {
             self.goals.clear();
             trips.each_of(row, |column, _| self.goals.push(trips.goal(column)));
         }
-        (self.search)(trips.start(row), Some(&self.goals), &mut self.found)?;
+        (self.search)(trips.start(row), &self.goals, &mut self.found)?;
         if self.found.settled.is_empty() {
             return Ok(());
         }
         self.place_demand(trips, row)?;
 
         let Self { found, routes, flows, tally, .. } = self;
-        if trips.is_turned {
-            found.settled.iter().zip(&*flows).for_each(|(&node, &demand)| tally.started[node as usize] += demand);
-        }
         found.count_routes(routes);
         if routes.iter().all(|&routes| routes <= MOST_PLAIN) {
             found.hand_back(routes, flows, &mut tally.loads);
@@ -218,9 +180,7 @@ impl<'a> Worker<'a> {
             found.count_routes(&mut routes);
             found.hand_back(&routes, flows, &mut tally.loads);
         }
-        if !trips.is_turned {
-            tally.started[trips.start(row) as usize] += flows[0];
-        }
+        tally.started[trips.start(row) as usize] += flows[0];
 
         let is_new = |node: &&u32| !std::mem::replace(&mut self.is_touched[**node as usize], true);
         self.touched.extend(self.found.settled.iter().filter(is_new));

@@ -68,16 +68,17 @@ pub(super) fn choose<'a>(job: &Job<'a>, trips: &Trips<'_>) -> Result<(Way<'a>, S
         (Method::Dijkstra, Place::Device) => return Err(Error::invalid("Dijkstra's method runs only on the host")),
         (method, place) => method == Method::Elimination || place == Place::Device,
     };
-    let (lists, limit) = match job.metric.counting_lengths()? {
+    let lengths = job.metric.counting_lengths()?;
+    let (lists, limit) = match lengths {
         CountingLengths::Plain(lists, scale) if job.method != Method::Dijkstra => (lists, scale.limit(job.limit)),
         _ if must_sweep => {
             return Err(Error::invalid(
                 "these costs span too wide a range for elimination; Dijkstra's method takes them",
             ));
         }
-        _ => return by_brandes(job, searching(job, trips, Sample::typical(job.weights.nodes()))),
+        _ => return by_brandes(job, searching(job, trips, lengths, Sample::typical(job.weights.nodes()))),
     };
-    let searching = searching(job, trips, sample(job, trips, lists, limit)?);
+    let searching = searching(job, trips, lengths, sample(job, trips, lists, limit)?);
     let rival = if must_sweep { f64::INFINITY } else { searching.wall };
     let planner = Planner { job, trips, rival };
     let Some(shortcuts) = planner.prepare(lists)? else { return by_brandes(job, searching) };
@@ -100,9 +101,10 @@ fn by_brandes<'a>(job: &Job<'_>, seconds: Seconds) -> Result<(Way<'a>, Seconds)>
     Ok((Way::Brandes, seconds))
 }
 
-fn searching(job: &Job<'_>, trips: &Trips<'_>, sample: Sample) -> Seconds {
-    let searches = if brandes::goes_backward(trips) { trips.columns.len() } else { trips.rows.len() };
-    Seconds::shared(searches as f64 * estimate::brandes(job.weights.nodes(), job.weights.links(), sample), searches)
+fn searching(job: &Job<'_>, trips: &Trips<'_>, lengths: &CountingLengths, sample: Sample) -> Seconds {
+    let by_levels = matches!(lengths, CountingLengths::Plain(_, scale) if scale.only_length.is_some());
+    let a_row = estimate::brandes(job.weights.nodes(), job.weights.links(), sample, by_levels);
+    Seconds::shared(trips.rows.len() as f64 * a_row, trips.rows.len())
 }
 
 /// Runs the beginnings of a few searches.
@@ -111,12 +113,14 @@ fn sample(job: &Job<'_>, trips: &Trips<'_>, lists: &Adjacency<f64>, limit: f64) 
     if trips.rows.len() < SAMPLED_FROM {
         return Ok(Sample::typical(nodes));
     }
+    let turned = brandes::turned_if(trips, lists)?;
+    let lists = turned.as_ref().unwrap_or(lists);
     let (mut search, mut goals, mut settled, mut waiting) = (Search::lent(job)?, Vec::new(), 0, 0);
     for row in spread(SAMPLES, trips.rows.len()).map(|place| trips.rows[place]) {
         goals.clear();
         trips.each_of(row, |column, _| goals.push(trips.goal(column)));
         search.start([(trips.start(row), 0.0)], limit);
-        search.reach(lists, Some(&goals), false, cut_off, &job.meter)?;
+        search.reach(lists, Some(&goals), true, cut_off, &job.meter)?;
         settled += if search.settled.len() < cut_off { search.settled.len() } else { nodes };
         waiting += search.waiting();
     }
@@ -196,7 +200,8 @@ impl<'a> Planner<'a, '_> {
 
     /// The device that sweeps, if any, and how long that takes.
     fn place(&self, shortcuts: &Shortcuts) -> Result<(Option<Queue>, Seconds)> {
-        let (machine, arcs) = (&self.job.metric.machine, shortcuts.down.edges());
+        let falling = if self.trips.is_turned { &shortcuts.up } else { &shortcuts.down };
+        let (machine, arcs) = (&self.job.metric.machine, falling.edges());
         let on_host = self.on_host(arcs);
         let on_device = |queue: Queue| {
             let loading = self.loading(arcs, self.trips.columns.len());

@@ -35,7 +35,7 @@ pub(super) fn load(sweep: Sweep<'_>, seconds: f64) -> Result<Tally> {
         from_depths: memory::collected(shortcuts.down.ends().iter().map(|&above| shortcuts.depths[above as usize]))?,
         tour: (goals_a_batch(trips) == trips.columns.len()).then(|| Tour::new(sweep, &trips.columns)).transpose()?,
     };
-    let (plain, scaled) = (routes.are_plain().then(|| routes.counts::<f64>()).transpose()?, Cached::default());
+    let (plain, scaled) = (routes.are_plain().then(|| sweep.counts::<f64>()).transpose()?, Cached::default());
 
     let batches = rows.len().div_ceil(LANES);
     let batches_a_part = (SECONDS_AN_ARC * (arcs * batches) as f64 / seconds) as usize;
@@ -50,7 +50,7 @@ pub(super) fn load(sweep: Sweep<'_>, seconds: f64) -> Result<Tally> {
         let is_counted = plain.as_ref().map(|counts| worker.load_part(&shared, counts, part)).transpose()?;
         if is_counted != Some(true) {
             worker.tally = sweep.new_tally()?;
-            worker.load_part(&shared, scaled.get_or_make(|| routes.counts::<Scaled>())?, part)?;
+            worker.load_part(&shared, scaled.get_or_make(|| sweep.counts::<Scaled>())?, part)?;
         }
         job.meter.advance(part.len() as f64 / rows.len() as f64)
     };

@@ -7,6 +7,7 @@
 mod brandes;
 mod choice;
 mod device;
+mod found;
 mod host;
 mod lanes;
 mod sweep;
@@ -24,6 +25,9 @@ use crate::{Approach, Error, Method, Place, Result};
 
 /// The tally has a load for each link, in the order of `Weights::each_from`.
 pub(crate) fn load(job: &Job<'_>, trips: &Trips<'_>) -> Result<(Tally, Approach)> {
+    // Every way takes time for each row, and little for each column.
+    let turned = (2 * trips.columns.len() < trips.rows.len()).then(|| trips.turned()).transpose()?;
+    let trips = turned.as_ref().unwrap_or(trips);
     let (way, seconds) = choice::choose(job, trips)?;
     let Way::Sweep { lists, limit, shortcuts, device, unpacking } = way else {
         job.meter.expect(seconds.wall);
@@ -36,7 +40,8 @@ pub(crate) fn load(job: &Job<'_>, trips: &Trips<'_>) -> Result<(Tally, Approach)
     let routes = job.metric.arc_routes.get_or_make(|| ArcRoutes::new(shortcuts, lists, &job.meter))?;
 
     job.meter.begin(seconds.wall);
-    let sweep = Sweep { job, trips, shortcuts, routes, limit };
+    let turned = trips.is_turned.then(|| shortcuts.turned());
+    let sweep = Sweep { job, trips, shortcuts: turned.as_ref().unwrap_or(shortcuts), routes, limit };
     let on_host = |passed_over_device| -> Result<_> {
         let approach = Approach { passed_over_device, ..Approach::on_host(Method::Elimination) };
         Ok((host::load(sweep, seconds.alone)?, approach))
@@ -48,6 +53,9 @@ pub(crate) fn load(job: &Job<'_>, trips: &Trips<'_>) -> Result<(Tally, Approach)
     };
 
     job.meter.begin(unpacking);
+    if trips.is_turned {
+        tally.loads.rotate_left(shortcuts.down.edges());
+    }
     tally.loads = routes.unpack(shortcuts, &mut tally.loads, &job.meter)?;
     Ok((tally, approach))
 }

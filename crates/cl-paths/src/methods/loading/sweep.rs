@@ -6,6 +6,7 @@ use super::tally::Tally;
 use super::trips::Trips;
 use crate::Result;
 use crate::methods::job::Job;
+use crate::metric::counting::count::Count;
 use crate::metric::counting::routes::ArcRoutes;
 use crate::metric::counting::shortcuts::Shortcuts;
 
@@ -13,6 +14,7 @@ use crate::metric::counting::shortcuts::Shortcuts;
 pub(super) struct Sweep<'a> {
     pub(super) job: &'a Job<'a>,
     pub(super) trips: &'a Trips<'a>,
+    /// It is turned if the trips are, and `routes` never is.
     pub(super) shortcuts: &'a Shortcuts,
     pub(super) routes: &'a ArcRoutes,
     /// The longest of the hierarchy's lengths that counts.
@@ -30,6 +32,15 @@ impl Sweep<'_> {
         let mut rows = memory::collected(self.trips.rows.iter().copied())?;
         rows.sort_by_cached_key(|&row| self.start(row));
         Ok(rows)
+    }
+
+    /// The routes that each arc stands for.
+    pub(super) fn counts<N: Count>(&self) -> Result<Vec<N>> {
+        let mut counts = self.routes.counts()?;
+        if self.trips.is_turned {
+            counts.rotate_right(self.shortcuts.up.edges());
+        }
+        Ok(counts)
     }
 
     /// An empty one, with a load for each arc.

@@ -11,8 +11,9 @@ use crate::metric::weights::Weights;
 pub(crate) struct Tally {
     /// For each link or, during a sweep, each arc.
     pub(super) loads: Vec<f64>,
-    /// The trips that have set out from each node.
+    /// The trips that have set out from each node or, if they are turned, that end there.
     pub(crate) started: Vec<f64>,
+    pub(crate) is_turned: bool,
     pub(crate) missed: Missed,
 }
 
@@ -29,7 +30,7 @@ pub(crate) struct Missed {
 impl Tally {
     pub(super) fn new(loads: usize, nodes: usize, trips: &Trips<'_>) -> Result<Self> {
         let missed = Missed { lists_all: trips.lists_unrouted, ..Missed::default() };
-        Ok(Self { loads: memory::zeroed(loads)?, started: memory::zeroed(nodes)?, missed })
+        Ok(Self { loads: memory::zeroed(loads)?, started: memory::zeroed(nodes)?, is_turned: trips.is_turned, missed })
     }
 
     /// Moves some of another tally's loads, and the starts of some of its nodes, to this one.
@@ -42,13 +43,13 @@ impl Tally {
         move_all(&mut self.started[nodes.clone()], &mut other.started[nodes]);
     }
 
-    /// Calls `visit` with the user's node that each loaded link leaves, its edge, and its load.
-    pub(crate) fn each_load(&self, weights: &Weights, mut visit: impl FnMut(u32, usize, f64)) {
+    /// Calls `visit` with the user's nodes that each loaded link leaves and enters, its edge, and its load.
+    pub(crate) fn each_load(&self, weights: &Weights, mut visit: impl FnMut([u32; 2], usize, f64)) {
         let mut loads = self.loads.iter().copied();
         for from in 0..weights.nodes() as u32 {
             weights.each_from(from, |link| {
                 if let Some((edge, load)) = link.edge.zip(loads.next().filter(|&load| load > 0.0)) {
-                    visit(weights.topology.original(from), edge, load);
+                    visit([weights.topology.original(from), link.to], edge, load);
                 }
             });
         }

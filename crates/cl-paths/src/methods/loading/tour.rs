@@ -49,7 +49,10 @@ pub(super) struct Tour {
 impl Tour {
     /// The tour to some of the trips' columns.
     pub(super) fn new(sweep: Sweep<'_>, columns: &[u32]) -> Result<Self> {
-        let (reached, goal_of) = (Reached::new(sweep.shortcuts.ranks.len())?, memory::zeroed(sweep.job.targets.len())?);
+        let (reached, goal_of) = (
+            Reached::new(sweep.shortcuts.ranks.len())?,
+            memory::zeroed(sweep.trips.columns.last().map_or(0, |&last| last as usize + 1))?,
+        );
         let mut tour = Self { visits: Vec::new(), goals: 0, reached, goal_of };
         tour.plan(sweep, columns)?;
         Ok(tour)

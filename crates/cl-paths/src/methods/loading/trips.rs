@@ -56,7 +56,7 @@ pub(crate) struct Trips<'a> {
     /// The user's nodes of the rows, and of the columns.
     nodes: [&'a [u32]; 2],
     amounts: Amounts<'a>,
-    /// Those that have any demand.
+    /// Those that have any demand, in rising order.
     pub(super) rows: Vec<u32>,
     pub(super) columns: Vec<u32>,
     /// Whether the rows are the destinations, so that routes are followed backwards.

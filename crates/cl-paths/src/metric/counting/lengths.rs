@@ -29,12 +29,18 @@ pub(crate) enum CountingLengths {
 
 impl CountingLengths {
     pub(crate) fn new(weights: &Weights) -> Result<Self> {
-        let mut zeros = 0;
-        each_open_link(weights, |_, link| zeros += usize::from(link.length == 0.0));
+        let (mut zeros, mut least, mut most) = (0, f64::INFINITY, 0f64);
+        each_open_link(weights, |_, link| {
+            zeros += usize::from(link.length == 0.0);
+            (least, most) = (least.min(link.length), most.max(link.length));
+        });
         // A route leaves each node once.
         let units_a_place = 1 + zeros.min(weights.nodes());
         Ok(match Scale::find(weights, units_a_place as f64) {
-            Some(scale) => Self::Plain(listed(weights, |link| scale.length(link.length))?, scale),
+            Some(scale) => {
+                let only_length = (least == most).then(|| scale.length(least));
+                Self::Plain(listed(weights, |link| scale.length(link.length))?, Scale { only_length, ..scale })
+            }
             None if weights.units.is_exact => {
                 let units = units_a_place as i128;
                 let whole = |link: Link| if weights.units.is_whole { link.whole() } else { link.length as i128 };
@@ -58,6 +64,8 @@ pub(crate) struct Scale {
     /// What zeros or rounding may add to a route.
     slack: f64,
     barrier: Option<Barrier>,
+    /// That of every open edge, if they all have the same.
+    pub(crate) only_length: Option<f64>,
 }
 
 /// A cost such as 1e30, which people give to a road that is only to be taken where there is no other. A smaller one
@@ -70,7 +78,7 @@ struct Barrier {
 
 impl Scale {
     fn find(weights: &Weights, units_a_place: f64) -> Option<Self> {
-        let exact = |barrier| Self { factor: units_a_place, slack: units_a_place - 1.0, barrier };
+        let exact = |barrier| Self { factor: units_a_place, slack: units_a_place - 1.0, barrier, only_length: None };
         let room = EXACT_IN_F64 / 2.0;
         if weights.units.is_exact && weights.is_below(room / units_a_place) {
             return Some(exact(None));
@@ -88,7 +96,8 @@ impl Scale {
             too_coarse |= units < COARSE_UNITS;
         });
         let slack = weights.nodes().min(MOST_ROUNDINGS) as f64;
-        (factor.is_finite() && !too_coarse && coarse <= costs / RARE).then_some(Self { factor, slack, barrier })
+        let is_fine_enough = factor.is_finite() && !too_coarse && coarse <= costs / RARE;
+        is_fine_enough.then_some(Self { factor, slack, barrier, only_length: None })
     }
 
     fn length(&self, length: f64) -> f64 {

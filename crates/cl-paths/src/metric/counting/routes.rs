@@ -78,7 +78,7 @@ fn own_arcs(shortcuts: &Shortcuts, rank: u32) -> impl Iterator<Item = usize> {
 
 fn find_arcs(Shortcuts { ranks, up, down, .. }: &Shortcuts, lists: &Adjacency<f64>) -> Result<Vec<u32>> {
     let mut found = memory::reserved(lists.edges())?;
-    for (from, &start) in (0..).zip(ranks) {
+    for (from, &start) in (0..).zip(ranks.iter()) {
         found.extend(lists.edges_from(from).map(|(to, length)| {
             let end = ranks[to as usize];
             let (arcs, first_number) = if start > end { (up, 0) } else { (down, up.edges()) };

@@ -14,14 +14,15 @@ use crate::progress::Meter;
 use crate::topology::forest::Forest;
 
 /// Everything here is by rank. The arcs are numbered: first those of `up`, and then those of `down`.
+#[derive(Clone)]
 pub(crate) struct Shortcuts {
     /// Each node's rank.
-    pub(crate) ranks: Vec<u32>,
+    pub(crate) ranks: Arc<Vec<u32>>,
     /// The arcs from each rank to its ancestors, and from them to it.
     pub(crate) up: Arc<Adjacency<f64>>,
     pub(crate) down: Arc<Adjacency<f64>>,
     /// Each rank's number of ancestors, and one more than the largest.
-    pub(crate) depths: Vec<u32>,
+    pub(crate) depths: Arc<Vec<u32>>,
     pub(crate) levels: usize,
 }
 
@@ -45,7 +46,12 @@ impl Shortcuts {
             })?;
         let (ranks, depths) = (memory::collected(forest.ranks.iter().copied())?, slots(forest)?);
         let levels = depths.iter().max().map_or(0, |&deepest| deepest as usize + 1);
-        Ok(Self { ranks, up, down, depths, levels })
+        Ok(Self { ranks: Arc::new(ranks), up, down, depths: Arc::new(depths), levels })
+    }
+
+    /// That of the reversed graph.
+    pub(crate) fn turned(&self) -> Self {
+        Self { up: self.down.clone(), down: self.up.clone(), ..self.clone() }
     }
 
     /// About the most memory that one takes while it is made.

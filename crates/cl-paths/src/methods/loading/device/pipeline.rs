@@ -199,7 +199,7 @@ fn origins_a_batch(origins: usize, [rows, goals]: [usize; 2], group: usize, limi
 
 /// The counts of the arcs up, and of the moves.
 fn upload_routes<N: Count>(sweep: Sweep<'_>, moves: &Moves, queue: &Queue) -> Result<[Buffer<u32>; 2]> {
-    let routes = sweep.routes.counts::<N>()?;
+    let routes = sweep.counts::<N>()?;
     let (up, down) = routes.split_at(sweep.shortcuts.up.edges());
     let of_moves = memory::collected(moves.arcs.iter().map(|&arc| down.get(arc as usize).copied().unwrap_or(N::ZERO)))?;
     Ok([
