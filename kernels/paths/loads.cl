@@ -107,24 +107,32 @@ INLINE double load_up(TABLES, uint from, uint to, Length length, Count count) {
     return value_of(times(times(share_of(routes[to], flows[to]), count), routes[from]));
 }
 
-// Follows the arcs up from each origin, and leaves its ancestors' ranks in `path`.
+// Clears each origin's rows, and lists its ancestors' ranks in `path`.
 // Grid: a work-item for each origin.
-KERNEL void go_up(STATE, ARCS_UP, global const uint *restrict parents, global uint *restrict path) {
-    const uint origin = get_global_id(0);
-    uint rank = ranks[origin];
+KERNEL void begin(STATE, global const uint *restrict depths, global const uint *restrict parents,
+                  global uint *restrict path, global double *restrict started) {
+    const uint origin = get_global_id(0), own_rank = ranks[origin];
+    started[origin] = 0;
     for (uint row = CARRY; row <= NOWHERE; row++)
         lengths[CELL(row)] = FAR, routes[CELL(row)] = NO_ROUTE, flows[CELL(row)] = 0;
-    if (rank == NO_RANK) return;
-    const uint own_depth = depths[rank];
-    for (uint depth = 0; depth <= own_depth; depth++) {
-        const uint here = CELL(risen_row + depth);
-        lengths[here] = depth == own_depth ? 0 : FAR, routes[here] = depth == own_depth ? ONE_ROUTE : NO_ROUTE;
-        flows[here] = 0;
+    for (uint rank = own_rank; rank != NO_RANK; rank = parents[rank]) {
+        const uint here = CELL(risen_row + depths[rank]);
+        lengths[here] = rank == own_rank ? 0 : FAR, routes[here] = rank == own_rank ? ONE_ROUTE : NO_ROUTE;
+        flows[here] = 0, path[CELL(depths[rank])] = rank;
     }
-    // All count down from the greatest depth, so that neighbours reach their common ancestors together.
-    for (uint depth = risen_row - FIRST_ROW; depth-- > 0;) {
-        if (depth > own_depth) continue;
-        const uint here = CELL(risen_row + depth);
+}
+
+// The depths that an origin has ancestors at, itself included.
+INLINE uint path_length(global const uint *depths, uint rank) { return rank == NO_RANK ? 0 : depths[rank] + 1; }
+
+// Follows the arcs up from each origin's ancestors, from the depth before `end_depth` to `first_depth`.
+// Grid: a work-item for each origin.
+KERNEL void go_up(STATE, ARCS_UP, global const uint *restrict path, uint first_depth, uint end_depth) {
+    const uint origin = get_global_id(0), own_end = path_length(depths, ranks[origin]);
+    // All count down from the same depth, so that neighbours reach their common ancestors together.
+    for (uint depth = end_depth; depth-- > first_depth;) {
+        if (depth >= own_end) continue;
+        const uint here = CELL(risen_row + depth), rank = path[CELL(depth)];
         const Length length = lengths[here];
         routes[here] = tidied(routes[here]);
         for (uint arc = up_starts[rank]; length < FAR && arc < up_starts[rank + 1]; arc++) {
@@ -133,8 +141,6 @@ KERNEL void go_up(STATE, ARCS_UP, global const uint *restrict parents, global ui
             offer(&best, length, routes + here, up_lengths[arc], up_routes[arc]);
             lengths[above] = best.length, routes[above] = best.routes;
         }
-        path[CELL(depth)] = rank;
-        rank = parents[rank];
     }
 }
 
@@ -271,21 +277,22 @@ KERNEL void add_parts(global const double *restrict parts, uint count, uint plac
     loads[first_place + place] = sum;
 }
 
-// Hands the flows of each origin's ancestors back down to it. What arrives there is what has `started`.
+// Hands the flows of each origin's ancestors back down, to those from `first_depth` up to `end_depth`. What arrives at
+// the origin is what has `started` there.
 // Grid: a work-item for each origin.
-KERNEL void come_back(STATE, ARCS_UP, global const uint *restrict path, global double *restrict started) {
-    const uint origin = get_global_id(0);
-    double flow = 0;
-    for (uint depth = 0; ranks[origin] != NO_RANK && depth <= depths[ranks[origin]]; depth++) {
+KERNEL void come_back(STATE, ARCS_UP, global const uint *restrict path, uint first_depth, uint end_depth,
+                      global double *restrict started) {
+    const uint origin = get_global_id(0), own_end = path_length(depths, ranks[origin]);
+    for (uint depth = first_depth; depth < min(end_depth, own_end); depth++) {
         const uint here = CELL(risen_row + depth), rank = path[CELL(depth)];
-        flow = flows[here];
+        double flow = flows[here];
         for (uint arc = up_starts[rank]; lengths[here] < FAR && arc < up_starts[rank + 1]; arc++) {
             const uint above = CELL(risen_row + up_depths[arc]);
             flow += load_up(lengths, routes, flows, here, above, up_lengths[arc], up_routes[arc]);
         }
         flows[here] = flow;
+        if (depth + 1 == own_end) started[origin] = flow;
     }
-    started[origin] = flow;
 }
 
 // The first origin whose rank is at least `rank`.
@@ -303,12 +310,12 @@ INLINE uint first_origin(global const uint *ranks, uint origins, uint rank) {
 
 // Adds up what each arc up carries for the origins below it. `subtrees` has the rank that it leaves, and the end of
 // that rank's subtree.
-// Grid: SHARERS work-items for each arc, in whole groups.
-KERNEL void add_arcs_up(STATE, ARCS_UP, global const uint2 *restrict subtrees, uint arcs,
+// Grid: SHARERS work-items for each arc from `first_arc` up to `end_arc`, in whole groups.
+KERNEL void add_arcs_up(STATE, ARCS_UP, global const uint2 *restrict subtrees, uint first_arc, uint end_arc,
                         global double *restrict loads) {
-    const uint arc = get_global_id(0) / SHARERS, sharer = get_global_id(0) % SHARERS;
+    const uint arc = first_arc + get_global_id(0) / SHARERS, sharer = get_global_id(0) % SHARERS;
     double sum = 0;
-    if (arc < arcs) {
+    if (arc < end_arc) {
         const uint2 subtree = subtrees[arc];
         const uint from = risen_row + depths[subtree.x], to = risen_row + up_depths[arc];
         const uint first = first_origin(ranks, origins, subtree.x) + sharer;
@@ -321,5 +328,5 @@ KERNEL void add_arcs_up(STATE, ARCS_UP, global const uint2 *restrict subtrees, u
     barrier(CLK_LOCAL_MEM_FENCE);
     for (uint other = 1; sharer == 0 && other < GROUP; other++) sum += sums[other];
 #endif
-    if (arc < arcs && sharer == 0) loads[arc] = sum;
+    if (arc < end_arc && sharer == 0) loads[arc] = sum;
 }

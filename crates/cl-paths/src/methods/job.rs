@@ -107,6 +107,16 @@ impl<'a> Job<'a> {
         Self { meter: earlier.meter, ..self }
     }
 
+    /// Sorts the origins and the destinations that the query lists, and keeps each once.
+    pub(crate) fn drop_repeats(&mut self) {
+        for nodes in [&mut self.sources, &mut self.targets] {
+            if let Cow::Owned(listed) = nodes {
+                listed.sort_unstable();
+                listed.dedup();
+            }
+        }
+    }
+
     /// Whether the destinations are all nodes in order, because the query lists none.
     pub(crate) fn has_every_target(&self) -> bool {
         matches!(self.targets, Cow::Borrowed(_))

@@ -1,7 +1,5 @@
 //! How many shortest routes pass each node and each edge.
 
-use std::borrow::Cow;
-
 use cl_graph::{TwoWay, memory};
 
 use crate::methods::job::{Job, Wants};
@@ -61,12 +59,7 @@ impl Network {
     /// ```
     pub fn betweenness(&self, query: &Query<'_>) -> Result<Betweenness> {
         let (graph, mut job) = (self.graph(), Job::new(&self.metric, query, Wants::InReach, None)?);
-        for listed in [&mut job.sources, &mut job.targets] {
-            if let Cow::Owned(nodes) = listed {
-                nodes.sort_unstable();
-                nodes.dedup();
-            }
-        }
+        job.drop_repeats();
         let (tally, approach) = loading::load(&job, &Trips::one_each(&job)?)?;
 
         let a_trip = if *graph.two_way() == TwoWay::All { 0.5 } else { 1.0 };

@@ -55,7 +55,7 @@ impl Network {
     ///
     /// The routes that count are the cheapest ones with the fewest edges of zero cost. Each of several parallel edges
     /// makes a route of its own. Demand from a node to itself loads nothing. Demand with no route within the limit is
-    /// an [error](Error::NoRoute), unless the query [asks for it back](Query::with_unrouted). So is a negative cost.
+    /// an [error](Error::NoRoute), unless the query [asks for it back](Query::with_unrouted). A negative cost is always one.
     ///
     /// ```
     /// use cl_paths::{Demand, Edge, Network, Query};

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use std::sync::Mutex;
 
 use cl_paths::cl_graph::TwoWay;
-use cl_paths::{Demand, Edge, Error, Loads, Method, Network, Options, Place, Progress, Query};
+use cl_paths::{Demand, Edge, Error, Loads, Method, Network, NumberType, Options, Place, Progress, Query};
 use cl_verify::reference::Roads;
 use cl_verify::{Tolerance, assert_close};
 
@@ -305,6 +305,46 @@ fn more_routes_than_a_float_can_count_still_split_evenly() {
             if node % 3 == 0 { top * after } else { (top + 1.0) * (after - 2.0) / 2.0 }
         });
         assert_equal(&through, &Vec::from_iter(expected));
+    }
+}
+
+#[test]
+fn countless_routes_past_the_limit_spoil_nothing_within_it() {
+    const STEPS: u32 = 1500;
+    let doubled = Vec::from_iter((0..2 * STEPS).map(|edge| Edge::new(edge / 2, edge / 2 + 1, 1)));
+    let mut expected = vec![1.5; doubled.len()];
+    for end in [0, doubled.len() - 2] {
+        expected[end..][..2].fill(1.0);
+    }
+    for way in without_a_core() {
+        let network = way.network(STEPS as usize + 1, &doubled, Options::new()).unwrap();
+        assert_equal(network.betweenness(&way.query().with_limit(2)).unwrap().edges(), &expected);
+    }
+}
+
+#[test]
+fn a_limit_keeps_what_is_just_within_it() {
+    let mut zeros = Vec::from_iter((0..3000).map(|node| Edge::new(node, node + 1, 0.0)));
+    zeros.push(Edge::new(3000, 3001, 1.0 / 3.0));
+    let vast = 10i64.pow(18);
+    for way in without_a_core() {
+        let network = way.network(3002, &zeros, Options::new()).unwrap();
+        let query = way.query().with_sources(&[0]).with_targets(&[3000, 3001]).with_limit(0.0);
+        assert_equal(network.betweenness(&query).unwrap().edges(), &[vec![1.0; 3000], vec![0.0]].concat());
+
+        let network = way.network(3, &edges(&[(0, 1, vast), (1, 2, 3)]), Options::new()).unwrap();
+        for (limit, expected) in [(vast + 3, [2.0, 2.0]), (vast + 2, [1.0, 1.0])] {
+            assert_equal(network.betweenness(&way.query().with_limit(limit)).unwrap().edges(), &expected);
+        }
+    }
+}
+
+#[test]
+fn costs_of_zero_alone_need_no_grid() {
+    for way in WAYS {
+        let options = Options::new().with_number_type(NumberType::F32);
+        let network = way.network(3, &edges(&[(0, 1, 0.0), (1, 2, 0.0), (0, 2, 0.0)]), options).unwrap();
+        assert_equal(network.betweenness(&way.query()).unwrap().edges(), &[1.0; 3]);
     }
 }
 

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use cl_graph::{Adjacency, memory};
 
-use super::found::Found;
+use super::routes_from::RoutesFrom;
 use super::tally::Tally;
 use super::trips::Trips;
 use crate::length::{Exact, Pair};
@@ -19,7 +19,7 @@ use crate::{Result, parallel};
 const PARTS: usize = 256;
 const LONGEST_PART: usize = 64;
 
-/// What a thread keeps for each node, and for each link.
+/// What a thread keeps: a search, counts, flows and marks for each node, and a load and a step for each link.
 pub(super) fn bytes_a_thread(nodes: usize, links: usize) -> u128 {
     72 * nodes as u128 + 20 * links as u128
 }
@@ -30,7 +30,12 @@ pub(super) fn load(job: &Job<'_>, trips: &Trips<'_>, seconds: f64) -> Result<Tal
     let threads = job.threads_with_room(job.metric.machine.threads_for(seconds), each, each);
     match job.metric.counting_lengths()? {
         CountingLengths::Plain(lists, scale) => match scale.only_length {
-            Some(length) => by_levels(job, trips, lists, (scale.limit(job.limit) / length) as usize, threads),
+            Some(length) => {
+                let most_links = (scale.limit(job.limit) / length) as usize;
+                either_way(job, trips, lists, threads, &|lists, start, goals, routes| {
+                    routes.search_by_levels(lists, start, goals, most_links)
+                })
+            }
             None => by_dijkstra(job, trips, lists, scale.limit(job.limit), threads),
         },
         CountingLengths::Wide(lists, units) => {
@@ -42,9 +47,6 @@ pub(super) fn load(job: &Job<'_>, trips: &Trips<'_>, seconds: f64) -> Result<Tal
     }
 }
 
-/// Searches from a node until it has settled the goals. It hides the type of the lengths.
-type SearchFrom<'a> = Box<dyn FnMut(u32, &[u32], &mut Found) -> Result<()> + Send + 'a>;
-
 fn by_dijkstra<C: Exact>(
     job: &Job<'_>,
     trips: &Trips<'_>,
@@ -52,34 +54,12 @@ fn by_dijkstra<C: Exact>(
     limit: C,
     threads: usize,
 ) -> Result<Tally> {
-    let turned = turned_if(trips, lists)?;
-    let searched = turned.as_ref().unwrap_or(lists);
-    let new_search = || -> Result<SearchFrom<'_>> {
+    either_way(job, trips, lists, threads, &|lists, start, goals, routes| {
         let mut search = Search::<C>::lent(job)?;
-        Ok(Box::new(move |start, goals, found| {
-            search.start([(start, C::ZERO)], limit);
-            search.reach(searched, Some(goals), true, usize::MAX, &job.meter)?;
-            found.list_steps(&search, searched)
-        }))
-    };
-    let tally = share_rows(job, trips, &new_search, &|node| searched.span(node), searched.edges(), threads)?;
-    turned_back(tally, lists)
-}
-
-fn by_levels(
-    job: &Job<'_>,
-    trips: &Trips<'_>,
-    lists: &Adjacency<f64>,
-    most_links: usize,
-    threads: usize,
-) -> Result<Tally> {
-    let turned = turned_if(trips, lists)?;
-    let searched = turned.as_ref().unwrap_or(lists);
-    let new_search = || -> Result<SearchFrom<'_>> {
-        Ok(Box::new(|start, goals, found| found.search_by_levels(searched, start, goals, most_links)))
-    };
-    let tally = share_rows(job, trips, &new_search, &|node| searched.span(node), searched.edges(), threads)?;
-    turned_back(tally, lists)
+        search.start([(start, C::ZERO)], limit);
+        search.reach(lists, Some(goals), true, usize::MAX, &job.meter)?;
+        routes.list_steps(&search, lists)
+    })
 }
 
 /// The links against their direction, if that is how the trips follow them.
@@ -87,9 +67,22 @@ pub(super) fn turned_if<C: Exact>(trips: &Trips<'_>, lists: &Adjacency<C>) -> Re
     Ok(trips.is_turned.then(|| lists.reversed(C::ZERO)).transpose()?)
 }
 
-/// With its loads in the order of `lists`.
-fn turned_back<C: Exact>(mut tally: Tally, lists: &Adjacency<C>) -> Result<Tally> {
-    if tally.is_turned {
+/// Finds the routes along some links from a node, until it has those to the goals.
+type SearchIn<'a, C> = &'a (dyn Fn(&Adjacency<C>, u32, &[u32], &mut RoutesFrom) -> Result<()> + Sync);
+
+/// The tally has its loads in the order of `lists`, whichever way the trips follow them.
+fn either_way<C: Exact>(
+    job: &Job<'_>,
+    trips: &Trips<'_>,
+    lists: &Adjacency<C>,
+    threads: usize,
+    search: SearchIn<'_, C>,
+) -> Result<Tally> {
+    let turned = turned_if(trips, lists)?;
+    let searched = turned.as_ref().unwrap_or(lists);
+    let search = |start: u32, goals: &[u32], routes: &mut RoutesFrom| search(searched, start, goals, routes);
+    let mut tally = share_rows(job, trips, &search, &|node| searched.span(node), searched.edges(), threads)?;
+    if trips.is_turned {
         let places = lists.with_values(memory::collected(0..lists.edges() as u32)?)?.reversed(0)?;
         let turned = std::mem::replace(&mut tally.loads, memory::zeroed(lists.edges())?);
         places.values().iter().zip(turned).for_each(|(&link, load)| tally.loads[link as usize] = load);
@@ -97,17 +90,20 @@ fn turned_back<C: Exact>(mut tally: Tally, lists: &Adjacency<C>) -> Result<Tally
     Ok(tally)
 }
 
-fn share_rows<'a>(
+/// A `SearchIn` with its links, which hides the type of their lengths.
+type SearchFrom<'a> = &'a (dyn Fn(u32, &[u32], &mut RoutesFrom) -> Result<()> + Sync);
+
+fn share_rows(
     job: &Job<'_>,
     trips: &Trips<'_>,
-    new_search: &dyn Fn() -> Result<SearchFrom<'a>>,
+    search: SearchFrom<'_>,
     links_of: &(dyn Fn(u32) -> Range<usize> + Sync),
     links: usize,
     threads: usize,
 ) -> Result<Tally> {
     let (nodes, rows) = (job.weights.nodes(), &trips.rows);
     let parts = rows.chunks(rows.len().div_ceil(PARTS).clamp(1, LONGEST_PART));
-    let new_worker = |_| Worker::new(new_search()?, trips, nodes, links);
+    let new_worker = |_| Worker::new(search, trips, nodes, links);
     let mut workers = (0..threads.min(parts.len()).max(1)).map(new_worker).collect::<Result<Vec<_>>>()?;
     let mut tally = Tally::new(links, nodes, trips)?;
     let load_part = |worker: &mut Worker<'_>, part: &[u32]| {
@@ -128,7 +124,7 @@ fn share_rows<'a>(
 
 struct Worker<'a> {
     search: SearchFrom<'a>,
-    found: Found,
+    found: RoutesFrom,
     /// Where every pair is one trip: whether each node is a goal.
     is_goal: Vec<bool>,
     goals: Vec<u32>,
@@ -149,7 +145,7 @@ impl<'a> Worker<'a> {
         }
         Ok(Self {
             search,
-            found: Found::new(nodes)?,
+            found: RoutesFrom::new(nodes)?,
             is_goal,
             goals,
             routes: memory::reserved(nodes)?,
@@ -166,6 +162,7 @@ impl<'a> Worker<'a> {
             trips.each_of(row, |column, _| self.goals.push(trips.goal(column)));
         }
         (self.search)(trips.start(row), &self.goals, &mut self.found)?;
+        // A row that has only trips to itself has searched nothing.
         if self.found.settled.is_empty() {
             return Ok(());
         }
@@ -192,6 +189,7 @@ impl<'a> Worker<'a> {
         let Self { found, flows, is_goal, tally, .. } = self;
         flows.clear();
         flows.extend(found.settled.iter().map(|&node| f64::from(is_goal[node as usize])));
+        // No trip goes to its own origin.
         flows[0] = 0.0;
         if trips.are_one_each() {
             return Ok(());

@@ -16,7 +16,6 @@ use crate::methods::dijkstra::sample::spread;
 use crate::methods::dijkstra::search::Search;
 use crate::methods::job::Job;
 use crate::metric::counting::lengths::CountingLengths;
-use crate::metric::counting::routes::ArcRoutes;
 use crate::metric::counting::shortcuts::Shortcuts;
 use crate::topology::forest::{Forest, triangle};
 use crate::topology::shape::Budget;
@@ -24,8 +23,6 @@ use crate::{Error, Method, Place, Queue, Result};
 
 /// The ordering may take this share of the time of Brandes' method before it gives up.
 const ORDERING_BUDGET: f64 = 0.25;
-/// What the hierarchy's lists and a sweep on one thread take for each arc.
-const BYTES_AN_ARC: u128 = 48;
 /// A core is eliminated in no good order, and keeps about this part of its arcs.
 const CORE_KEPT: usize = 4;
 /// The rows whose searches stand for all, where there are `SAMPLED_FROM` or more.
@@ -86,8 +83,7 @@ pub(super) fn choose<'a>(job: &Job<'a>, trips: &Trips<'_>) -> Result<(Way<'a>, S
     // Where many routes tie, so many arcs are kept that searching may be the quicker way after all.
     let ((device, seconds), unpacking) =
         (planner.place(shortcuts)?, estimate::unpacking(shortcuts.arcs(), shortcuts.pairs_of_arcs()));
-    let bytes = shortcuts.arcs() as u128 * (ArcRoutes::BYTES_AN_ARC + BYTES_AN_ARC);
-    if seconds.wall + 2.0 * unpacking >= rival || !planner.has_room(bytes, shortcuts.arcs())? {
+    if seconds.wall + 2.0 * unpacking >= rival || !planner.has_room(host::shared_bytes(shortcuts), shortcuts.arcs())? {
         return by_brandes(job, searching);
     }
     Ok((Way::Sweep { lists, limit, shortcuts, device, unpacking }, seconds))

@@ -2,8 +2,8 @@
 
 use cl_graph::memory;
 
-use super::lanes::{Arrival, LANES, State};
-use super::sweep::Sweep;
+use super::lanes::{Arrival, LANES, Shares, State};
+use super::sweep::BackwardSweep;
 use super::tally::Tally;
 use super::tour::{NO_GOAL, Tour, Visit};
 use super::trips::Trips;
@@ -11,6 +11,8 @@ use crate::cache::Cached;
 use crate::length::vectorised;
 use crate::methods::sweep::reached::Reached;
 use crate::metric::counting::count::{Count, Scaled};
+use crate::metric::counting::routes::ArcRoutes;
+use crate::metric::counting::shortcuts::Shortcuts;
 use crate::{Result, parallel};
 
 /// The rows are summed in parts that do not depend on the threads. A part has enough batches to take this long for each
@@ -26,9 +28,15 @@ pub(super) fn goals_a_batch(trips: &Trips<'_>) -> usize {
     if OWN_TOUR_BELOW * own < trips.columns.len() { own } else { trips.columns.len() }
 }
 
+/// The memory of the hierarchy, its counts in both types, the tour and the tally.
+pub(super) fn shared_bytes(shortcuts: &Shortcuts) -> u128 {
+    const BYTES_AN_ARC: u128 = 48;
+    shortcuts.arcs() as u128 * (ArcRoutes::BYTES_AN_ARC + BYTES_AN_ARC)
+}
+
 /// `seconds` is one thread's time for it all.
-pub(super) fn load(sweep: Sweep<'_>, seconds: f64) -> Result<Tally> {
-    let Sweep { job, trips, shortcuts, routes, .. } = sweep;
+pub(super) fn load(sweep: BackwardSweep<'_>, seconds: f64) -> Result<Tally> {
+    let BackwardSweep { job, trips, shortcuts, routes, .. } = sweep;
     let (nodes, arcs, rows) = (shortcuts.ranks.len(), shortcuts.arcs(), sweep.rows_by_rank()?);
     let shared = Shared {
         sweep,
@@ -40,10 +48,11 @@ pub(super) fn load(sweep: Sweep<'_>, seconds: f64) -> Result<Tally> {
     let batches = rows.len().div_ceil(LANES);
     let batches_a_part = (SECONDS_AN_ARC * (arcs * batches) as f64 / seconds) as usize;
     let parts = rows.chunks(LANES * batches_a_part.min(batches / FEWEST_PARTS).max(1));
+    // A tally, the places of two lists of ranks, the demand, and states for the tour and for a few ways up.
     let states = 4 * shortcuts.levels * size_of::<State<f64>>();
-    let bytes_a_thread = 8 * arcs + 16 * nodes + 8 * LANES * goals_a_batch(trips) + states;
+    let bytes_a_thread = 8 * (arcs + nodes) + 2 * 4 * nodes + 8 * LANES * goals_a_batch(trips) + states;
     let threads = job.metric.machine.threads_for(seconds).min(parts.len());
-    let threads = job.threads_with_room(threads, 64 * arcs as u128, bytes_a_thread as u128);
+    let threads = job.threads_with_room(threads, shared_bytes(shortcuts), bytes_a_thread as u128);
     let mut workers = (0..threads).map(|_| Worker::new(sweep)).collect::<Result<Vec<_>>>()?;
 
     let load_part = |worker: &mut Worker, part: &[u32]| {
@@ -64,7 +73,7 @@ pub(super) fn load(sweep: Sweep<'_>, seconds: f64) -> Result<Tally> {
 
 /// What the threads share.
 struct Shared<'a> {
-    sweep: Sweep<'a>,
+    sweep: BackwardSweep<'a>,
     /// The depth that each arc of `down` comes from.
     from_depths: Vec<u32>,
     /// `None` if each batch has its own.
@@ -81,7 +90,7 @@ struct Worker {
 
 /// A batch on its way.
 struct Pass<'a, N> {
-    sweep: Sweep<'a>,
+    sweep: BackwardSweep<'a>,
     from_depths: &'a [u32],
     /// Those of each arc.
     routes: &'a [N],
@@ -92,14 +101,14 @@ struct Pass<'a, N> {
 }
 
 impl Worker {
-    fn new(sweep: Sweep<'_>) -> Result<Self> {
+    fn new(sweep: BackwardSweep<'_>) -> Result<Self> {
         let risen = Reached::new(sweep.shortcuts.ranks.len())?;
         Ok(Self { tally: sweep.new_tally()?, own_tour: Tour::new(sweep, &[])?, demand: Vec::new(), risen })
     }
 
     /// Returns false, and leaves a useless tally, if there are more routes than `N` can count.
     fn load_part<N: Count>(&mut self, shared: &Shared<'_>, routes: &[N], part: &[u32]) -> Result<bool> {
-        let Shared { sweep: sweep @ Sweep { job, trips, shortcuts, .. }, ref from_depths, .. } = *shared;
+        let Shared { sweep: sweep @ BackwardSweep { job, trips, shortcuts, .. }, ref from_depths, .. } = *shared;
         let Self { tally, own_tour, demand, risen } = self;
         let (mut by_depth, mut rise) = (memory::filled(shortcuts.levels, State::<N>::FAR)?, Vec::new());
         for rows in part.chunks(LANES) {
@@ -156,13 +165,14 @@ vectorised! {
     /// Hands the flows of the risen ranks back down to the origins.
     fn come_back<N: Count>(pass: &mut Pass<'_, N>) {
         let up = &*pass.sweep.shortcuts.up;
-        for (place, &rank) in pass.risen.ranks.iter().enumerate() {
-            let mut here = pass.rise[place];
+        let mut shares: Vec<Shares<N>> = Vec::with_capacity(pass.rise.len());
+        for (state, &rank) in pass.rise.iter_mut().zip(&pass.risen.ranks) {
+            let mut here = *state;
             for ((above, length), arc) in up.edges_from(rank).zip(up.span(rank)) {
-                let shared = &pass.rise[pass.risen.place_of(above)].arrival;
-                pass.loads[arc] += shared.hand_back(&mut here, length, pass.routes[arc]);
+                pass.loads[arc] += shares[pass.risen.place_of(above)].hand_back(&mut here, length, pass.routes[arc]);
             }
-            pass.rise[place] = State { arrival: here.arrival.shared(&here.flows, pass.sweep.limit), ..here };
+            state.flows = here.flows;
+            shares.push(here.arrival.shared(&here.flows, pass.sweep.limit));
         }
     }
 }
@@ -170,7 +180,7 @@ vectorised! {
 vectorised! {
     /// With no `demand`, each goal has one trip.
     fn take_tour<N: Count>(pass: &mut Pass<'_, N>, visits: &[Visit], by_depth: &mut [State<N>], demand: &mut [[f64; LANES]]) {
-        let (Sweep { shortcuts, limit, .. }, from_depths) = (pass.sweep, pass.from_depths);
+        let (BackwardSweep { shortcuts, limit, .. }, from_depths) = (pass.sweep, pass.from_depths);
         let (first_down, lengths) = (shortcuts.up.edges(), shortcuts.down.values());
         let (routes, loads) = (&pass.routes[first_down..], &mut pass.loads[first_down..]);
         for visit in visits {

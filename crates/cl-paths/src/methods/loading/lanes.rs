@@ -12,7 +12,6 @@ pub(super) const LANES: usize = 32;
 #[repr(align(64))]
 pub(super) struct Arrival<N> {
     pub(super) lengths: [f64; LANES],
-    /// Their number or, once it is `shared`, the flow that each takes.
     pub(super) routes: [N; LANES],
 }
 
@@ -47,20 +46,33 @@ impl<N: Count> Arrival<N> {
 
     /// Splits the flows evenly among the routes.
     #[inline(always)]
-    pub(super) fn shared(mut self, flows: &[f64; LANES], limit: f64) -> Self {
+    pub(super) fn shared(&self, flows: &[f64; LANES], limit: f64) -> Shares<N> {
+        let mut shares = Shares { lengths: self.lengths, a_route: self.routes };
         for lane in 0..LANES {
-            let share = self.routes[lane].share_of(flows[lane]);
-            self.routes[lane] = if self.lengths[lane] <= limit { share } else { N::ZERO };
+            shares.lengths[lane] = if self.lengths[lane] <= limit { self.lengths[lane] } else { OUT_OF_REACH };
+            shares.a_route[lane] = self.routes[lane].share_of(flows[lane]);
         }
-        self
+        shares
     }
+}
 
-    /// Once `shared`, hands an arc's part of the flows back to its start, and returns their sum.
+/// No arc matches it, so a lane's counts, which may be zero or infinite there, reach no load.
+const OUT_OF_REACH: f64 = -1.0;
+
+/// A rank's flows, on their way back.
+pub(super) struct Shares<N> {
+    lengths: [f64; LANES],
+    /// The flow that each route takes.
+    a_route: [N; LANES],
+}
+
+impl<N: Count> Shares<N> {
+    /// Hands an arc's part of the flows back to its start, and returns their sum.
     #[inline(always)]
     pub(super) fn hand_back(&self, from: &mut State<N>, length: f64, routes: N) -> f64 {
         let mut loads = [0.0; LANES];
         for lane in 0..LANES {
-            let load = self.routes[lane].times(routes).times(from.arrival.routes[lane]).value();
+            let load = self.a_route[lane].times(routes).times(from.arrival.routes[lane]).value();
             loads[lane] = if from.arrival.lengths[lane] + length == self.lengths[lane] { load } else { 0.0 };
             from.flows[lane] += loads[lane];
         }

@@ -7,16 +7,16 @@
 mod brandes;
 mod choice;
 mod device;
-mod found;
 mod host;
 mod lanes;
+mod routes_from;
 mod sweep;
 pub(crate) mod tally;
 mod tour;
 pub(crate) mod trips;
 
 use self::choice::Way;
-use self::sweep::Sweep;
+use self::sweep::BackwardSweep;
 use self::tally::Tally;
 use self::trips::Trips;
 use super::job::Job;
@@ -41,7 +41,7 @@ pub(crate) fn load(job: &Job<'_>, trips: &Trips<'_>) -> Result<(Tally, Approach)
 
     job.meter.begin(seconds.wall);
     let turned = trips.is_turned.then(|| shortcuts.turned());
-    let sweep = Sweep { job, trips, shortcuts: turned.as_ref().unwrap_or(shortcuts), routes, limit };
+    let sweep = BackwardSweep { job, trips, shortcuts: turned.as_ref().unwrap_or(shortcuts), routes, limit };
     let on_host = |passed_over_device| -> Result<_> {
         let approach = Approach { passed_over_device, ..Approach::on_host(Method::Elimination) };
         Ok((host::load(sweep, seconds.alone)?, approach))

@@ -11,7 +11,7 @@ use crate::metric::counting::routes::ArcRoutes;
 use crate::metric::counting::shortcuts::Shortcuts;
 
 #[derive(Clone, Copy)]
-pub(super) struct Sweep<'a> {
+pub(super) struct BackwardSweep<'a> {
     pub(super) job: &'a Job<'a>,
     pub(super) trips: &'a Trips<'a>,
     /// It is turned if the trips are, and `routes` never is.
@@ -21,7 +21,7 @@ pub(super) struct Sweep<'a> {
     pub(super) limit: f64,
 }
 
-impl Sweep<'_> {
+impl BackwardSweep<'_> {
     /// The rank that a row's routes begin at.
     pub(super) fn start(&self, row: u32) -> u32 {
         self.shortcuts.ranks[self.trips.start(row) as usize]

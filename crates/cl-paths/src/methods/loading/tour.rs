@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use cl_graph::memory;
 
-use super::sweep::Sweep;
+use super::sweep::BackwardSweep;
 use super::tally::Missed;
 use super::trips::Trips;
 use crate::Result;
@@ -48,7 +48,7 @@ pub(super) struct Tour {
 
 impl Tour {
     /// The tour to some of the trips' columns.
-    pub(super) fn new(sweep: Sweep<'_>, columns: &[u32]) -> Result<Self> {
+    pub(super) fn new(sweep: BackwardSweep<'_>, columns: &[u32]) -> Result<Self> {
         let (reached, goal_of) = (
             Reached::new(sweep.shortcuts.ranks.len())?,
             memory::zeroed(sweep.trips.columns.last().map_or(0, |&last| last as usize + 1))?,
@@ -59,7 +59,11 @@ impl Tour {
     }
 
     /// Makes it the tour to other columns, in time that grows with its own length.
-    pub(super) fn plan(&mut self, Sweep { shortcuts, trips, .. }: Sweep<'_>, columns: &[u32]) -> Result<()> {
+    pub(super) fn plan(
+        &mut self,
+        BackwardSweep { shortcuts, trips, .. }: BackwardSweep<'_>,
+        columns: &[u32],
+    ) -> Result<()> {
         let Self { visits, goals, reached, goal_of } = self;
         let goal_ranks = columns.iter().map(|&column| shortcuts.ranks[trips.goal(column) as usize]);
         reached.find(&shortcuts.down, goal_ranks.clone());

@@ -12,7 +12,7 @@ use crate::{Error, Result};
 pub enum Demand<'a> {
     /// A row-major table, with a row for each origin and a column for each destination.
     Dense(&'a [f64]),
-    /// The entries of such a table. Repeated ones add up.
+    /// The entries of such a table. The loads of repeated ones add up, and any that have no route are reported apart.
     Sparse {
         /// Each entry's place among the origins, which is its node if the query lists none.
         rows: &'a [usize],

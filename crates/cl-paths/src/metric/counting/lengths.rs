@@ -15,8 +15,8 @@ use crate::metric::weights::{Link, Weights};
 const COARSE_UNITS: f64 = (1 << 10) as f64;
 const FINE_UNITS: f64 = (1 << 20) as f64;
 const RARE: usize = 100;
-/// Rounding to the grid is taken to have lengthened no route by more units than this.
-const MOST_ROUNDINGS: usize = 512;
+/// A limit allows for this many edges that were each rounded up to the grid, as it does for rounded sums.
+const MOST_ROUNDINGS: usize = 4096;
 
 /// Each node's links, in the order of `Weights::each_from`. Only the first kind can be eliminated.
 pub(crate) enum CountingLengths {
@@ -73,6 +73,8 @@ pub(crate) struct Scale {
 #[derive(Clone, Copy, Debug)]
 struct Barrier {
     length: f64,
+    /// The same with every digit, if the costs are whole.
+    whole: Option<i128>,
     stand_in: f64,
 }
 
@@ -85,17 +87,17 @@ impl Scale {
         }
         let barrier = Barrier::find(weights);
         let bound = longest_route(weights, |length| Barrier::applied(barrier, length));
-        if weights.units.is_exact {
+        if weights.units.is_exact || bound == 0.0 {
             return (bound < room / units_a_place).then(|| exact(barrier));
         }
         let factor = (room / bound).log2().floor().exp2();
+        let slack = units_a_place + weights.nodes().min(MOST_ROUNDINGS) as f64 / 2.0;
         let (mut costs, mut coarse, mut too_coarse) = (0, 0, false);
         each_open_link(weights, |_, link| {
             let units = if link.length > 0.0 { link.length * factor } else { f64::INFINITY };
             (costs, coarse) = (costs + 1, coarse + usize::from(units < FINE_UNITS));
-            too_coarse |= units < COARSE_UNITS;
+            too_coarse |= units < COARSE_UNITS.max(2.0 * slack);
         });
-        let slack = weights.nodes().min(MOST_ROUNDINGS) as f64;
         let is_fine_enough = factor.is_finite() && !too_coarse && coarse <= costs / RARE;
         is_fine_enough.then_some(Self { factor, slack, barrier, only_length: None })
     }
@@ -105,15 +107,13 @@ impl Scale {
     }
 
     /// The longest length that is within a limit. It is finite, and so below `FAR`.
-    pub(crate) fn limit(&self, Limit { length: limit, .. }: Limit) -> f64 {
-        let limit = match self.barrier {
-            _ if limit < 0.0 => return -1.0,
-            Some(Barrier { length, stand_in }) if limit.is_finite() => {
-                (limit / length).floor() * stand_in + (limit % length).min(stand_in / 2.0)
-            }
-            _ => limit,
+    pub(crate) fn limit(&self, limit: Limit) -> f64 {
+        let length = match self.barrier {
+            _ if limit.length < 0.0 => return -1.0,
+            Some(barrier) if limit.is_set() => barrier.limit(limit),
+            _ => limit.length,
         };
-        ((limit * self.factor).floor() + self.slack).min(f64::MAX)
+        ((length * self.factor).floor() + self.slack).min(f64::MAX)
     }
 }
 
@@ -126,9 +126,18 @@ impl Barrier {
             Some(other) if link.length == other.length => is_one_cost &= link.cost == other.cost,
             _ => (dearest, is_one_cost) = (Some(link), true),
         });
-        let length = dearest?.length;
+        let (length, whole) = (dearest?.length, weights.units.is_whole.then_some(dearest?.whole()));
         let stand_in = 2.0 * longest_route(weights, |other| if other < length { other } else { 0.0 });
-        (is_one_cost && 0.0 < stand_in && stand_in < length).then_some(Self { length, stand_in })
+        (is_one_cost && 0.0 < stand_in && stand_in < length).then_some(Self { length, whole, stand_in })
+    }
+
+    /// The limit that lets the same routes through with the stand-in.
+    fn limit(&self, limit: Limit) -> f64 {
+        let (barriers, rest) = match self.whole {
+            Some(whole) => ((limit.whole / whole) as f64, (limit.whole % whole) as f64),
+            None => ((limit.length / self.length).floor(), limit.length % self.length),
+        };
+        barriers * self.stand_in + rest.min(self.stand_in / 2.0)
     }
 
     fn applied(barrier: Option<Self>, length: f64) -> f64 {

@@ -8,13 +8,13 @@ use cl_graph::{Adjacency, memory};
 
 use self::pipeline::Pipeline;
 use self::program::{Numbers, WHOLE_FAR};
-use super::sweep::Sweep;
+use super::sweep::BackwardSweep;
 use super::tally::Tally;
 use super::tour::Tour;
 use crate::{Approach, Queue, Result};
 
-pub(super) fn load(sweep: Sweep<'_>, queue: &Queue) -> Result<(Tally, Approach)> {
-    let Sweep { trips, shortcuts, routes, .. } = sweep;
+pub(super) fn load(sweep: BackwardSweep<'_>, queue: &Queue) -> Result<(Tally, Approach)> {
+    let BackwardSweep { trips, shortcuts, routes, .. } = sweep;
     let (rows, tour) = (sweep.rows_by_rank()?, Tour::new(sweep, &trips.columns)?);
     let mut numbers = Numbers {
         are_whole: longest_climb(&shortcuts.up)? + longest_climb(&shortcuts.down)? < WHOLE_FAR.into(),

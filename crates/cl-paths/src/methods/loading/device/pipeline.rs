@@ -5,7 +5,7 @@ use cl_graph::memory;
 
 use super::moves::{FIRST_ROW, Moves, NONE, PLACES, ROUND};
 use super::program::{Kernels, Numbers};
-use crate::methods::loading::sweep::Sweep;
+use crate::methods::loading::sweep::BackwardSweep;
 use crate::methods::loading::tally::Tally;
 use crate::methods::loading::tour::Tour;
 use crate::metric::counting::count::{Count, Scaled};
@@ -15,7 +15,9 @@ use crate::{Approach, Method, Queue, Result};
 const ORIGINS_A_UNIT: usize = 2048;
 /// The state takes at most this part of the device's memory.
 const MEMORY_SHARE: u64 = 4;
-/// The most that a batch's demand takes, and the parts of one launch.
+/// What the host holds for each arc: the hierarchy, its counts, and about two moves with their lengths and counts.
+const BYTES_AN_ARC: u128 = 160;
+/// The most that the parts of one launch take, and the demand of a batch of more than one group.
 const MOST_BYTES: u64 = 256 << 20;
 /// A launch has no more moves than this, so that it ends well before a desktop's driver would stop it.
 const MOST_MOVES_A_LAUNCH: usize = 1 << 16;
@@ -27,11 +29,12 @@ pub(super) struct Pipeline<'a> {
     pub(super) approach: Approach,
     /// The most rows of a batch.
     pub(super) origins: usize,
-    sweep: Sweep<'a>,
+    sweep: BackwardSweep<'a>,
     tour: &'a Tour,
     kernels: Kernels,
     moves: Moves,
     rounds_a_launch: usize,
+    depths_a_launch: usize,
     risen_row: u32,
     state: [Buffer<u32>; 3],
     ranks: Buffer<u32>,
@@ -49,13 +52,18 @@ pub(super) struct Pipeline<'a> {
 }
 
 impl<'a> Pipeline<'a> {
-    pub(super) fn new(sweep: Sweep<'a>, tour: &'a Tour, numbers: Numbers, queue: &Queue) -> Result<Self> {
+    pub(super) fn new(sweep: BackwardSweep<'a>, tour: &'a Tour, numbers: Numbers, queue: &Queue) -> Result<Self> {
         let (job, shortcuts, up) = (sweep.job, sweep.shortcuts, &*sweep.shortcuts.up);
         let (kernels, fallbacks) = Kernels::fit(queue, job.metric.machine.variant, numbers)?;
-        let moves = Moves::new(shortcuts, tour)?;
         let (risen_row, rows) = (FIRST_ROW + shortcuts.levels as u32, FIRST_ROW as usize + 2 * shortcuts.levels);
         let goals = if numbers.has_demand { tour.goals } else { 0 };
         let origins = origins_a_batch(sweep.trips.rows.len(), [rows, goals], kernels.group, queue.limits());
+        let host_bytes = BYTES_AN_ARC * shortcuts.arcs() as u128 + (goals * origins * size_of::<f64>()) as u128;
+        if !job.fits(host_bytes) {
+            let allowed = job.metric.machine.allowed_with(job.weights.bytes());
+            return Err(cl_core::Error::too_large("the host's copy of the device's lists", host_bytes, allowed).into());
+        }
+        let moves = Moves::new(shortcuts, tour)?;
         if u32::try_from(moves.words.len().max(rows.max(goals) * origins)).is_err() {
             return Err(cl_core::Error::unsupported("this hierarchy is too large for a device").into());
         }
@@ -79,6 +87,7 @@ impl<'a> Pipeline<'a> {
         let ranks = 0..up.nodes() as u32;
         let up_starts: Vec<u32> =
             ranks.clone().map(|rank| up.span(rank).start as u32).chain([up.edges() as u32]).collect();
+        let most_arcs_up = ranks.clone().map(|rank| up.span(rank).len()).max().unwrap_or(0);
         let up_depths = memory::collected(up.ends().iter().map(|&above| shortcuts.depths[above as usize]))?;
         let mut subtrees = memory::reserved(up.edges())?;
         ranks.for_each(|rank| subtrees.extend(up.span(rank).map(|_| [rank, moves.subtree_ends[rank as usize]])));
@@ -119,6 +128,7 @@ impl<'a> Pipeline<'a> {
             kernels,
             moves,
             rounds_a_launch,
+            depths_a_launch: (MOST_MOVES_A_LAUNCH / most_arcs_up.max(1)).max(1),
             risen_row,
         })
     }
@@ -151,38 +161,60 @@ impl<'a> Pipeline<'a> {
 
     /// The batch is this `share` of the job.
     fn launch(&self, share: f64) -> Result<()> {
-        let Sweep { job, limit, .. } = self.sweep;
-        let Kernels { group, sharers, go_up, tour, add_parts, come_back, add_arcs_up, .. } = &self.kernels;
-        let (groups, origins, arcs) = (self.origins / group, self.origins as u32, self.loads_up.len());
+        let BackwardSweep { job, limit, shortcuts, .. } = self.sweep;
+        let Kernels { group, sharers, begin, go_up, tour, add_parts, come_back, add_arcs_up, .. } = &self.kernels;
+        let (groups, origins, parts) = (self.origins / group, self.origins as u32, (self.origins / sharers) as u32);
         let [lengths, routes, flows] = &self.state;
         let state: [&dyn Argument; _] = [lengths, routes, flows, &origins, &self.risen_row, &self.ranks];
         let rising = [&state[..], &self.arcs_up.each_ref().map(|buffer| buffer as &dyn Argument)].concat();
         let touring = [&state[..], &self.move_lists.each_ref().map(|buffer| buffer as &dyn Argument)].concat();
-        let (parts, all_rounds) = ((self.origins / sharers) as u32, self.moves.rounds());
+        let (depths, all_rounds) = (in_launches(shortcuts.levels, self.depths_a_launch), self.moves.rounds());
 
+        let mut launches = 0;
+        let mut report = |done: f64| {
+            launches += 1;
+            if launches % LAUNCHES_A_REPORT == 0 {
+                self.parts.queue().finish()?;
+            }
+            job.meter.advance(share * done)
+        };
         // SAFETY: the arguments and the grids are those that each kernel's header asks for. The buffers were sized for
         // these moves and this many origins, and the moves and the arcs name only their own rows.
         unsafe {
-            go_up.launch([groups], &[&rising[..], &[&self.parents, &self.path]].concat())?;
-            for (launch, first) in (1..).zip((0..all_rounds).step_by(self.rounds_a_launch)) {
-                let rounds = self.rounds_a_launch.min(all_rounds - first);
-                let rest: [&dyn Argument; _] =
-                    [&(first as u32), &(rounds as u32), &limit, &self.goals, &self.demand, &self.parts];
+            begin.launch(
+                [groups],
+                &[&state[..], &[&self.arcs_up[0], &self.parents, &self.path, &self.started]].concat(),
+            )?;
+            for [first, end] in depths.clone().rev() {
+                go_up.launch([groups], &[&rising[..], &[&self.path, &first, &end]].concat())?;
+                report(0.0)?;
+            }
+            for [first, end] in in_launches(all_rounds, self.rounds_a_launch) {
+                let rest: [&dyn Argument; _] = [&first, &(end - first), &limit, &self.goals, &self.demand, &self.parts];
                 tour.launch([groups], &[&touring[..], &rest].concat())?;
-                let [places, first_place] = [rounds, first].map(|rounds| (rounds * PLACES) as u32);
+                let [places, first_place] = [end - first, first].map(|rounds| rounds * PLACES as u32);
                 let groups = (places as usize).div_ceil(*group);
                 add_parts.launch([groups], &[&self.parts, &parts, &places, &first_place, &self.loads_down])?;
-                if launch % LAUNCHES_A_REPORT == 0 {
-                    self.parts.queue().finish()?;
-                }
-                job.meter.advance(share * rounds as f64 / all_rounds as f64)?;
+                report(f64::from(end - first) / all_rounds as f64)?;
             }
-            come_back.launch([groups], &[&rising[..], &[&self.path, &self.started]].concat())?;
-            let rest: [&dyn Argument; _] = [&self.subtrees, &(arcs as u32), &self.loads_up];
-            add_arcs_up.launch([(arcs * sharers).div_ceil(*group)], &[&rising[..], &rest].concat())?;
+            for [first, end] in depths {
+                come_back.launch([groups], &[&rising[..], &[&self.path, &first, &end, &self.started]].concat())?;
+                report(0.0)?;
+            }
+            for [first, end] in in_launches(self.loads_up.len(), MOST_MOVES_A_LAUNCH) {
+                let groups = ((end - first) as usize * sharers).div_ceil(*group);
+                add_arcs_up
+                    .launch([groups], &[&rising[..], &[&self.subtrees, &first, &end, &self.loads_up]].concat())?;
+                report(0.0)?;
+            }
         }
         Ok(())
     }
+}
+
+/// The start and the end of each launch's part of `0..all`.
+fn in_launches(all: usize, a_launch: usize) -> impl DoubleEndedIterator<Item = [u32; 2]> + Clone {
+    (0..all).step_by(a_launch).map(move |first| [first as u32, all.min(first + a_launch) as u32])
 }
 
 /// Whole groups that share `origins` evenly among the fewest batches that fit.
@@ -198,7 +230,7 @@ fn origins_a_batch(origins: usize, [rows, goals]: [usize; 2], group: usize, limi
 }
 
 /// The counts of the arcs up, and of the moves.
-fn upload_routes<N: Count>(sweep: Sweep<'_>, moves: &Moves, queue: &Queue) -> Result<[Buffer<u32>; 2]> {
+fn upload_routes<N: Count>(sweep: BackwardSweep<'_>, moves: &Moves, queue: &Queue) -> Result<[Buffer<u32>; 2]> {
     let routes = sweep.counts::<N>()?;
     let (up, down) = routes.split_at(sweep.shortcuts.up.edges());
     let of_moves = memory::collected(moves.arcs.iter().map(|&arc| down.get(arc as usize).copied().unwrap_or(N::ZERO)))?;

@@ -25,6 +25,7 @@ pub(super) struct Kernels {
     pub(super) group: usize,
     /// The work-items that add up their loads through local memory.
     pub(super) sharers: usize,
+    pub(super) begin: Kernel,
     pub(super) go_up: Kernel,
     pub(super) tour: Kernel,
     pub(super) add_parts: Kernel,
@@ -41,7 +42,8 @@ impl Kernels {
 
     fn build(queue: &Queue, variant: &'static str, limits: &Limits, numbers: Numbers) -> Result<Self> {
         let (group, is_local) = (limits.group_size(GROUP), variant != "plain");
-        let local_bytes = 40 * ROUND + 8 * (PLACES + 1) * (group + 2);
+        // A round's moves with their lengths and counts, and the loads with their strands.
+        let local_bytes = (16 + 8 + 16) * ROUND + 8 * (PLACES + 1) * (group + 2);
         if is_local && local_bytes > limits.local_memory {
             return Err(Error::unsupported("the loads need more local memory"));
         }
@@ -77,6 +79,7 @@ impl Kernels {
             variant,
             group,
             sharers: if is_local { group } else { 1 },
+            begin: kernel("begin")?,
             go_up: kernel("go_up")?,
             tour: kernel("tour")?,
             add_parts: kernel("add_parts")?,

@@ -19,7 +19,7 @@ struct Step {
 }
 
 /// One origin's shortest routes.
-pub(super) struct Found {
+pub(super) struct RoutesFrom {
     pub(super) settled: Vec<u32>,
     /// Each node's place among those.
     pub(super) places: Vec<u32>,
@@ -27,7 +27,7 @@ pub(super) struct Found {
     steps: Vec<Step>,
 }
 
-impl Found {
+impl RoutesFrom {
     pub(super) fn new(nodes: usize) -> Result<Self> {
         Ok(Self { settled: memory::reserved(nodes)?, places: memory::filled(nodes, NOT_SETTLED)?, steps: Vec::new() })
     }
