@@ -95,6 +95,13 @@ impl Report {
         self.cases.push(Row { outcome, device: device.name.clone(), device_index: device.index, repeat });
     }
 
+    /// Adds the failure to find a device. It has no command to repeat it, since that would name another device.
+    pub fn add_missing_device(&mut self, message: String) {
+        let outcome = Outcome::stopped("find the device", Status::Failed, message, std::time::Duration::ZERO);
+        self.add(&DeviceSummary::of_the_host(), outcome);
+        self.cases.last_mut().expect("it was just added").repeat = None;
+    }
+
     /// Whether it has no outcome.
     pub fn is_empty(&self) -> bool {
         self.cases.is_empty()

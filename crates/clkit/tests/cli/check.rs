@@ -71,6 +71,15 @@ fn no_device_exits_with_3_and_says_what_to_do() {
 }
 
 #[test]
+fn no_device_replaces_an_older_junit_report_with_a_failing_one() {
+    let folder = Folder::new();
+    folder.write("report.xml", "old");
+    folder.run("check --device no-such-card --junit report.xml").exits(3);
+    let junit = folder.text("report.xml");
+    assert!(junit.contains(r#"failures="1""#) && junit.contains("no-such-card"), "{junit}");
+}
+
+#[test]
 fn host_data_larger_than_the_largest_allocation_goes_in_pieces() {
     let arguments = "check add/f32/70000001/host transpose/f32/8191x8501/host fwht/f32/17001x4096/host --timeout 10m";
     Run::of(Folder::new().command(arguments).env("POCL_MEMORY_LIMIT", "1")).exits(0).prints("\n3 passed, 0 failed\n");

@@ -72,13 +72,18 @@ pub(crate) fn run(args: Args) -> Result<ExitCode> {
     let options = Options { seed: args.seed, warm_up: !args.small, repeat: args.repeat, duration: Duration::ZERO };
     let mut report = Report::new(&options);
     let devices = match supervisor.devices(args.device.selector()) {
-        Err(no_devices) if DriverFailure::is_for_want_of_devices(&no_devices) && !args.list => {
-            terminal::note("note: there is no OpenCL device, so only the host's own code is checked");
-            check_device(&args, options, &mut supervisor, None, &mut report)?;
-            if !report.is_empty() {
-                publish(&args, &report, junit)?;
+        Err(no_device) if exit::blames_device(&no_device) && !args.list => {
+            if DriverFailure::is_for_want_of_devices(&no_device) {
+                terminal::note("note: there is no OpenCL device, so only the host's own code is checked");
+                check_device(&args, options, &mut supervisor, None, &mut report)?;
             }
-            return Err(no_devices);
+            if !report.is_empty() {
+                print(&args, &report)?;
+            }
+            // Otherwise CI would show an older report, or only the host's passes.
+            report.add_missing_device(format!("{no_device:#}"));
+            write_junit(&report, junit)?;
+            return Err(no_device);
         }
         listed => listed?,
     };
@@ -90,12 +95,16 @@ pub(crate) fn run(args: Args) -> Result<ExitCode> {
         check_device(&args, options, &mut supervisor, Some(device), &mut report)?;
         supervisor.retire_child();
     }
-    publish(&args, &report, junit)?;
+    print(&args, &report)?;
+    write_junit(&report, junit)?;
     Ok(exit::verdict(report.succeeded()))
 }
 
-fn publish(args: &Args, report: &Report, junit: Option<Output>) -> Result<()> {
-    if args.json { terminal::print_json(report) } else { terminal::print(report) }?;
+fn print(args: &Args, report: &Report) -> Result<()> {
+    if args.json { terminal::print_json(report) } else { terminal::print(report) }
+}
+
+fn write_junit(report: &Report, junit: Option<Output>) -> Result<()> {
     if let Some(mut file) = junit {
         file.fill(|writer| Ok(writer.write_all(report.junit()?.as_bytes())?))?;
         file.commit()?;
