@@ -67,7 +67,8 @@ impl Archive<'_> {
             let cause = if self.has("[Content_Types].xml") || self.has("mimetype") {
                 "this is a spreadsheet, not text; save the sheet as CSV"
             } else {
-                "this zip archive is not from scipy.sparse.save_npz; unzip it, and name the file that holds the graph"
+                "this zip archive is not from scipy.sparse.save_npz; unzip it, and name the file that holds the graph, \
+                 or, if it is PyTorch's, write the matrix with numpy.save"
             };
             return Err(Error::new(ErrorKind::Unsupported, cause));
         }

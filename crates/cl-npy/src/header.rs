@@ -144,7 +144,9 @@ fn read_bounded(reader: &mut dyn Read) -> Result<Vec<u8>> {
         [0x93, b'N', b'U', b'M', b'P', b'Y', 2 | 3, _, a, b, c, d] => 12 + u64::from(u32::from_le_bytes([a, b, c, d])),
         [0x93, ..] if bytes.len() < 12 => bail!("the file is truncated inside its header"),
         [0x93, b'N', b'U', b'M', b'P', b'Y', version, ..] => bail!("the .npy version {version} is not 1, 2 or 3"),
-        [b'P', b'K', ..] => bail!("this is a zip archive, such as .npz, not a .npy file; unzip it and name one array"),
+        [b'P', b'K', ..] => {
+            bail!("this is a zip archive, such as .npz or .pt; load it, and write one array with numpy.save")
+        }
         _ => bail!("this is not a .npy file; write one with numpy.save"),
     };
     ensure!(end <= MAX_HEADER_BYTES, "the header claims {end} bytes, and the limit is {MAX_HEADER_BYTES}");

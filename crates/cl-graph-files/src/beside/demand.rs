@@ -3,7 +3,8 @@
 //! | Evidence, in order | Decision |
 //! |---|---|
 //! | TNTP's metadata, or a first line such as `Origin 1` above `2 : 5;` | A TNTP file of trips |
-//! | A row of nodes behind a corner that is empty, or such as `from/to` | A row for each origin, and a column for each destination |
+//! | A row of nodes behind a corner that is empty, or such as `from/to`, `OD` or `zone` | A row for each origin, and a column for each destination |
+//! | A header of nodes behind any other corner, above numbers | An error |
 //! | Anything else | Rows of an origin, a destination and perhaps an amount |
 //!
 //! | The columns beside the two of nodes | The amounts |
@@ -13,16 +14,21 @@
 //! | None has numbers | 1 for each row |
 //! | Any other | An error |
 
+use std::collections::HashSet;
 use std::io::Read;
 
 use cl_graph::memory;
 
 use super::sheet::{Sheet, Split};
-use crate::cells::numbers::split_unit;
+use crate::cells::numbers::{is_number, split_unit};
 use crate::cells::rows::Row;
 use crate::error::{MAX_LISTED, bail, ensure, listed};
 use crate::text::{self, Lines, Text};
 use crate::{Error, Names, Options, Result, Setting, Weight, input, quoted, tntp, vocabulary};
+
+const FOR_A_TABLE: &str = "; if this is a matrix with destinations along its top, empty its first cell";
+/// The cells of a table that mean 0.
+const NO_TRIPS: [&str; 3] = ["", "-", "–"];
 
 /// Amounts that travel between nodes, in the order of their file. None is zero, and a pair may repeat.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -94,12 +100,32 @@ fn demand_in(text: &Text, names: &Names, options: &Options) -> Result<Trips> {
     let sheet = split.sheet()?;
     // A header of nodes may have been taken for the first row.
     let as_table = |sheet: Sheet| sheet.header.filter(|top| heads_a_table(top, names)).map(|top| table(&sheet, top));
-    as_table(sheet).or_else(|| as_table(sheet.under_first_row()?)).unwrap_or_else(|| rows(&sheet, options))
+    if let Some(trips) = as_table(sheet).or_else(|| as_table(sheet.under_first_row()?)) {
+        return trips;
+    }
+    if let Some(top) = sheet.header.filter(|_| could_be_a_table(sheet)) {
+        let cause = format!("these could be nodes, or the names of columns{FOR_A_TABLE}");
+        return Err(Error::ambiguous(cause).explain("; for rows, head the ends \"from\" and \"to\"").on_line(top.line));
+    }
+    rows(&sheet, options).map_err(|error| {
+        let has_only_rows = sheet.header.is_some() || !sheet.under_first_row().is_some_and(could_be_a_table);
+        if has_only_rows { error } else { error.explain(FOR_A_TABLE) }
+    })
+}
+
+/// Whether it has nodes along its top, another name beside each row, and amounts between, whatever its corner says.
+fn could_be_a_table(sheet: Sheet) -> bool {
+    let Some(top) = sheet.header.filter(|top| top.extent() > 2) else { return false };
+    let is_node = |column| sheet.names.position(top.cell(column)).is_some() || vocabulary::is_total(top.cell(column));
+    let has_amounts = |row: &Row| row.cells.iter().skip(1).all(|cell| is_number(cell) || NO_TRIPS.contains(&&**cell));
+    let mut origins = HashSet::new();
+    (1..top.extent()).all(is_node) && sheet.body.iter().all(|row| has_amounts(row) && origins.insert(row.cell(0)))
 }
 
 fn heads_a_table(row: &Row, names: &Names) -> bool {
     let corner = row.cell(0);
-    let is_a_name = vocabulary::is_column_name(corner) && names.position(corner).is_none();
+    let is_a_name = (vocabulary::is_column_name(corner) || vocabulary::is_title_of_trips(corner))
+        && names.position(corner).is_none();
     let is_an_end = vocabulary::named_ends(&row.cells).iter().any(|ends| ends.columns.0 == 0 || ends.columns.1 == 0);
     let is_corner = corner.is_empty() || vocabulary::is_corner(corner) || (is_a_name && !is_an_end);
     // A misspelt node is then an error, and makes no other kind of file.
@@ -129,7 +155,7 @@ fn table(sheet: &Sheet, top: &Row) -> Result<Trips> {
     };
     let columns = Vec::from_iter((1..labels.len()).filter(|&column| !is_aside(labels[column])));
     let destinations = columns.iter().map(|&column| sheet.node(top, column)).collect::<Result<Vec<_>>>()?;
-    let amounts = sheet.numbers(&columns, &|cell| ["", "-", "–"].contains(&cell).then_some(Weight::ZERO))?;
+    let amounts = sheet.numbers(&columns, &|cell| NO_TRIPS.contains(&cell).then_some(Weight::ZERO))?;
     let mut trips = Trips::default();
     for (row, amounts) in sheet.body.iter().zip(amounts.chunks(columns.len())) {
         ensure!(
@@ -151,7 +177,7 @@ fn rows(sheet: &Sheet, options: &Options) -> Result<Trips> {
     sheet.ensure_numbers_are_headed()?;
     // An amount may be a node's number by chance, so only a header can put the nodes elsewhere.
     let ends = if sheet.header.is_some() { sheet.end_columns()? } else { [0, 1] };
-    let amounts = amount_column(sheet, ends, options)?.map(|column| sheet.numbers(&[column], &|_| None)).transpose()?;
+    let amounts = amount_column(sheet, ends, options)?.map(|column| sheet.amounts(column)).transpose()?;
     let mut trips = Trips::default();
     for (index, row) in sheet.body.iter().enumerate() {
         let (origin, destination) = (sheet.node(row, ends[0])?, sheet.node(row, ends[1])?);

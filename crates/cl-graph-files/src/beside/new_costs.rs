@@ -11,6 +11,8 @@ use crate::text::Text;
 use crate::vocabulary::same_name;
 use crate::{Graph, Options, Result, Weight, input, quoted};
 
+const TO_CLOSE: &str = "; to close an edge, write closed as its cost";
+
 /// The new costs from one node to another, in the order of their rows.
 struct Change {
     line: usize,
@@ -91,13 +93,16 @@ fn read_changes(sheet: &Sheet, options: &Options) -> Result<Changes> {
         |&column: &usize| options.weight.as_ref().is_some_and(|name| same_name(name, sheet.name(column)));
     let column = match (others.iter().copied().find(is_the_weight), &*others, &*sheet.number_columns(&ends)) {
         (Some(column), ..) | (None, &[column], _) | (None, _, &[column]) => column,
-        (None, _, []) => bail!("each row must have a source, a target and a cost"),
+        (None, _, []) => bail!("each row must have a source, a target and a cost{TO_CLOSE}"),
         (None, _, several) => {
             let labels = listed(several.iter().map(|&column| quoted(sheet.name(column))));
             bail!("columns {labels} all hold numbers; keep one, or name it as the graph's weight is named")
         }
     };
     let closes = |cell: &str| options.is_missing(cell) || cell.eq_ignore_ascii_case("closed");
+    if let Some(row) = sheet.body.iter().find(|row| row.cell(column).is_empty() && !closes("")) {
+        bail!("line {}: the cost is empty{TO_CLOSE}", row.line);
+    }
     let mut changes = Changes::default();
     for (row, cost) in sheet.body.iter().zip(sheet.numbers(&[column], &|cell| closes(cell).then_some(Weight::NO_EDGE))?)
     {

@@ -171,6 +171,14 @@ impl Sheet<'_, '_> {
         places().map(number).collect()
     }
 
+    /// The numbers in a column of amounts, where an empty cell could mean none or unknown.
+    pub(super) fn amounts(&self, column: usize) -> Result<Vec<Weight>> {
+        if let Some(row) = self.body.iter().find(|row| row.cell(column).is_empty()) {
+            bail!("line {}: column {} is empty; if that means none, write 0", row.line, column + 1);
+        }
+        self.numbers(&[column], &|_| None)
+    }
+
     /// Refuses a number that stands past the header's last column, as half of an unquoted `1,5` does.
     pub(super) fn ensure_numbers_are_headed(&self) -> Result<()> {
         let Some(headed) = self.header.map(Row::extent).filter(|&headed| headed > 1) else { return Ok(()) };

@@ -47,7 +47,7 @@ fn values_in(text: &Text, names: &Names, options: &Options) -> Result<NodeValues
     for column in sheet.number_columns(&[node_column]) {
         let name = Some(sheet.name(column)).filter(|name| !name.is_empty());
         let name = name.map_or_else(|| format!("column {}", column + 1), str::to_owned);
-        columns.push((name, sheet.numbers(&[column], &|_| None)?));
+        columns.push((name, sheet.amounts(column)?));
     }
     if columns.is_empty() {
         let first = &sheet.body[0];

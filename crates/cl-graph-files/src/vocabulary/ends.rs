@@ -134,15 +134,26 @@ pub(crate) fn is_end(name: &str) -> bool {
     words(name).iter().any(|word| is_end_word(word))
 }
 
-/// `from/to`, `origin \ destination`: what people put in a table's corner.
+/// `from/to`, `origin \ destination`, `O/D`: what people put in a table's corner.
 pub(crate) fn is_corner(cell: &str) -> bool {
-    cell.contains(['\\', '→', '↓']) || words(cell).iter().filter(|word| is_end_word(word)).count() == 2
+    let words = words(cell);
+    cell.contains(['\\', '→', '↓'])
+        || words.iter().filter(|word| is_end_word(word)).count() == 2
+        || ["o d", "d o", "i j"].contains(&&*words.join(" "))
 }
 
-/// `destination`, `to/from`: the first end that it names is the one that edges lead to.
+/// `OD`, `O-D matrix`, `Demand`: what people call a table of trips.
+pub(crate) fn is_title_of_trips(cell: &str) -> bool {
+    let words = words(cell);
+    !words.is_empty() && words.iter().all(|word| is_among("o d od matrix table trip trips demand flows", word))
+}
+
+/// `destination`, `to/from`, `D/O`: the first end that it names is the one that edges lead to.
 pub(crate) fn starts_with_target(cell: &str) -> bool {
     let mut targets = ENDS.iter().flat_map(|(_, pairs)| pairs.iter()).map(|&(_, target)| target);
-    words(cell).iter().find(|word| is_end_word(word)).is_some_and(|first| targets.any(|target| target == first))
+    let words = words(cell);
+    words.first().is_some_and(|first| is_among("d destinations targets", first))
+        || words.iter().find(|word| is_end_word(word)).is_some_and(|first| targets.any(|target| target == first))
 }
 
 /// `target`, `stop_id`, `minutes`: a name for a column of an edge list or a list of nodes, and none for a node.

@@ -58,6 +58,29 @@ fn a_table_has_a_row_for_each_origin() {
 }
 
 #[test]
+fn the_usual_corners_make_a_table() {
+    for corner in "O/D,OD,O\\D,o-d,O / D,OD matrix,i/j,origin/destination,Orig/Dest,zone,Zone ID,TAZ,Demand".split(',')
+    {
+        assert_all(NUMBERED, &[&format!("{corner},1,2,3\n1,1,5,7\n2,3,2,1\n")], "0>0:1 0>1:5 0>2:7 1>0:3 1>1:2 1>2:1");
+        assert_all(NUMBERED, &[&format!("{corner},1,2\n1,1,2\n2,2,1\n")], "0>0:1 0>1:2 1>0:2 1>1:1");
+        assert_all(LETTERED, &[&format!("{corner},A,B,C\nA,0,0,120\nC,0,2.5,0\n")], "0>2:120 2>1:2.5");
+    }
+    assert_all("from,to\nOD,KV", &["OD,KV,5\nKV,OD,2\n"], "0>1:5 1>0:2");
+    assert_eq!(read("O/D,4,5,6\n1,7,8,9\n2,9,8,7\n", "").unwrap().nodes(), 5);
+}
+
+#[test]
+fn a_missing_cost_or_value_is_refused_with_what_to_write() {
+    let graph = || read(NAMED, "").unwrap();
+    for file in ["from,to\nQuay,Mill Lane", "from,to,w\nQuay,Mill Lane,\nMill Lane,Zoo,3"] {
+        let message = graph().with_costs_from(file.as_bytes(), &options("")).unwrap_err().to_string();
+        assert!(message.contains("to close an edge, write closed"), "{message}");
+    }
+    let values = read_values("node,jobs\nQuay,4\nZoo,".as_bytes(), graph().names(), &options(""));
+    assert_eq!(values.unwrap_err().to_string(), "line 3: column 2 is empty; if that means none, write 0");
+}
+
+#[test]
 fn tntp_has_entries_under_each_origin() {
     let files = [
         "<NUMBER OF ZONES> 3\n<TOTAL OD FLOW> 122.5\n<END OF METADATA>\n\n\nOrigin \t1 \n    1 :      0.0;     \
@@ -75,7 +98,7 @@ fn what_is_wrong_or_unclear_is_refused_with_its_cause() {
         (NAMED, "Quay,Zo,5", r#"line 1: there is no node "Zo""#),
         (NAMED, "from,to,trips\nQuay,Zoo,-5", "line 2: the amount is -5"),
         (NAMED, "from,to,trips\nQuay,Zoo,inf", "line 2: the amount is inf"),
-        (NAMED, "from,to,trips\nQuay,Zoo,", r#"line 2: "" in column 3 is not a number"#),
+        (NAMED, "from,to,trips\nQuay,Zoo,", "line 2: column 3 is empty; if that means none, write 0"),
         (NAMED, "from,to,trips\nQuay,Zoo,many", r#"line 2: "many" in column 3"#),
         (NAMED, "from,to,n\nQuay,Zoo,5 cars", r#"line 2: the amount "5 cars""#),
         (NAMED, "from,to,trips\nQuay,Zoo,7\nZoo,Quay,1,5", "line 3: there are 4 cells, and the header has 3"),
@@ -85,6 +108,12 @@ fn what_is_wrong_or_unclear_is_refused_with_its_cause() {
         (NAMED, ",Zoo,Mil Lane\nQuay,1,2", r#"line 1: there is no node "Mil Lane""#),
         (NAMED, ",Zoo,Mill Lane\nQuay,1,2\nZoo,1", "line 3: 2 cells, and the header has 3"),
         (NAMED, "to/from,Zoo,Quay\nQuay,1,2", "the rows are destinations"),
+        (NUMBERED, "D/O,1,2\n1,0,2\n2,1,0", "the rows are destinations"),
+        (NUMBERED, "Destinations\\Origins,1,2\n1,0,2\n2,1,0", "the rows are destinations"),
+        (NUMBERED, "Peak,1,2\n1,1,2\n2,2,1", "empty its first cell"),
+        (NUMBERED, "Peak,4,5,6\n4,1,5,7\n5,3,2,1", "empty its first cell"),
+        (NUMBERED, "0,1,2,3\n1,1,5,7\n2,3,2,1", "empty its first cell"),
+        (NAMED, "Peak,Zoo,Quay\nQuay,1,2", "empty its first cell"),
         (NUMBERED, "1,901,5\n2,902,6", r#"line 1: there is no node "901""#),
         (NUMBERED, "p,q,trips\n1,901,5\n2,902,6", "each row must name two nodes"),
         (NUMBERED, "0,5,2,1\n3,0,1,1\n4,4,0,1\n1,1,1,0", "could each hold the amounts"),

@@ -163,3 +163,17 @@ fn what_cannot_be_answered_is_refused() {
     }
     assert_eq!(numbers(&ask(&folder, "--loads two.csv --amount bikes").exits(0).stdout, 3), "2 0 0 0 0");
 }
+
+#[test]
+fn advice_on_one_file_allows_for_the_others() {
+    let folder = Folder::new();
+    folder.write("roads.csv", "From;To;Min\nA;B;2,5\nB;Café;1\n");
+    let load = |trips: &[u8]| {
+        folder.write("trips.csv", [b"Origin,Destination,Trips\n", trips].concat());
+        ask(&folder, "--loads trips.csv")
+    };
+    load(b"A,B,\"1,200\"").exits(2).says("applies to every file").says("as in 1200 or 1.2");
+    load(b"A,Caf\xE9,5").exits(2).says("applies to every file").says("save them all as UTF-8");
+    assert_eq!(numbers(&load(b"A,B,1200").exits(0).stdout, 3), "1200 0");
+    assert_eq!(numbers(&load(b"A,B,1.2").exits(0).stdout, 3), "1.2 0");
+}

@@ -83,6 +83,10 @@ fn fp8_and_bf16_are_read_from_their_bits() {
     folder.run("compare e4m3.npy e.npy --dtype e4m3").exits(0).prints("f8e4m3 against f32");
     folder.run("compare e.npy e5m2.npy --dtype e5m2").exits(0).prints("f32 against f8e5m2");
     folder.run("compare bf16.npy a.npy --dtype bf16 --exact").exits(0).prints("bf16 against f32");
+    folder.run("compare bf16.npy e.npy").exits(1).says("pass --dtype bf16");
+    folder.run("compare e.npy e4m3.npy").exits(1).says("pass --dtype e4m3 or --dtype e5m2");
+    folder.write("a.pt", b"PK\x03\x04");
+    folder.run("compare a.pt e.npy").exits(2).says("write one array with numpy.save");
     folder.run("compare e4m3.npy e.npy --dtype e5m2").exits(1).prints("[0] is 0.5, expected 1.0");
     folder.run("compare a.npy e.npy --dtype e4m3").exits(2).says("--dtype fits neither file");
 

@@ -113,6 +113,9 @@ pub(super) fn run(args: Args) -> Result<ExitCode> {
     } else {
         terminal::print(&comparison)?;
     }
+    if !comparison.passed() && comparison.error().is_none() && args.dtype.is_none() {
+        actual.advice_on_bits().or(expected.advice_on_bits()).into_iter().for_each(terminal::note);
+    }
     match plot {
         Some(_) if comparison.elements().error().is_some() => {
             terminal::note("note: nothing was compared, so no plot is drawn")
@@ -156,6 +159,19 @@ impl Loaded {
                 | (Some(Bits::E4m3), _, Some(Fp8::E4m3))
                 | (Some(Bits::E5m2), _, Some(Fp8::E5m2))
         )
+    }
+
+    /// For integers of the size of a float that NumPy lacks.
+    fn advice_on_bits(&self) -> Option<&'static str> {
+        match (self.array.dtype(), self.fp8) {
+            (Dtype::I16 | Dtype::U16, _) => {
+                Some("note: if the 16-bit integers are the bits of bf16, pass --dtype bf16")
+            }
+            (Dtype::I8 | Dtype::U8, None) => {
+                Some("note: if the 8-bit integers are the bits of fp8, pass --dtype e4m3 or --dtype e5m2")
+            }
+            _ => None,
+        }
     }
 
     fn side(&self) -> Side<'_> {

@@ -128,11 +128,11 @@ pub(crate) struct Flags {
     #[arg(long, value_name = "NAME", value_parser = one_of::<Delimiter>())]
     delimiter: Option<Delimiter>,
 
-    /// The decimal mark [default: judged from the weights]
+    /// The decimal mark of every file [default: judged from each file's numbers]
     #[arg(long, value_name = "MARK", value_parser = one_of::<DecimalMark>())]
     decimal: Option<DecimalMark>,
 
-    /// The encoding of text without a byte-order mark, such as windows-1252 or shift_jis [default: utf-8]
+    /// The encoding of every file without a byte-order mark, such as windows-1252 or shift_jis [default: utf-8]
     #[arg(long, value_name = "NAME")]
     encoding: Option<String>,
 }

@@ -7,7 +7,7 @@ use std::io::{self, Read};
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow};
-use cl_graph_files::{Error, Graph, Names, Options, Setting, read_nodes};
+use cl_graph_files::{Error, Graph, Names, Options, Remedy, Setting, read_nodes};
 pub(crate) use flags::Flags;
 
 use crate::{output, terminal};
@@ -67,5 +67,19 @@ fn as_flag(setting: &Setting) -> String {
 
 fn in_file(path: &Path, error: &Error) -> anyhow::Error {
     let name = if output::is_standard_stream(path) { "standard input".to_owned() } else { path.display().to_string() };
-    anyhow!("{name}: {}", error.describe(as_flag))
+    anyhow!("{name}: {}{}", error.describe(as_flag), where_files_differ(error))
+}
+
+/// The way out if a flag that the error advises would spoil another of the command's files.
+fn where_files_differ(error: &Error) -> &'static str {
+    match error.remedies().iter().flat_map(Remedy::settings).next() {
+        Some(Setting::Decimal(_)) => {
+            "; that applies to every file, so if another has the other mark, rewrite these numbers instead, as in 1200 \
+             or 1.2"
+        }
+        Some(Setting::Encoding(_)) => {
+            "; that applies to every file, so if another differs, save them all as UTF-8 instead"
+        }
+        _ => "",
+    }
 }
