@@ -26,6 +26,8 @@ pub(crate) struct Source<'py> {
     contents: Option<Bound<'py, PyBytes>>,
     /// Each is a name and, unless it is a switch, a value.
     settings: Vec<(String, Option<String>)>,
+    /// What an error tells the user to pass, with `{}` for the keyword.
+    advice: String,
 }
 
 impl Source<'_> {
@@ -52,7 +54,7 @@ impl Source<'_> {
             let options = options.with_stop(watch.flag());
             pool.install(|| read(path, contents, &options))
         })?;
-        found.map_err(|error| exception(path.display(), &error))
+        found.map_err(|error| exception(path.display(), &error, &self.advice))
     }
 }
 
@@ -137,8 +139,8 @@ fn as_keyword(setting: &Setting) -> String {
     }
 }
 
-fn exception(subject: impl std::fmt::Display, error: &Error) -> PyErr {
-    let message = format!("{subject}: {}", error.describe(as_keyword));
+fn exception(subject: impl std::fmt::Display, error: &Error, advice: &str) -> PyErr {
+    let message = format!("{subject}: {}", error.describe(|setting| advice.replace("{}", &as_keyword(setting))));
     match error.kind() {
         ErrorKind::Io(kind) => io::Error::new(kind, message).into(),
         ErrorKind::TooLarge => PyMemoryError::new_err(message),

@@ -193,3 +193,13 @@ def test_negative_costs_are_refused():
     for question in (network.betweenness, network.closeness, network.harmonic, lambda: network.loads({(0, 2): 1})):
         with pytest.raises(ValueError, match="0 or more"):
             question()
+
+
+def test_advice_on_a_file_names_the_method_that_takes_it(roads, tmp_path):
+    file = tmp_path / "trips.csv"
+    file.write_text('Origin,Destination,Trips\nQuay,Mill,"1,200"\n')
+    with pytest.raises(ValueError, match=r'thousands, pass network.read_demand\(file, decimal="point"\);'):
+        roads.loads(file)
+    with pytest.raises(ValueError, match='thousands, pass decimal="point";'):
+        roads.read_demand(file)
+    assert roads.loads(roads.read_demand(file, decimal="point")).tolist() == [1200, 0, 0, 0]

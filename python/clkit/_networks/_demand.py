@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _columns
+from . import _columns, _row_order
 from ._columns import plain
 from ._display import ROWS, Preview, Shown, counted
 from ._frames import is_frame
@@ -121,6 +121,8 @@ def _entries(rows: Demand, nodes: Nodes) -> Amounts:
             f"the demand has {len(origins)} origins, {len(destinations)} destinations, "
             f"and amounts of the shape {amounts.shape}"
         )
+    # Origins and destinations may well be drawn at random from one table.
+    _row_order.shared_index({"the origins": rows.origins, "the amounts": rows.amounts})
     return plain(origins), plain(destinations), plain(amounts)
 
 

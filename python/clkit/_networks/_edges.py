@@ -39,8 +39,15 @@ def two_way_marks(directed: Any) -> bool | NDArray[np.bool_]:
         return not directed
     marks = _columns.array(directed, "directed")
     if marks.dtype != np.bool_ or marks.ndim != 1:
-        raise TypeError(f"directed must be True, False or one column of those, not {marks.dtype} in {marks.shape}")
+        raise TypeError(f"directed must be True, False or one column of those, {_in_place_of_truths(marks)}")
     return ~marks
+
+
+def _in_place_of_truths(marks: NDArray[Any]) -> str:
+    if marks.ndim != 1:
+        return f"not of the shape {marks.shape}"
+    example = '"Yes"' if marks.dtype.kind in "OSUT" else "1"
+    return f"and it begins {marks[:3].tolist()}; compare it with what means one-way, as in column == {example}"
 
 
 def directed_edges(graph: Graph, labels: Labels) -> Edges:

@@ -23,6 +23,8 @@ class Source(NamedTuple):
     # None if the reader is to open the path.
     contents: bytes | None
     settings: list[tuple[str, str | None]]
+    # What an error tells the user to pass, with {} for the keyword.
+    advice: str = "{}"
 
     @classmethod
     def of(cls, file: File, options: dict[str, Any], caller: str) -> "Source":

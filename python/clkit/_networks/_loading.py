@@ -46,7 +46,9 @@ class Loading(Asking):
         `along` is ignored, and negative costs and `method="floyd-warshall"` are refused.
         """
         query = self._query(sources, targets, limit, method, place, progress)
-        amounts, query = _demand.laid_out(self.read_demand(demand) if is_file(demand) else demand, self._nodes, query)
+        if is_file(demand):
+            demand = self._trips_in(Source.of(demand, {}, "loads")._replace(advice="network.read_demand(file, {})"))
+        amounts, query = _demand.laid_out(demand, self._nodes, query)
         loads, unrouted = self._here().loads(query, amounts, bool(each_way), bool(return_unrouted))
         return (loads, self._named_trips(*unrouted)) if return_unrouted else loads
 
@@ -58,6 +60,9 @@ class Loading(Asking):
         `amount` is the column of amounts, where several could be. `decimal` and `encoding` are as in `read_graph`.
         """
         source = Source.of(file, {"amount": amount, "decimal": decimal, "encoding": encoding}, "read_demand")
+        return self._trips_in(source)
+
+    def _trips_in(self, source: Source) -> Demand:
         return self._named_trips(*_native.read_demand(source, self._spelt_nodes()))
 
     def _named_trips(self, origins: NDArray[np.intp], destinations: NDArray[np.intp], amounts: Any) -> Demand:

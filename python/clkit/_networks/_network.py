@@ -11,7 +11,7 @@ from numpy.typing import DTypeLike
 
 from .. import _native
 from .._devices import DeviceLike
-from . import _edges, _frames, _graphs, _naming
+from . import _edges, _frames, _graphs, _naming, _row_order
 from ._answers import Edges
 from ._centrality import Centrality
 from ._columns import plain
@@ -85,6 +85,8 @@ class Network(Tables, Questions, Loading, Centrality, Shown):
     notes: tuple[str, ...] = ()
     # What means "no edge" in its matrix, and in any that replaces it.
     _marks = Marks()
+    # The pandas index of the columns that it was made from.
+    _edge_index: Any = None
 
     def __init__(
         self,
@@ -144,7 +146,8 @@ class Network(Tables, Questions, Loading, Centrality, Shown):
         """A network from columns with one row an edge, such as a data frame's.
 
         Nodes have any hashable names, and text is matched as in a file, so "A " and "A" are one node. Unless `nodes`
-        lists them, they are in order of value if all are whole numbers, and otherwise as they first appear.
+        lists them, they are in order of value if all are whole numbers, and otherwise as they first appear. Rows go by
+        position, so pandas' columns are refused if their indexes show different orders.
 
         Args:
             costs: By default 1 for every edge. With two columns, edges run both ways, and the second has the cost of
@@ -167,6 +170,10 @@ class Network(Tables, Questions, Loading, Centrality, Shown):
 
         network = cls.__new__(cls)
         network._along_names, seconds = (None, []) if along is None else _edges.second_costs(along, edges)
+        columns = {"sources": sources, "targets": targets, "costs": costs, "directed": directed, "along": along}
+        if isinstance(along, Mapping):
+            columns |= {f"along[{name!r}]": column for name, column in along.items()}
+        network._edge_index = _row_order.shared_index(columns)
         graph = Graph(len(ends.nodes), forward, ends.sources, ends.targets, two_way, backward, seconds)
         network._set_up(ends.nodes, ends_only, Settings.checked(number_type, device, threads, memory), graph.compile)
         return network
@@ -176,12 +183,15 @@ class Network(Tables, Questions, Loading, Centrality, Shown):
 
         `costs` has a row for each edge, in their order, and infinity closes one. Two columns give two-way edges a cost
         each way: from the source, and back. A network that was made from a dense matrix takes another such matrix.
+        A pandas column whose index shows another order than the edges' is refused.
         """
         compiled = self._here()
         if compiled.is_matrix:
             forward, backward = plain(_graphs.cells_of(_frames.square(costs, self._nodes), self._marks).ravel()), None
         else:
             forward, backward = _edges.costs_each_way(costs, compiled.given_edges)
+            _row_order.check_follows_edges(costs, self._edge_index)
+            _row_order.check_follows_ends(costs, self._edge_index, self._named_ends)
         return self._sharing(compiled.with_costs(forward, backward))
 
     def reversed(self) -> Network:
@@ -242,6 +252,9 @@ class Network(Tables, Questions, Loading, Centrality, Shown):
         self._nodes = nodes
         self._settings = settings._replace(names=nodes.names, ends_only=sorted({*settings.ends_only, *more_ends}))
         self._compiled, self._token = build(self._settings), _new_token()
+
+    def _named_ends(self) -> list[Any]:
+        return [self._nodes.as_column(end.astype(np.intp)) for end in self._here().ends() or ()]
 
     def _sharing(self, compiled: _native.Network) -> Network:
         """Another network, with this one's names and settings."""

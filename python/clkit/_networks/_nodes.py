@@ -130,6 +130,7 @@ class Nodes:
     def rows_of(self, values: Any, what: str) -> NDArray[Any]:
         """An array with a row for each node. Rows with labels go to the nodes that they name, and the rest get 0."""
         labels = None
+        advice = '; to name its nodes, make them its index, as in set_index("node")' if hasattr(values, "iloc") else ""
         if isinstance(values, Mapping):
             labels, values = list(values), list(values.values())
         elif hasattr(values, "iloc") and is_labelled(values.index):
@@ -138,10 +139,16 @@ class Nodes:
         if labels is None:
             if rows.shape[:1] != (len(self),):
                 raise ValueError(
-                    f"{what} must have a row for each of the {len(self)} nodes, not the shape {rows.shape}"
+                    f"{what} must have a row for each of the {len(self)} nodes, not the shape {rows.shape}{advice}"
                 )
             return rows
-        positions = self.positions_of_names(labels, "the labels")
+        try:
+            positions = self.positions_of_names(labels, "the labels")
+        except UnknownNodeError as error:
+            # A filtered frame's index is what is left of its row numbers.
+            if advice and values.index.name is None and values.index.dtype.kind == "i":
+                raise UnknownNodeError(f"{error}{advice}") from None
+            raise
         if len(np.unique(positions)) < len(positions):
             repeated = self.names[Counter(positions.tolist()).most_common(1)[0][0]]
             raise ValueError(f"{what} has more than one row for the node {repeated!r}")
