@@ -18,6 +18,8 @@ use crate::{Result, parallel};
 /// The rows are summed in parts that do not depend on the threads: this many, or more of `LONGEST_PART`.
 const PARTS: usize = 256;
 const LONGEST_PART: usize = 64;
+/// Once a part has touched one node in this many, all its sums are added sooner than those are picked out.
+const MANY_TOUCHED: usize = 8;
 
 /// What a thread keeps: a search, counts, flows and marks for each node, and a load and a step for each link.
 pub(super) fn bytes_a_thread(nodes: usize, links: usize) -> u128 {
@@ -113,10 +115,14 @@ fn share_rows(
         })
     };
     parallel::share_in_order(&mut workers, parts, load_part, |worker| {
-        for node in worker.touched.drain(..) {
-            worker.is_touched[node as usize] = false;
-            tally.take(&mut worker.tally, links_of(node), node as usize..node as usize + 1);
+        if MANY_TOUCHED * worker.touched.len() > nodes {
+            tally.take(&mut worker.tally, 0..links, 0..nodes);
+        } else {
+            for &node in &worker.touched {
+                tally.take(&mut worker.tally, links_of(node), node as usize..node as usize + 1);
+            }
         }
+        worker.touched.drain(..).for_each(|node| worker.is_touched[node as usize] = false);
         tally.missed.take(&mut worker.tally.missed)
     })?;
     Ok(tally)
