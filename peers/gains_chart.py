@@ -20,8 +20,9 @@ class Bar(NamedTuple):
 
 
 BARS = {
-    "Two CPU cores (SciPy uses one)": [
+    "Two CPU cores (SciPy and igraph use one)": [
         Bar("New York's streets: 10,000 x 10,000 distances", "SciPy", "new-york, 10,000 x 10,000", "SciPy"),
+        Bar("Bremen's streets: betweenness", "igraph", "bremen, betweenness", "igraph"),
         Bar("New York's streets: 200 x 200 distances", "SciPy", "new-york, 200 x 200", "SciPy"),
         Bar("New York's streets: one origin", "SciPy", "new-york, 1 x all", "SciPy"),
         Bar("Rotating 100,000 rows of 768", "fht-cpu", "100,000 x 768", "Ratio"),
