@@ -13,6 +13,9 @@ pub(crate) const WORTH_A_DRIVER: f64 = 0.5;
 /// The threads that a job with rounded sums is planned for.
 pub(crate) const PLANNED_THREADS: usize = 4;
 
+/// [`WORTH_A_DRIVER`] for such a job. A machine with a GPU usually has at least twice as many cores as it is planned for.
+pub(crate) const WORTH_A_DRIVER_AS_PLANNED: f64 = 2.0 * WORTH_A_DRIVER;
+
 /// The two parts of elimination after its ordering, as wall time.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Preparation {

@@ -7,7 +7,7 @@ use std::thread;
 
 use super::planner::Planner;
 use super::way::{Choice, fastest, seconds};
-use crate::estimate::WORTH_A_DRIVER;
+use crate::estimate::{WORTH_A_DRIVER, WORTH_A_DRIVER_AS_PLANNED};
 use crate::length::with_exact;
 use crate::methods::job::Job;
 use crate::topology::forest::Forest;
@@ -94,7 +94,8 @@ impl Planner<'_> {
     }
 
     fn is_worth_a_driver(&self, seconds_on_host: f64) -> bool {
-        self.place == Place::Auto && self.job.method != Method::Dijkstra && seconds_on_host > WORTH_A_DRIVER
+        let least = if self.remembers { WORTH_A_DRIVER } else { WORTH_A_DRIVER_AS_PLANNED };
+        self.place == Place::Auto && self.job.method != Method::Dijkstra && seconds_on_host > least
     }
 
     fn why_nothing_runs(&self) -> Error {
