@@ -72,12 +72,21 @@ impl<V: Copy> Adjacency<V> {
 
     /// The same edges, each in the other direction. `filler` is any value.
     pub fn reversed(&self, filler: V) -> Result<Self> {
+        self.reversed_with(self.values.iter().copied(), filler)
+    }
+
+    /// As [`reversed`](Self::reversed), where each edge's value is its place in this one's [`values`](Self::values).
+    pub fn reversed_places(&self) -> Result<Adjacency<u32>> {
+        self.reversed_with(0..self.edges() as u32, 0)
+    }
+
+    fn reversed_with<W: Copy>(&self, values: impl Iterator<Item = W> + Clone, filler: W) -> Result<Adjacency<W>> {
         // One flat loop, since a loop over each short list would end in a mispredicted branch.
         let mut sources: Vec<u32> = memory::zeroed(self.edges() + 1)?;
         self.starts.iter().skip(1).for_each(|&start| sources[start as usize] += 1);
         (1..sources.len()).for_each(|at| sources[at] += sources[at - 1]);
-        let turned = self.ends.iter().zip(&sources).zip(&self.values).map(|((&to, &from), &value)| (to, from, value));
-        Self::grouped(self.nodes(), turned, filler)
+        let turned = self.ends.iter().zip(&sources).zip(values).map(|((&to, &from), value)| (to, from, value));
+        Adjacency::grouped(self.nodes(), turned, filler)
     }
 
     /// The same edges with other values, which are in the order of [`values`](Self::values).

@@ -18,6 +18,17 @@ use crate::{NumberType, Result, Total, Weight};
 pub(crate) const CHUNK: usize = 128;
 const FAR: f64 = f64::INFINITY;
 
+/// The sum of a chunk's first `count` terms, after which come zeros. Its order does not depend on the processor's vectors.
+#[inline(always)]
+pub(crate) fn sum_chunk(terms: &[f64; CHUNK], count: usize) -> f64 {
+    const WIDTH: usize = 8;
+    let mut lanes = [0.0; WIDTH];
+    for group in &terms.as_chunks::<WIDTH>().0[..count.div_ceil(WIDTH)] {
+        lanes.iter_mut().zip(group).for_each(|(lane, term)| *lane += term);
+    }
+    lanes.iter().sum()
+}
+
 pub(crate) struct Finisher<'a> {
     pub(crate) job: &'a Job<'a>,
     potentials: Option<&'a Potentials>,

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use cl_graph::memory;
 
 use crate::length::vectorised;
-use crate::methods::finish::CHUNK;
+use crate::methods::finish::{CHUNK, sum_chunk};
 use crate::methods::job::{Job, Wants};
 use crate::methods::row::{Found, Row, Sink};
 use crate::methods::start::Rows;
@@ -131,28 +131,25 @@ impl Sink for Sums<'_> {
     }
 }
 
+/// What is out of reach has no share.
+#[inline(always)]
+fn set_shares(shares: &mut [f64], distances: &[f64], share_at: impl Fn(f64) -> f64) {
+    for (share, &distance) in shares.iter_mut().zip(distances) {
+        *share = if distance < f64::INFINITY { share_at(distance) } else { 0.0 };
+    }
+}
+
 vectorised! {
-    /// The order of the sums does not depend on the processor's vectors.
     fn add_chunk(sums: &mut [f64], weighing: &Weighing<'_>, targets: &[u32], distances: &[f64]) {
-        const WIDTH: usize = 8;
         let mut shares = [0.0; CHUNK];
-        let in_reach = shares.iter_mut().zip(distances).map(|(share, &distance)| (share, distance, distance < f64::INFINITY));
         match weighing.decay {
-            Decay::None => in_reach.for_each(|(share, _, counts)| *share = if counts { 1.0 } else { 0.0 }),
-            Decay::Linear => {
-                in_reach.for_each(|(share, distance, counts)| *share = if counts { 1.0 - distance / weighing.limit } else { 0.0 });
-            }
-            Decay::Exponential(rate) => {
-                in_reach.filter(|&(.., counts)| counts).for_each(|(share, distance, _)| *share = (-rate * distance).exp());
-            }
+            Decay::None => set_shares(&mut shares, distances, |_| 1.0),
+            Decay::Linear => set_shares(&mut shares, distances, |distance| 1.0 - distance / weighing.limit),
+            Decay::Exponential(rate) => set_shares(&mut shares, distances, |distance| (-rate * distance).exp()),
         }
         if let [sum] = sums {
             shares.iter_mut().zip(targets).for_each(|(share, &target)| *share *= weighing.values[target as usize]);
-            let mut lanes = [0.0; WIDTH];
-            for terms in &shares.as_chunks::<WIDTH>().0[..targets.len().div_ceil(WIDTH)] {
-                lanes.iter_mut().zip(terms).for_each(|(lane, term)| *lane += term);
-            }
-            *sum += lanes.iter().sum::<f64>();
+            *sum += sum_chunk(&shares, targets.len());
             return;
         }
         for (&share, &target) in shares.iter().zip(targets).filter(|&(&share, _)| share != 0.0) {

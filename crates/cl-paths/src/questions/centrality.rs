@@ -3,7 +3,7 @@
 use cl_graph::memory;
 
 use crate::length::vectorised;
-use crate::methods::finish::CHUNK;
+use crate::methods::finish::{CHUNK, sum_chunk};
 use crate::methods::job::{Job, Wants};
 use crate::methods::row::{Found, Row, Sink};
 use crate::methods::start::Rows;
@@ -106,18 +106,12 @@ impl Sink for Reciprocals {
 }
 
 vectorised! {
-    /// The order of the sum does not depend on the processor's vectors.
     fn sum_reciprocals(distances: &[f64]) -> f64 {
-        const WIDTH: usize = 8;
-        // What is out of reach adds 1 / infinity, which is 0.
-        let mut padded = [f64::INFINITY; CHUNK];
-        for (padded, &distance) in padded.iter_mut().zip(distances) {
-            *padded = if distance > 0.0 { distance } else { f64::INFINITY };
+        let mut reciprocals = [0.0; CHUNK];
+        for (reciprocal, &distance) in reciprocals.iter_mut().zip(distances) {
+            // What is out of reach adds 1 / infinity, which is 0.
+            *reciprocal = if distance > 0.0 { 1.0 / distance } else { 0.0 };
         }
-        let mut lanes = [0.0; WIDTH];
-        for group in &padded.as_chunks::<WIDTH>().0[..distances.len().div_ceil(WIDTH)] {
-            lanes.iter_mut().zip(group).for_each(|(lane, distance)| *lane += 1.0 / distance);
-        }
-        lanes.iter().sum()
+        sum_chunk(&reciprocals, distances.len())
     }
 }

@@ -64,11 +64,6 @@ fn by_dijkstra<C: Exact>(
     })
 }
 
-/// The links against their direction, if that is how the trips follow them.
-pub(super) fn turned_if<C: Exact>(trips: &Trips<'_>, lists: &Adjacency<C>) -> Result<Option<Adjacency<C>>> {
-    Ok(trips.is_turned.then(|| lists.reversed(C::ZERO)).transpose()?)
-}
-
 /// Finds the routes along some links from a node, until it has those to the goals.
 type SearchIn<'a, C> = &'a (dyn Fn(&Adjacency<C>, u32, &[u32], &mut RoutesFrom) -> Result<()> + Sync);
 
@@ -80,15 +75,18 @@ fn either_way<C: Exact>(
     threads: usize,
     search: SearchIn<'_, C>,
 ) -> Result<Tally> {
-    let turned = turned_if(trips, lists)?;
-    let searched = turned.as_ref().unwrap_or(lists);
-    let search = |start: u32, goals: &[u32], routes: &mut RoutesFrom| search(searched, start, goals, routes);
-    let mut tally = share_rows(job, trips, &search, &|node| searched.span(node), searched.edges(), threads)?;
-    if trips.is_turned {
-        let places = lists.with_values(memory::collected(0..lists.edges() as u32)?)?.reversed(0)?;
-        let turned = std::mem::replace(&mut tally.loads, memory::zeroed(lists.edges())?);
-        places.values().iter().zip(turned).for_each(|(&link, load)| tally.loads[link as usize] = load);
+    let load_along = |lists: &Adjacency<C>| {
+        let search = |start: u32, goals: &[u32], routes: &mut RoutesFrom| search(lists, start, goals, routes);
+        share_rows(job, trips, &search, &|node| lists.span(node), lists.edges(), threads)
+    };
+    if !trips.is_turned {
+        return load_along(lists);
     }
+    let places = lists.reversed_places()?;
+    let lengths = memory::collected(places.values().iter().map(|&link| lists.values()[link as usize]))?;
+    let mut tally = load_along(&places.with_values(lengths)?)?;
+    let turned_loads = std::mem::replace(&mut tally.loads, memory::zeroed(lists.edges())?);
+    places.values().iter().zip(turned_loads).for_each(|(&link, load)| tally.loads[link as usize] = load);
     Ok(tally)
 }
 
@@ -200,12 +198,12 @@ impl<'a> Worker<'a> {
         if trips.are_one_each() {
             return Ok(());
         }
-        let mut noted = Ok(());
-        trips.each_of(row, |column, amount| match flows.get_mut(found.places[trips.goal(column) as usize] as usize) {
-            Some(flow) => *flow += amount,
-            None if noted.is_ok() => noted = tally.missed.note(trips.unrouted(row, column, amount)),
-            None => {}
-        });
-        noted
+        trips.try_each_of(row, |column, amount| {
+            match flows.get_mut(found.places[trips.goal(column) as usize] as usize) {
+                Some(flow) => *flow += amount,
+                None => tally.missed.note(trips.unrouted(row, column, amount))?,
+            }
+            Ok(())
+        })
     }
 }

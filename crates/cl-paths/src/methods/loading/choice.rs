@@ -11,7 +11,7 @@ use cl_graph::Adjacency;
 use super::lanes::LANES;
 use super::trips::Trips;
 use super::{brandes, host};
-use crate::estimate::{self, Loading, PLANNED_THREADS, Sample, Size, WORTH_A_DRIVER};
+use crate::estimate::{self, Loading, PLANNED_THREADS, Sample, Size, WORTH_A_DRIVER_AS_PLANNED};
 use crate::methods::dijkstra::sample::spread;
 use crate::methods::dijkstra::search::Search;
 use crate::methods::job::Job;
@@ -109,7 +109,7 @@ fn sample(job: &Job<'_>, trips: &Trips<'_>, lists: &Adjacency<f64>, limit: f64) 
     if trips.rows.len() < SAMPLED_FROM {
         return Ok(Sample::typical(nodes));
     }
-    let turned = brandes::turned_if(trips, lists)?;
+    let turned = trips.is_turned.then(|| lists.reversed(0.0)).transpose()?;
     let lists = turned.as_ref().unwrap_or(lists);
     let (mut search, mut goals, mut settled, mut waiting) = (Search::lent(job)?, Vec::new(), 0, 0);
     for row in spread(SAMPLES, trips.rows.len()).map(|place| trips.rows[place]) {
@@ -213,7 +213,7 @@ impl<'a> Planner<'a, '_> {
     }
 
     fn is_worth_a_driver(&self, seconds_on_host: f64) -> bool {
-        self.job.place == Place::Auto && seconds_on_host > 2.0 * WORTH_A_DRIVER
+        self.job.place == Place::Auto && seconds_on_host > WORTH_A_DRIVER_AS_PLANNED
     }
 
     /// With this many arcs down.

@@ -131,14 +131,13 @@ impl Tour {
         if cells.iter().fold(0, |bits, cell| bits | cell.to_bits()) == 0 {
             return Ok(());
         }
-        let (width, mut noted) = (cells.len() / self.goals, Ok(()));
+        let width = cells.len() / self.goals;
         for (lane, &row) in rows.iter().enumerate() {
-            trips.each_of(row, |column, amount| {
-                if cells[self.goal_of[column as usize] as usize * width + lane] > 0.0 && noted.is_ok() {
-                    noted = missed.note(trips.unrouted(row, column, amount));
-                }
-            });
+            trips.try_each_of(row, |column, amount| {
+                let is_left = cells[self.goal_of[column as usize] as usize * width + lane] > 0.0;
+                if is_left { missed.note(trips.unrouted(row, column, amount)) } else { Ok(()) }
+            })?;
         }
-        noted
+        Ok(())
     }
 }

@@ -1,5 +1,7 @@
 //! Who travels where.
 
+use std::convert::Infallible;
+
 use cl_graph::{Adjacency, memory};
 
 use crate::methods::job::Job;
@@ -158,19 +160,26 @@ impl<'a> Trips<'a> {
     /// Calls `visit` with the column and the amount of each trip of a row that goes to another node.
     #[inline]
     pub(super) fn each_of(&self, row: u32, mut visit: impl FnMut(u32, f64)) {
+        let Ok(()) = self.try_each_of::<Infallible>(row, |column, amount| {
+            visit(column, amount);
+            Ok(())
+        });
+    }
+
+    /// The same, up to the first error.
+    #[inline]
+    pub(super) fn try_each_of<E>(&self, row: u32, mut visit: impl FnMut(u32, f64) -> Result<(), E>) -> Result<(), E> {
         let own = self.nodes[0][row as usize];
         let mut offer = |column: u32, amount: f64| {
-            if amount > 0.0 && self.nodes[1][column as usize] != own {
-                visit(column, amount);
-            }
+            if amount > 0.0 && self.nodes[1][column as usize] != own { visit(column, amount) } else { Ok(()) }
         };
         match &self.amounts {
-            Amounts::OneEach => self.columns.iter().for_each(|&column| offer(column, 1.0)),
+            Amounts::OneEach => self.columns.iter().try_for_each(|&column| offer(column, 1.0)),
             Amounts::Dense { cells, pitches } => {
                 let cells = &cells[row as usize * pitches[0]..];
-                self.columns.iter().for_each(|&column| offer(column, cells[column as usize * pitches[1]]));
+                self.columns.iter().try_for_each(|&column| offer(column, cells[column as usize * pitches[1]]))
             }
-            Amounts::Sparse(lists) => lists.edges_from(row).for_each(|(column, amount)| offer(column, amount)),
+            Amounts::Sparse(lists) => lists.edges_from(row).try_for_each(|(column, amount)| offer(column, amount)),
         }
     }
 

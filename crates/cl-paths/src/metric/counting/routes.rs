@@ -26,8 +26,8 @@ impl ArcRoutes {
 
     /// It is one stage of the meter.
     pub(crate) fn new(shortcuts: &Shortcuts, lists: &Adjacency<f64>, meter: &Meter<'_>) -> Result<Self> {
-        let turned = |arcs: &Adjacency<f64>| arcs.with_values(memory::collected(0..arcs.edges() as u32)?)?.reversed(0);
-        let (below, arc_of_link) = ([turned(&shortcuts.up)?, turned(&shortcuts.down)?], find_arcs(shortcuts, lists)?);
+        let below = [shortcuts.up.reversed_places()?, shortcuts.down.reversed_places()?];
+        let arc_of_link = find_arcs(shortcuts, lists)?;
         let mut counts = memory::filled(shortcuts.arcs(), Scaled::ZERO)?;
         for &arc in arc_of_link.iter().filter(|&&arc| arc != NO_ARC) {
             counts[arc as usize] = counts[arc as usize].plus(Scaled::ONE);
