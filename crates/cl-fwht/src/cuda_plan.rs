@@ -220,7 +220,8 @@ impl CudaPlan {
 fn problem<T: Scalar>(spec: &Spec, batch: usize, options: &CudaOptions) -> Result<Problem> {
     let mut problem = Problem::new(&spec.clone().with_batch(batch), T::FORMAT)?;
     if options.in_place {
-        problem.check_in_place()?;
+        // Any batch may be launched, whichever the kernels are chosen for.
+        problem.check_in_place_for(LARGE_BATCH)?;
     }
     if options.sign_bytes.is_some() {
         if spec.signs.is_some() {
@@ -236,4 +237,12 @@ fn of_batch(operand: Region, batch: usize) -> Result<Region> {
     let bytes = operand.plane_stride.checked_mul(batch).and_then(|len| len.checked_mul(size_of::<f64>()));
     let too_many = || Error::invalid(format!("a batch of {batch} has too many elements to count"));
     bytes.map(|_| operand.with_planes(batch, operand.plane_stride)).ok_or_else(too_many)
+}
+
+#[test]
+fn kernels_for_one_row_are_refused_in_place_if_more_rows_would_not_line_up() {
+    let options = CudaOptions::new().with_in_place(true);
+    assert!(problem::<f32>(&Spec::new(8).with_row_strides(16, 16), 1, &options).is_ok());
+    let refusal = problem::<f32>(&Spec::new(8).with_row_strides(8, 16), 1, &options).unwrap_err();
+    assert!(refusal.to_string().contains("set equal strides"), "{refusal}");
 }

@@ -127,6 +127,11 @@ impl Factor {
         row < self.order && column < self.order && self.entries[row * self.order + column] < 0
     }
 
+    /// The [`packed_signs`] of each row, for an order of up to 64.
+    pub(crate) fn packed_rows(&self) -> impl Iterator<Item = u64> {
+        self.entries.chunks(self.order).map(packed_signs)
+    }
+
     /// The factor that does the top `stages` butterflies as well: F ⊗ H of order 2^`stages`.
     pub(crate) fn with_stages(&self, stages: u32) -> Self {
         Self::from_fn(self.order << stages, |row, column| {

@@ -2,7 +2,6 @@
 
 use crate::Factor;
 use crate::pass::{BLOCK_TABLE_ROWS, MULTIPLY_OUTPUTS, Method};
-use crate::problem::minus_bits;
 use crate::stack::{PATCH_ROWS, Tables, Tensor, WARP};
 
 /// The bit of a code of `tables.cl` that asks to subtract the table's entry.
@@ -19,8 +18,9 @@ pub(crate) fn factor_table(factor: &Factor, method: &Method) -> Option<Vec<u8>> 
             let stages = (tensor.stack.order / factor.order()).ilog2();
             Some(for_tensor_cores(&factor.with_stages(stages), tensor))
         }
-        Method::Spread(spread) => (!spread.sylvester)
-            .then(|| factor.entries().chunks(factor.order()).map(minus_bits).flat_map(u64::to_le_bytes).collect()),
+        Method::Spread(spread) => {
+            (!spread.sylvester).then(|| factor.packed_rows().flat_map(u64::to_le_bytes).collect())
+        }
         Method::Tables(tables) => Some(for_tables(factor, tables)),
         Method::BlockTables => Some(for_block_tables(factor)),
         Method::Multiply { .. } => Some(for_multiply(factor)),

@@ -84,7 +84,8 @@ pub(crate) struct Tile {
     pub low_bits: u32,
     pub high_start: u32,
     pub high_bits: u32,
-    pub stages: u32,
+    /// A bit is set for each bit of the index that a stage of butterflies pairs.
+    pub stage_mask: u32,
     /// How many tiles cover the positions of one transform.
     pub position_tiles: usize,
 }
@@ -102,7 +103,7 @@ impl Tile {
             low_bits,
             high_start: done,
             high_bits,
-            stages: ((1 << stages) - 1) << (column_bits + low_bits),
+            stage_mask: ((1 << stages) - 1) << (column_bits + low_bits),
             position_tiles: length >> (low_bits + high_bits),
         }
     }
@@ -110,7 +111,7 @@ impl Tile {
     /// One row of the stack that a factor multiplies: 2^`bits` elements, of which the lowest `stages` are transformed.
     /// The factor's rows lie 2^`power_bits` positions apart.
     pub(crate) fn of_stack(bits: u32, stages: u32, power_bits: u32, columns: usize) -> Self {
-        Self { stages: (1 << stages) - 1, ..Self::new(bits, power_bits, 0, 1 << power_bits, columns) }
+        Self { stage_mask: (1 << stages) - 1, ..Self::new(bits, power_bits, 0, 1 << power_bits, columns) }
     }
 
     pub(crate) fn fields(&self) -> [u32; 4] {

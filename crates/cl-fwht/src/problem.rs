@@ -88,10 +88,13 @@ impl Problem {
     }
 
     pub(crate) fn check_in_place(&self) -> Result<()> {
+        self.check_in_place_for(self.whole.transforms.end)
+    }
+
+    /// The same for a batch of another size.
+    pub(crate) fn check_in_place_for(&self, batch: usize) -> Result<()> {
         let (input, output) = (self.input, self.output);
-        if input.row_stride != output.row_stride
-            || (self.whole.transforms.end > 1 && input.plane_stride != output.plane_stride)
-        {
+        if input.row_stride != output.row_stride || (batch > 1 && input.plane_stride != output.plane_stride) {
             return Err(Error::invalid(
                 "in place, every input row must start where its output row does: set equal strides, or use a \
                  separate output",
@@ -163,9 +166,4 @@ fn pack_signs(signs: &[i8], length: usize) -> Result<Vec<u32>> {
         return Err(Error::invalid(format!("sign {index} is {}, not 1 or -1", signs[index])));
     }
     Ok(signs.chunks(32).map(|signs| packed_signs(signs) as u32).collect())
-}
-
-/// A bit for each of up to 64 signs, from the lowest, set for minus.
-pub(crate) fn minus_bits<'a>(signs: impl IntoIterator<Item = &'a i8>) -> u64 {
-    packed_signs(&signs.into_iter().copied().collect::<Vec<_>>())
 }

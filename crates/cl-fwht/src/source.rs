@@ -8,7 +8,7 @@ use crate::element::Format;
 use crate::factor_table;
 use crate::pass::{self, Method, Pass, Registers, Spread, ceil_log2};
 use crate::policy::{self, CPU_LANE_BITS, GPU_LANE_BITS};
-use crate::problem::{Problem, minus_bits};
+use crate::problem::Problem;
 use crate::range;
 use crate::stack::{Stack, Tables, Tensor, WARP};
 
@@ -52,12 +52,12 @@ impl KernelSource<'_> {
                     .with_flag("GATHER", gather)
                     .with_flag("SCATTER", scatter)
                     .with_flag("FOLD", fold);
-                (if fixed { self.fix(source) } else { source }, "tile", 1 << registers.group_bits)
+                (if fixed { self.with_fixed_shape(source) } else { source }, "tile", 1 << registers.group_bits)
             }
             Method::Fused { registers, fixed } => {
                 let rows = 1 << (self.pass.tile.bits - self.problem.power_bits);
                 let source = self.with_small_factor(self.on_registers(kernels::FUSED, &registers), rows);
-                (if fixed { self.fix(source) } else { source }, "fused", 1 << registers.group_bits)
+                (if fixed { self.with_fixed_shape(source) } else { source }, "fused", 1 << registers.group_bits)
             }
             Method::Short { group_bits } => (self.short(group_bits), "short_rows", 1 << group_bits),
             Method::Spread(spread) => (self.spread(&spread), "spread", 1 << spread.group_bits),
@@ -107,13 +107,13 @@ impl KernelSource<'_> {
             .with_define("REGISTER_BITS", ceil_log2(length))
             .with_define("GROUP_BITS", group_bits)
             .with_define("PITCH", pass::short_pitch(length));
-        self.fix(self.with_small_factor(source, 1 << group_bits))
+        self.with_fixed_shape(self.with_small_factor(source, 1 << group_bits))
     }
 
     fn spread(&self, spread: &Spread) -> Source {
         // The instruction swaps 32 bits.
         let shuffles = self.limits.takes_ptx() && self.problem.format != Format::F64;
-        self.fix(self.common(kernels::SPREAD, spread.lane_bits))
+        self.with_fixed_shape(self.common(kernels::SPREAD, spread.lane_bits))
             .with_header(kernels::TRANSFER)
             .with_define("REGISTER_BITS", ceil_log2(spread.order) + spread.lane_bits)
             .with_define("ORDER", spread.order)
@@ -157,7 +157,7 @@ impl KernelSource<'_> {
     }
 
     fn on_stack(&self, text: &str, lane_bits: u32, stack: &Stack) -> Source {
-        self.fix(self.common(text, lane_bits))
+        self.with_fixed_shape(self.common(text, lane_bits))
             .with_header(kernels::STACK)
             .with_define("ORDER", stack.order)
             .with_define("WIDTH_BITS", stack.width_bits)
@@ -169,11 +169,10 @@ impl KernelSource<'_> {
 
     fn with_small_factor(&self, source: Source, rows_in_a_tile: usize) -> Source {
         let factor = &self.problem.factor;
-        let rows = factor.entries().chunks(factor.order()).map(minus_bits);
         source
             .with_header(kernels::SMALL_FACTOR)
             .with_define("ORDER", factor.order())
-            .with_define("FACTOR_ROWS", list(rows.map(|row| format!("{row:#x}ul"))))
+            .with_define("FACTOR_ROWS", list(factor.packed_rows().map(|row| format!("{row:#x}ul"))))
             .with_define("POWER_BITS", self.problem.power_bits)
             .with_define("ROWS", rows_in_a_tile)
     }
@@ -197,7 +196,8 @@ impl KernelSource<'_> {
             .with_define("PREFETCH_LINE", policy::PREFETCH_LINE_BYTES)
     }
 
-    fn fix(&self, source: Source) -> Source {
+    /// Compiles the tile and the work in, so that indexing takes no arithmetic at run time.
+    fn with_fixed_shape(&self, source: Source) -> Source {
         let source = source.with_define("FIXED_FIELDS", list(self.pass.tile.fields()));
         let source = source.with_define("FIXED_WORK", list(self.work));
         if self.problem.is_along_rows() { source.with_flag("FIXED_ROWS", true) } else { source }
@@ -226,7 +226,7 @@ impl KernelSource<'_> {
             .with_define("OUT", to)
             .with_flag("HALVES", formats.iter().any(|&format| format != format.widened()))
             .with_flag("PTX", self.limits.takes_ptx())
-            .with_flag("PAIRS", self.limits.takes_ptx_of(8))
+            .with_flag("PAIRS", self.limits.takes_ptx_of(policy::AMPERE))
             .with_define("LANES", 1 << lane_bits)
             .with_define("LANE_BITS", lane_bits)
             .with_define("SIGNS_ON_LOAD", SIGNS_ON_LOAD)

@@ -60,7 +60,7 @@ impl<D: Driver> Step<D> {
         let arithmetic = problem.format.widened();
         let formats = [role.first, role.last].map(|at_end| if at_end { problem.format } else { arithmetic });
         let (order, tile) = (problem.factor.order(), pass.tile);
-        let work = [tile.bits, tile.stages, flags(problem, role), problem.power_bits];
+        let work = [tile.bits, tile.stage_mask, flags(problem, role), problem.power_bits];
         let (source, name, group) = KernelSource { pass, problem, limits, formats, work, first: role.first }.assemble();
         Ok(Self {
             kernel: driver.kernel(&source, name, group)?,

@@ -106,7 +106,7 @@ impl Planner<'_> {
         let pass = width_bits
             .map(|bits| Pass { method, tile: Tile::of_stack(bits, 0, problem.power_bits, problem.columns()) })
             .find(|pass| pass.local_len(problem.factor.order()).is_none_or(|len| self.fits(len)))?;
-        passes.retain(|pass| pass.tile.stages != 0);
+        passes.retain(|pass| pass.tile.stage_mask != 0);
         passes.push(pass);
         Some(passes)
     }

@@ -49,7 +49,7 @@ const GPU_SCRATCH_BYTES: u64 = 256 << 20;
 const SCRATCH_ONE_PART_IN: u64 = 8;
 
 /// The major compute capability of NVIDIA's A100, the first whose tensor cores take `bf16`.
-const AMPERE: u32 = 8;
+pub(crate) const AMPERE: u32 = 8;
 
 /// Bytes of local memory to leave free, since drivers count a few of their own against it.
 const LOCAL_MEMORY_RESERVE: usize = 256;
@@ -190,7 +190,9 @@ impl<'a> Planner<'a> {
     fn then_butterflies(&self, factor_pass: Pass) -> Option<Vec<Pass>> {
         let choices = [butterflies::REGISTER_BITS, self.most_registers().ilog2()].map(|bits| self.tiles(bits, false));
         let butterflies = choices.into_iter().flatten().min_by_key(Vec::len)?;
-        Some([factor_pass].into_iter().chain(butterflies.into_iter().filter(|pass| pass.tile.stages != 0)).collect())
+        Some(
+            [factor_pass].into_iter().chain(butterflies.into_iter().filter(|pass| pass.tile.stage_mask != 0)).collect(),
+        )
     }
 
     /// One row of a stack of 2^`width_bits` columns, whose lowest `stages` bits are transformed.

@@ -37,7 +37,7 @@ fn stages_of_each_pass_on_a_cpu() {
         let mut limits = Limits::typical_cpu();
         limits.local_memory = local_memory;
         let best = &recipes(&limits, &Problem::new(&Spec::new(length), Format::F32).unwrap())[0];
-        best.passes.iter().map(|pass| pass.tile.stages.count_ones()).collect::<Vec<_>>()
+        best.passes.iter().map(|pass| pass.tile.stage_mask.count_ones()).collect::<Vec<_>>()
     };
     assert_eq!(stages(512 << 10, 1 << 16), [16]);
     assert_eq!(stages(512 << 10, 1 << 17), [15, 2]);
@@ -64,8 +64,8 @@ fn every_recipe_does_each_stage_once() {
                 let problem = Problem::new(&Spec::new(1 << bits).with_columns(columns), format).unwrap();
                 for Recipe { name, passes } in Planner::new(&limits, &problem).for_many_rows() {
                     let done = passes.iter().fold(0, |done, pass @ Pass { tile, .. }| {
-                        assert!(tile.high_start == done && tile.high_bits >= tile.stages.count_ones());
-                        done + tile.stages.count_ones() + u32::from(pass.folds())
+                        assert!(tile.high_start == done && tile.high_bits >= tile.stage_mask.count_ones());
+                        done + tile.stage_mask.count_ones() + u32::from(pass.folds())
                     });
                     assert!(VARIANTS.contains(&name));
                     assert_eq!(done, bits, "{name} on {columns} columns");
