@@ -142,10 +142,15 @@ impl<T: Scalar> Plan<T> {
     }
 
     /// Without an input view, the output is read, and the caller has made sure that the strides are the same.
-    fn launch(&self, from: (Option<View<T>>, Region), to: (ViewMut<T>, Region), piece: &Piece) -> Result<Event> {
-        let output = (to.0.as_view().cast()?, to.1);
-        let input = (from.0.map_or(Ok(output.0), View::cast)?, from.1);
+    fn launch(
+        &self,
+        (input, from): (Option<View<T>>, Region),
+        (output, to): (ViewMut<T>, Region),
+        piece: &Piece,
+    ) -> Result<Event> {
+        let (in_place, output) = (input.is_none(), output.as_view().cast()?);
+        let input = input.map_or(Ok(output), View::cast)?;
         // SAFETY: the output is borrowed exclusively, so the input is either apart from it or the output itself.
-        unsafe { self.queued.enqueue(input, output, from.0.is_none(), piece) }
+        unsafe { self.queued.enqueue((input, from), (output, to), in_place, piece) }
     }
 }

@@ -59,18 +59,18 @@ impl Queued {
     /// start at the same place with the same strides.
     pub(crate) unsafe fn enqueue(
         &self,
-        input: (View<u8>, Region),
-        output: (View<u8>, Region),
+        (input, from): (View<u8>, Region),
+        (output, to): (View<u8>, Region),
         in_place: bool,
         whole: &Piece,
     ) -> Result<Event> {
         let Built { pipeline, scratch } = if in_place { self.for_work_in_place()? } else { &self.built };
         let scratch = scratch.as_ref().map(|scratch| scratch.lock().unwrap_or_else(PoisonError::into_inner));
-        let mut operands = Operands::new(input.0, output.0);
+        let mut operands = Operands::new(input, output);
         if let Some(scratch) = &scratch {
             operands = operands.with_scratch(scratch.as_view());
         }
-        let batch = Batch { whole, input: input.1, output: output.1, signs: Some(&self.signs), scratch_start: 0 };
+        let batch = Batch { whole, input: from, output: to, signs: Some(&self.signs), scratch_start: 0 };
         let mut event = Event::empty();
         pipeline.launches(&batch, |launch| {
             // SAFETY: the operands are as `launches` asks, since work in place gets a recipe that allows it.

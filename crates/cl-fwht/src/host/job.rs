@@ -125,7 +125,8 @@ impl<A: Real> Job<'_, A> {
             fetches_ahead: self.problem.elements() * size_of::<A>() > CACHED_BYTES,
             from,
             to,
-            signs: [signs.filter(|_| pass.is_first && !transposed), signs.filter(|_| pass.is_last && *transposed)],
+            input_signs: signs.filter(|_| pass.is_first && !transposed),
+            output_signs: signs.filter(|_| pass.is_last && *transposed),
             scaling: Scaling::of_pass(self.problem, pass.is_first, pass.is_last),
             factor: (pass.is_last && !factor.is_identity()).then(|| factor.codes()),
             // The matrices of both other orders are symmetric, so a transposed transform reorders its output too.

@@ -30,8 +30,8 @@ pub(super) struct Work<'a, A> {
     pub columns: usize,
     pub from: Side,
     pub to: Side,
-    /// For the values that come in, and for those that go out.
-    pub signs: [Option<Signs<'a>>; 2],
+    pub input_signs: Option<Signs<'a>>,
+    pub output_signs: Option<Signs<'a>>,
     pub scaling: Scaling<A>,
     pub factor: Option<&'a Codes>,
     pub reordering: Option<Reordering>,
@@ -55,9 +55,10 @@ impl<A: Real> Work<'_, A> {
         let (values, spare) = scratch.split_at_mut((tile.rows * tile.width).next_multiple_of(ALIGNMENT));
         let values = &mut values[..tile.rows * tile.width];
         let direct = |side: &Side| side.direct(tile.first).map(|start| Rows { start, pitch: pass.inner });
-        let source = direct(&self.from).filter(|_| self.signs[0].is_none());
-        let needs_a_step_after =
-            self.signs[1].is_some() || self.reordering.is_some() || (self.factor.is_some() && tile.width != pass.inner);
+        let source = direct(&self.from).filter(|_| self.input_signs.is_none());
+        let needs_a_step_after = self.output_signs.is_some()
+            || self.reordering.is_some()
+            || (self.factor.is_some() && tile.width != pass.inner);
         let target = direct(&self.to).filter(|_| !needs_a_step_after);
 
         // SAFETY: every step keeps to the tile's elements, in the sides and in the scratch memory.
@@ -108,7 +109,7 @@ impl<A: Real> Work<'_, A> {
             // SAFETY: these are the tile's elements.
             unsafe {
                 self.from.read(self.kernels, first, run);
-                if let Some(signs) = &self.signs[0] {
+                if let Some(signs) = &self.input_signs {
                     (self.kernels.apply_signs)(signs, first, run);
                 }
             }
@@ -120,7 +121,7 @@ impl<A: Real> Work<'_, A> {
         for (first, run) in runs(first, values, width, pitch) {
             // SAFETY: these are the elements that the tile becomes.
             unsafe {
-                if let Some(signs) = &self.signs[1] {
+                if let Some(signs) = &self.output_signs {
                     (self.kernels.apply_signs)(signs, first, run);
                 }
                 self.to.write(self.kernels, first, run)?;
