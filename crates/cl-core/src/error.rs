@@ -1,5 +1,7 @@
 use std::path::PathBuf;
 
+use bytesize::ByteSize;
+
 use crate::codes;
 
 /// The result of any call that can fail with an [`Error`].
@@ -166,11 +168,11 @@ impl Error {
     }
 }
 
+/// With every digit, since two sizes can round alike.
 fn bytes(count: u128) -> String {
-    match count {
-        ..0x10_0000 => format!("{count} bytes"),
-        0x10_0000..0x4000_0000 => format!("{count} bytes ({:.1} MiB)", count as f64 / f64::from(1 << 20)),
-        _ => format!("{count} bytes ({:.1} GiB)", count as f64 / f64::from(1 << 30)),
+    match u64::try_from(count) {
+        Ok(size @ bytesize::MIB..) => format!("{count} bytes ({})", ByteSize(size)),
+        _ => format!("{count} bytes"),
     }
 }
 

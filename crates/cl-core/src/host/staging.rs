@@ -105,7 +105,7 @@ impl Staging {
         let (size, mut work, mut outcome) = (size_of::<T>(), Some(work), None);
         let inputs = inputs.map(|(host, region)| (bytemuck::cast_slice(host), region));
         let output = (bytemuck::cast_slice_mut(output.0), output.1);
-        self.stage_bytes(&inputs, output, (size, output_is_read), &mut |inputs, output| {
+        self.stage_bytes(&inputs, output, size, output_is_read, &mut |inputs, output| {
             let typed = inputs.iter().map(|input| Ok(Staged { view: input.view.cast()?, layout: input.layout }));
             let typed = typed.collect::<Result<Vec<_>>>()?;
             let output = Staged { view: output.view.cast()?, layout: output.layout };
@@ -120,7 +120,8 @@ impl Staging {
         &mut self,
         inputs: &[(&[u8], Region)],
         (output, region): (&mut [u8], Region),
-        (size, output_is_read): (usize, bool),
+        size: usize,
+        output_is_read: bool,
         work: WorkOnBytes<'_>,
     ) -> Result<()> {
         let Self { inputs: spares, output: spare, ring, queue } = self;
