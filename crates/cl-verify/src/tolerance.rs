@@ -231,9 +231,9 @@ impl Default for Tolerance {
     /// | Relative | 0.25 | 0.125 | 2e-3 | 1.6e-2 | 1e-5 | 1e-12 |
     ///
     /// The absolute part is the same figure or, for fp8, that of `bf16`, times the reference's median nonzero magnitude
-    /// where that is below 1, so small data does not pass by being small. In a row whose values lie on both sides of zero, terms may have
-    /// cancelled, and the row's own spread counts if it is larger: up to 1 as above, and beyond that times 1e-5, or
-    /// 1e-12 for `f64`.
+    /// where that is below 1, so small data does not pass by being small. In a row whose values lie on both sides of
+    /// zero, terms may have cancelled, and the row's own spread counts if it is larger: up to 1 as above, and beyond
+    /// that times 1e-5, or 1e-12 for `f64`.
     ///
     /// Elements beyond that bound still pass as the tail of rounding noise, if the relative L2 error is at most half the
     /// absolute part's figure, none is off by more than 12 times that error, and no [hint](crate::Hint) fits them.

@@ -169,7 +169,8 @@ impl Comparison {
     }
 
     /// The number of elements outside the tolerance. When only a bound on the norm or on the errors' lean fails, these
-    /// are the elements that account for it. Slices that cannot be compared have none, so only [`passed`](Self::passed) is a verdict.
+    /// are the elements that account for it. Slices that cannot be compared have none, so only
+    /// [`passed`](Self::passed) is a verdict.
     pub fn mismatches(&self) -> usize {
         self.totals.mismatches
     }

@@ -149,6 +149,16 @@ impl<'a> Evidence<'a> {
         plainly || tolerance.accepts(results.get(actual), references.get(expected))
     }
 
+    /// Whether the wrong elements hold more than one value.
+    pub(crate) fn results_vary(&self) -> bool {
+        self.sample.iter().any(|pair| pair.actual != self.sample[0].actual)
+    }
+
+    /// Whether any of the probes is too far off to be rounding.
+    pub(crate) fn has_gross_errors(&self) -> bool {
+        self.any_is_gross(self.probes.iter().copied())
+    }
+
     /// Whether any of these mismatches is too far off to be rounding.
     pub(crate) fn any_is_gross(&self, indices: impl Iterator<Item = usize>) -> bool {
         let Scan { actual, expected, tolerance, .. } = self.scan;

@@ -48,16 +48,15 @@ pub(crate) struct Scan<'a> {
 impl<'a> Scan<'a> {
     /// Judges every element by a resolved tolerance.
     pub(crate) fn run(actual: Array<'a>, expected: Array<'a>, tolerance: Tolerance) -> Self {
-        let (totals, wrong, row_spread) = Default::default();
         let mut scan = Self {
             actual,
             expected,
             tolerance,
-            totals,
-            wrong,
+            totals: Totals::default(),
+            wrong: IndexSet::default(),
             worst_mismatch: None,
             largest_error_block: 0,
-            row_spread,
+            row_spread: RowSpread::default(),
         };
         let mut screen = Screen::new();
         let [actual_buffer, expected_buffer, error_buffer] = &mut [[0.0; BLOCK]; 3];

@@ -15,13 +15,29 @@ pub(crate) struct Grouping {
     pub name: String,
     /// The last axis along which the groups are blocks, and their length.
     pub block: Option<(usize, usize)>,
-    /// For each axis: its size, a box's extent, and how far before the axis the first box starts.
-    axes: Vec<(usize, usize, usize)>,
+    axes: Vec<Cut>,
+}
+
+/// How one axis is cut.
+#[derive(Clone, Copy)]
+struct Cut {
+    size: usize,
+    /// A box's length.
+    extent: usize,
+    /// How far before the axis the first box starts.
+    lead: usize,
+}
+
+impl Cut {
+    fn boxes(&self) -> usize {
+        (self.size + self.lead).div_ceil(self.extent)
+    }
 }
 
 impl Grouping {
     fn new(evidence: &Evidence, name: String, extent: impl Fn(usize, usize) -> usize) -> Self {
-        let axes = evidence.sizes.iter().enumerate().map(|(axis, &size)| (size, extent(axis, size), 0));
+        let axes =
+            evidence.sizes.iter().enumerate().map(|(axis, &size)| Cut { size, extent: extent(axis, size), lead: 0 });
         Self { name, block: None, axes: axes.collect() }
     }
 
@@ -83,12 +99,12 @@ impl Grouping {
     /// The same blocks, half a block earlier.
     pub(super) fn staggered(&self) -> Option<Self> {
         let ((axis, len), mut staggered) = (self.block?, self.clone());
-        staggered.axes[axis].2 = len / 2;
+        staggered.axes[axis].lead = len / 2;
         Some(staggered)
     }
 
     pub(super) fn count(&self) -> usize {
-        self.axes.iter().map(|&(size, extent, lead)| (size + lead).div_ceil(extent)).product()
+        self.axes.iter().map(Cut::boxes).product()
     }
 
     /// Gives each index its group. It is quickest on indices in order.
@@ -98,11 +114,11 @@ impl Grouping {
             if !run.contains(&index) {
                 let (mut rest, mut groups_within) = (index, 1);
                 group = 0;
-                for &(size, extent, lead) in self.axes.iter().rev() {
-                    group += (rest % size + lead) / extent * groups_within;
-                    (rest, groups_within) = (rest / size, groups_within * (size + lead).div_ceil(extent));
+                for cut in self.axes.iter().rev() {
+                    group += (rest % cut.size + cut.lead) / cut.extent * groups_within;
+                    (rest, groups_within) = (rest / cut.size, groups_within * cut.boxes());
                 }
-                let (columns, extent, lead) = self.axes[self.axes.len() - 1];
+                let Cut { size: columns, extent, lead } = self.axes[self.axes.len() - 1];
                 let column = index % columns;
                 run = index..index + (extent - (column + lead) % extent).min(columns - column);
             }

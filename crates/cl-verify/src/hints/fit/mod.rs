@@ -71,7 +71,7 @@ struct Score {
 
 pub(crate) fn best(evidence: &Evidence) -> Option<Fit> {
     // Errors that have only just crossed the tolerance all look alike.
-    let stand_out = evidence.is_whole_lines || evidence.any_is_gross(evidence.probes.iter().copied());
+    let stand_out = evidence.is_whole_lines || evidence.has_gross_errors();
     let mut finalists = contest(evidence, Scope::All);
     if stand_out && evidence.count < evidence.len {
         finalists.extend(contest(evidence, Scope::Wrong));
@@ -145,8 +145,8 @@ fn score(evidence: &Evidence, sums: &[Sums], relation: Relation, scope: Scope) -
     let (mut before, mut left, mut results, mut followed) = (0.0, 0.0, 0.0, 0.0);
     for sums in sums.iter().filter(|sums| sums.differing > 0) {
         let solution = sums.solve(relation);
-        (groups, elements, errors) = (groups + 1, elements + sums.differing, errors + sums.error[2]);
-        (before, results) = (before + solution.before, results + sums.result[2]);
+        (groups, elements, errors) = (groups + 1, elements + sums.differing, errors + sums.error.yy);
+        (before, results) = (before + solution.before, results + sums.result.yy);
         (left, followed) = (left + solution.left, followed + solution.followed);
     }
     let constants = groups * relation.constants();

@@ -24,10 +24,24 @@ pub(super) struct Sums {
     uu: f64,
     ux: f64,
     xx: f64,
-    /// `uy`, `xy` and `yy` for two responses. The smaller is fitted, since it loses less to cancellation.
-    pub error: [f64; 3],
-    pub result: [f64; 3],
+    /// Two responses. The smaller is fitted, since it loses less to cancellation.
+    pub error: Response,
+    pub result: Response,
     largest_error: f64,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Response {
+    uy: f64,
+    xy: f64,
+    pub yy: f64,
+}
+
+impl Response {
+    #[inline]
+    fn add(&mut self, u: f64, x: f64, y: f64) {
+        *self = Self { uy: self.uy + u * y, xy: self.xy + x * y, yy: self.yy + y * y };
+    }
 }
 
 pub(super) struct Solution {
@@ -53,16 +67,15 @@ impl Sums {
             self.largest_error = self.largest_error.max(y.abs());
             self.differing += usize::from(y != 0.0);
             (self.uu, self.ux, self.xx) = (self.uu + u * u, self.ux + u * x, self.xx + x * x);
-            for ([uy, xy, yy], y) in [(&mut self.error, y), (&mut self.result, a)] {
-                (*uy, *xy, *yy) = (*uy + u * y, *xy + x * y, *yy + y * y);
-            }
+            self.error.add(u, x, y);
+            self.result.add(u, x, a);
         }
     }
 
     pub(super) fn solve(&self, relation: Relation) -> Solution {
-        let Self { uu, ux, xx, error, result: result @ [ua, _, aa], .. } = *self;
-        let (base, [uy, xy, yy]) =
-            if relation == Relation::Factor && aa < error[2] { (0.0, result) } else { (1.0, error) };
+        let Self { uu, ux, xx, error, result, .. } = *self;
+        let (base, Response { uy, xy, yy }) =
+            if relation == Relation::Factor && result.yy < error.yy { (0.0, result) } else { (1.0, error) };
         let determinant = uu * xx - ux * ux;
         let (excess, offset, leverage) = match relation {
             Relation::Factor if xx > 0.0 => (xy / xx, 0.0, [1.0 / xx, 0.0]),
@@ -74,8 +87,8 @@ impl Sums {
             Relation::Offset | Relation::Both if uu > 0.0 => (0.0, uy / uu, [0.0, 1.0 / uu]),
             _ => (0.0, 0.0, [0.0; 2]),
         };
-        let followed = if relation == Relation::Both { aa - ua * ua / uu } else { aa };
-        let before = (error[2] - relation.constants() as f64 * self.largest_error.powi(2)).max(0.0);
+        let followed = if relation == Relation::Both { result.yy - result.uy * result.uy / uu } else { result.yy };
+        let before = (error.yy - relation.constants() as f64 * self.largest_error.powi(2)).max(0.0);
         Solution {
             factor: base + excess,
             offset,

@@ -13,7 +13,7 @@ const LEAST_GAIN: f64 = 32.0;
 const SIGMAS: f64 = 4.0;
 
 pub(crate) fn find(evidence: &Evidence) -> Option<Hint> {
-    if evidence.count < 2 || !evidence.any_is_gross(evidence.probes.iter().copied()) {
+    if evidence.count < 2 || !evidence.has_gross_errors() {
         return None;
     }
     let found = match evidence.count {

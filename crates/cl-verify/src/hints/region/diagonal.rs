@@ -8,12 +8,12 @@ pub(super) fn find(spots: &Spots) -> Option<Region> {
     // A diagonal is numbered by its columns less its rows.
     let (bottom, top) = (1 - rows as isize, columns as isize - 1);
     let (mut low, mut high, mut on_main) = (top, bottom, false);
-    let mut current = (0, 0);
+    let (mut current_row, mut row_of_matrix) = (0, 0);
     for (row, column) in spots.places() {
-        if row != current.0 {
-            current = (row, row % rows);
+        if row != current_row {
+            (current_row, row_of_matrix) = (row, row % rows);
         }
-        let diagonal = column as isize - current.1 as isize;
+        let diagonal = column as isize - row_of_matrix as isize;
         (low, high, on_main) = (low.min(diagonal), high.max(diagonal), on_main || diagonal == 0);
     }
     let length = |diagonal: isize| (diagonal - bottom).min(top - diagonal).min(top).min(-bottom) as usize + 1;
@@ -49,7 +49,7 @@ pub(super) fn find(spots: &Spots) -> Option<Region> {
         ));
     }
     // Any cluster lies between some diagonals, so they must be well filled.
-    let filled = regions.into_iter().filter(|region| 2 * spots.count > region.2);
+    let filled = regions.into_iter().filter(|&(_, _, size, _)| 2 * spots.count > size);
     let regions = filled.map(|(cause, place, size, cost)| spots.only(cause, place, "", size, cost));
     regions.max_by(|a, b| a.gain.total_cmp(&b.gain))
 }

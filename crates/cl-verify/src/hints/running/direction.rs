@@ -14,7 +14,7 @@ struct Direction {
 }
 
 pub(crate) fn find(evidence: &Evidence) -> Option<Hint> {
-    if evidence.count < LEAST.max(evidence.len / 2) || !evidence.any_is_gross(evidence.probes.iter().copied()) {
+    if evidence.count < LEAST.max(evidence.len / 2) || !evidence.has_gross_errors() {
         return None;
     }
     let directions =

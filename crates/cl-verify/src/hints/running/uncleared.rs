@@ -7,7 +7,7 @@ use crate::hints::evidence::{Evidence, Pair};
 const LEAST: usize = 6;
 
 pub(crate) fn find(evidence: &Evidence) -> Option<Hint> {
-    if evidence.count < LEAST || !evidence.any_is_gross(evidence.probes.iter().copied()) {
+    if evidence.count < LEAST || !evidence.has_gross_errors() {
         return None;
     }
     (0..evidence.sizes.len()).rev().find_map(|axis| {

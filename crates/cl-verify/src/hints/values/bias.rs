@@ -19,8 +19,10 @@ const WAYS: [Way; 2] = [
 ];
 
 pub(crate) fn find(evidence: &Evidence) -> Option<Hint> {
-    let is_wrong_by_far = evidence.any_is_gross(evidence.probes.iter().copied());
-    if evidence.count < LEAST.max(evidence.len / 10) || evidence.scan.totals.non_finite > 0 || !is_wrong_by_far {
+    if evidence.count < LEAST.max(evidence.len / 10)
+        || evidence.scan.totals.non_finite > 0
+        || !evidence.has_gross_errors()
+    {
         return None;
     }
     let first = evidence.sample[0];

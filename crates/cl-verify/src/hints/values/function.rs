@@ -24,9 +24,7 @@ const FUNCTIONS: [Function; 7] = [
 ];
 
 pub(crate) fn named(evidence: &Evidence) -> Option<Hint> {
-    if distinct(evidence.sample.iter().map(|pair| pair.actual)) < LEAST
-        || !evidence.any_is_gross(evidence.probes.iter().copied())
-    {
+    if distinct(evidence.sample.iter().map(|pair| pair.actual)) < LEAST || !evidence.has_gross_errors() {
         return None;
     }
     let (_, name) = FUNCTIONS.iter().find(|(function, _)| {

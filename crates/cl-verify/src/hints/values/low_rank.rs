@@ -95,51 +95,35 @@ impl Matrix {
         Self(self.0.iter().map(|row| row.iter().map(raised).collect()).collect())
     }
 
+    /// The rows that the terms are found from.
+    fn fitted(&self) -> impl Iterator<Item = &Vec<Pair>> {
+        self.0.iter().step_by(self.0.len().div_ceil(FITTED_ROWS))
+    }
+
     /// The rank of the errors; if `scaled`, of what is left of them once each row has a factor.
     fn rank(&self, evidence: &Evidence, scaled: bool) -> Option<usize> {
-        let values = |of: fn(&Pair) -> f64, row: &[Pair]| {
-            row.iter().map(|pair| of(pair) / evidence.noise.typical).collect::<Vec<_>>()
+        let unit = evidence.noise.typical;
+        let unscaled = |row: &[Pair], basis: &Vectors| match scaled {
+            true => errors_without_factor(row, basis, unit),
+            false => in_units(row, Pair::error, unit),
         };
-        let fitted = || self.0.iter().step_by(self.0.len().div_ceil(FITTED_ROWS));
-        // A row's errors, less the multiple of its reference that leaves the least outside the basis.
-        let unscaled = |row: &[Pair], basis: &Vectors| {
-            let (mut errors, expected) = (values(Pair::error, row), values(|pair| pair.expected, row));
-            let outside = without(expected.clone(), basis);
-            if scaled && dot(&outside, &outside) > 0.0 {
-                let factor = dot(&errors, &outside) / dot(&outside, &outside);
-                subtract(&mut errors, factor, &expected);
-            }
-            errors
-        };
-        let errors = |basis: &Vectors| fitted().map(|row| unscaled(row, basis)).collect::<Vectors>();
+        let errors = |basis: &Vectors| self.fitted().map(|row| unscaled(row, basis)).collect::<Vectors>();
 
-        let most = HIGHEST_RANK.min(fitted().count().min(self.0[0].len()) / 3);
+        let most = HIGHEST_RANK.min(self.fitted().count().min(self.0[0].len()) / 3);
         let (axes, squares) = principal_axes(errors(&Vec::new()), most + 1);
         let basis = match scaled {
             false => axes[..gaps(&squares).last()?].to_vec(),
-            // The first factors are too rough to show a gap, so each rank is tried for as long as its fit improves.
-            true => (1..=most.min(HIGHEST_SCALED_RANK)).find_map(|rank| {
-                let (mut basis, mut left) = (axes[..rank].to_vec(), f64::INFINITY);
-                for _ in 0..ROUNDS {
-                    let rows = errors(&basis);
-                    let outside = rows.iter().map(|row| without(row.clone(), &basis)).map(|row| dot(&row, &row)).sum();
-                    if outside > 0.9 * std::mem::replace(&mut left, outside) {
-                        break;
-                    }
-                    basis = principal_axes(rows, rank).0;
-                }
-                let squares = principal_axes(errors(&basis), rank + 2).1;
-                let last = gaps(&squares).take_while(|&at| squares[at - 1] > 1e-5 * squares[0]).last();
-                (last == Some(rank)).then_some(basis)
-            })?,
+            // The first factors are too rough to show a gap, so each rank is tried.
+            true => (1..=most.min(HIGHEST_SCALED_RANK)).find_map(|rank| refined(axes[..rank].to_vec(), errors))?,
         };
         let rank = basis.len();
         // Any fault in a product of few terms, or in a smooth field, leaves errors of low rank.
-        let references = fitted().map(|row| values(|pair| pair.expected, row)).collect();
-        let beyond = principal_axes(references, rank + 3).1[rank + 2];
+        let references = self.fitted().map(|row| in_units(row, |pair| pair.expected, unit)).collect();
+        let (_, squares_of_references) = principal_axes(references, rank + 3);
+        let beyond = squares_of_references[rank + 2];
 
         let left: Vectors = self.0.iter().map(|row| without(unscaled(row, &basis), &basis)).collect();
-        let left = || left.iter().flatten().map(|left| left.abs() * evidence.noise.typical);
+        let left = || left.iter().flatten().map(|left| left.abs() * unit);
         let error = median(self.0.iter().flatten().map(|pair| pair.error().abs()));
         let slack = |pair: &Pair| {
             evidence.slack(pair.actual.abs().max(pair.expected.abs())) + evidence.slack(0.0) + error / 100.0
@@ -147,9 +131,40 @@ impl Matrix {
         let predicts = left().zip(self.0.iter().flatten()).all(|(left, pair)| left <= slack(pair));
         // Errors in a few lines have a low rank whatever their cause, but then most elements have none.
         let is_widespread = error > 2.0 * median(left()) && error > evidence.noise.floor / 4.0;
-        let noise = left().map(|left| (left / evidence.noise.typical).powi(2)).sum::<f64>() / self.0.len() as f64;
+        let noise = left().map(|left| (left / unit).powi(2)).sum::<f64>() / self.0.len() as f64;
         (predicts && is_widespread && beyond > GAP * GAP * noise.max(1e-20)).then_some(rank)
     }
+}
+
+fn in_units(row: &[Pair], value: fn(&Pair) -> f64, unit: f64) -> Vec<f64> {
+    row.iter().map(|pair| value(pair) / unit).collect()
+}
+
+/// A row's errors, less the multiple of its reference that leaves the least outside the basis.
+fn errors_without_factor(row: &[Pair], basis: &Vectors, unit: f64) -> Vec<f64> {
+    let (mut errors, expected) = (in_units(row, Pair::error, unit), in_units(row, |pair| pair.expected, unit));
+    let outside = without(expected.clone(), basis);
+    if dot(&outside, &outside) > 0.0 {
+        let factor = dot(&errors, &outside) / dot(&outside, &outside);
+        subtract(&mut errors, factor, &expected);
+    }
+    errors
+}
+
+/// Fits the rows' factors and the basis in turn, for as long as that helps. `None` unless the errors then have its rank.
+fn refined(mut basis: Vectors, errors: impl Fn(&Vectors) -> Vectors) -> Option<Vectors> {
+    let (rank, mut left) = (basis.len(), f64::INFINITY);
+    for _ in 0..ROUNDS {
+        let rows = errors(&basis);
+        let outside = rows.iter().map(|row| without(row.clone(), &basis)).map(|row| dot(&row, &row)).sum();
+        if outside > 0.9 * std::mem::replace(&mut left, outside) {
+            break;
+        }
+        (basis, _) = principal_axes(rows, rank);
+    }
+    let (_, squares) = principal_axes(errors(&basis), rank + 2);
+    let last = gaps(&squares).take_while(|&at| squares[at - 1] > 1e-5 * squares[0]).last();
+    (last == Some(rank)).then_some(basis)
 }
 
 /// The numbers of axes after which the squares drop sharply, until only the rounding of `f64` is left.

@@ -24,7 +24,7 @@ pub(crate) fn find(evidence: &Evidence) -> Option<Hint> {
         return None;
     }
     // A result that holds one value throughout was filled, not rounded.
-    let varies = evidence.sample.iter().any(|pair| pair.actual != evidence.sample[0].actual);
+    let varies = evidence.results_vary();
     let is_whole = |pair: Pair| pair.actual.fract() == 0.0 && pair.error().abs() <= 1.0 && pair.error() != 0.0;
     if varies && evidence.all_wrong(is_whole) && evidence.all(|pair| pair.actual.fract() == 0.0 || !pair.is_finite()) {
         return describe(evidence, WHOLE, &|_| 1.0, |value| (value.fract() == 0.0).then_some(value % 2.0 == 0.0));

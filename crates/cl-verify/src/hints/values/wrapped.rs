@@ -8,7 +8,7 @@ pub(crate) fn find(evidence: &Evidence) -> Option<Hint> {
     let wholes = |pair: Pair| {
         Some((whole(evidence.scan.actual.get(pair.index))?, whole(evidence.scan.expected.get(pair.index))?))
     };
-    let varies = evidence.sample.iter().any(|pair| pair.actual != evidence.sample[0].actual);
+    let varies = evidence.results_vary();
     let mut types = [8, 16, 32, 64].into_iter().chain(2..64).flat_map(|bits| [(bits, true), (bits, false)]);
     let (bits, signed) = types.find(|&(bits, signed)| {
         let unused = i128::BITS - bits;
